@@ -1,0 +1,1 @@
+"""One module per command. Each imports heavy packages inside its function."""

@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from workbench.engine.errors import WorkbenchError
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), help="The same seed gives the same draws."
+)
+findings_option = click.option(
+    "-e",
+    "--evidence",
+    "findings",
+    multiple=True,
+    metavar="FINDING",
+    help="Such as Grass=wet|damp, Grass!=dry, Grass=wet@0.7 or a rule. Repeat for more.",
+)
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Allow the output to replace one of the inputs."
+)
+
+
+def protect_inputs(output: Path | None, *inputs: Path, overwrite: bool) -> None:
+    """Refuse to write over a command's own input, unless told to."""
+    if overwrite or output is None or not output.exists():
+        return
+    if any(each.exists() and output.samefile(each) for each in inputs):
+        raise WorkbenchError(str(output), "it is also an input; add --overwrite to replace it")

@@ -1,0 +1,1 @@
+"""Smets's four applications."""

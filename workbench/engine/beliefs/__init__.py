@@ -1,0 +1,1 @@
+"""Mass functions on one frame: transforms, rules, measures and decisions."""

@@ -1,0 +1,1 @@
+"""Join trees, plans and propagation."""

@@ -1,0 +1,1 @@
+"""Independence tests, structure search and fitting."""

@@ -1,0 +1,1 @@
+"""Variables, tables, relations, findings, the rule language and edits."""

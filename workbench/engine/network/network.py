@@ -1,0 +1,135 @@
+"""The network: everything that is saved."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeAlias
+
+from workbench.engine import limits
+from workbench.engine.errors import ModelError, look_up
+from workbench.engine.network.findings import AnyFinding
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Scope, Variable
+
+Point: TypeAlias = tuple[float, float]
+Arc: TypeAlias = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """How a variable or a relation is shown. It has no bearing on any result."""
+
+    position: Point | None = None
+    label: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Free text on the canvas."""
+
+    text: str
+    position: Point
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    """Findings saved under a name."""
+
+    name: str
+    findings: tuple[AnyFinding, ...]
+    description: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """What a fitted network remembers of its data.
+
+    `open_arcs` are those whose direction independence alone did not settle.
+    """
+
+    records: float
+    fingerprint: str
+    open_arcs: tuple[Arc, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """Variables, at most one table for each, and any number of relations.
+
+    Its joint belief function is the Dempster combination of the tables and relations.
+    An edit returns a new network, and shares the tuples that it leaves alone.
+    """
+
+    variables: tuple[Variable, ...] = ()
+    tables: tuple[Table, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    name: str = ""
+    description: str = ""
+    captions: Mapping[str, Caption] = field(default_factory=dict, hash=False)
+    relation_captions: Mapping[str, Caption] = field(default_factory=dict, hash=False)
+    notes: tuple[Note, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+    training: Training | None = None
+
+    by_name: Mapping[str, Variable] = field(init=False, compare=False, repr=False)
+    table_by_name: Mapping[str, Table] = field(init=False, compare=False, repr=False)
+    parents_first: Scope = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for part in ("variables", "tables", "relations", "notes", "scenarios"):
+            object.__setattr__(self, part, tuple(getattr(self, part)))
+        limits.check_limit(len(self.variables), limits.VARIABLES, "variables", where="network")
+        _refuse_repeats((v.name for v in self.variables), "another variable has this name")
+        _refuse_repeats((t.variable.name for t in self.tables), "this variable has two tables")
+        _refuse_repeats((r.name for r in self.relations), "another relation has this name")
+        _refuse_repeats((s.name for s in self.scenarios), "another scenario has this name")
+        object.__setattr__(self, "by_name", {each.name: each for each in self.variables})
+        object.__setattr__(self, "table_by_name", {t.variable.name: t for t in self.tables})
+        for table in self.tables:
+            self._check_scope(table.scope, f"table of {table.variable.name}")
+        for relation in self.relations:
+            self._check_scope(relation.scope, f"relation {relation.name}")
+        object.__setattr__(self, "parents_first", self._sorted_parents_first())
+
+    def variable(self, name: str) -> Variable:
+        """Return the variable called `name`."""
+        return look_up(name, self.by_name, where=self.name or "network")
+
+    def table(self, name: str) -> Table:
+        """Return a variable's table, which is vacuous if it has none."""
+        return self.table_by_name.get(name) or Table.vacuous(self.variable(name))
+
+    def parents(self, name: str) -> Scope:
+        """Return a variable's parents."""
+        return self.table_by_name[name].parents if name in self.table_by_name else ()
+
+    def caption(self, name: str) -> Caption:
+        """Return how a variable is shown."""
+        return self.captions.get(name) or Caption()
+
+    @property
+    def arcs(self) -> list[Arc]:
+        """Each parent's name with its child's."""
+        return [(p.name, table.variable.name) for table in self.tables for p in table.parents]
+
+    def _check_scope(self, scope: Scope, where: str) -> None:
+        for variable in scope:
+            known = look_up(variable.name, self.by_name, where=where)
+            if known is not variable and known != variable:
+                raise ModelError(where, f"its states of {variable.name} are not the network's")
+
+    def _sorted_parents_first(self) -> Scope:
+        graph = {name: [parent.name for parent in self.parents(name)] for name in self.by_name}
+        try:
+            return tuple(self.by_name[name] for name in TopologicalSorter(graph).static_order())
+        except CycleError as cycle:
+            raise ModelError(" → ".join(cycle.args[1]), "these arcs make a cycle") from None
+
+
+def _refuse_repeats(names: Iterable[str], what: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ModelError(name, what)

@@ -1,0 +1,183 @@
+"""Conditional belief tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.arrays import Floats, read_only
+from workbench.engine.beliefs.mass import SUM_TOLERANCE, MassFunction, check_masses
+from workbench.engine.errors import ModelError
+from workbench.engine.network.variable import Scope, Variable, configuration_count
+
+Kind: TypeAlias = Literal["by_state", "by_set"]
+
+
+def check_table_size(variable: str, rows: int, columns: int) -> None:
+    """Refuse a table that is too large. Call it before making the table's array."""
+    limits.check_limit(rows * columns, limits.TABLE_CELLS, "cells", where=f"table of {variable}")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """A mass function on `variable` for each case of its parents.
+
+    `masses[row, column]` is the mass on the set `sets[column]`. The rows run through
+    every combination of the parents' `cases`, the last parent fastest. A parent's cases
+    are masks: its states in order for `by_state`, and for `by_set` some sets that include
+    the whole frame and are closed under intersection.
+
+    A fitted table also has `support`, the number of records behind each row.
+    """
+
+    variable: Variable
+    parents: Scope
+    kind: Kind
+    cases: tuple[tuple[int, ...], ...]
+    sets: tuple[int, ...]
+    masses: Floats
+    support: Floats | None = None
+
+    def __post_init__(self) -> None:
+        check_table_size(self.variable.name, self.row_count, len(self.sets))
+        object.__setattr__(self, "masses", read_only(np.array(self.masses, np.float64, order="C")))
+        if self.support is not None:
+            object.__setattr__(self, "support", read_only(np.array(self.support, np.float64)))
+        if len({each.name for each in self.scope}) < len(self.scope):
+            raise ModelError(self._where, "a variable is listed twice among it and its parents")
+        for parent, cases in zip(self.parents, self.cases, strict=True):
+            self._check_cases(parent, cases)
+        self._check_masses()
+
+    @classmethod
+    def by_state(
+        cls,
+        variable: Variable,
+        parents: Sequence[Variable],
+        sets: Sequence[int],
+        masses: Floats,
+        support: Floats | None = None,
+    ) -> Self:
+        """Make a table with a row for each combination of the parents' states."""
+        cases = tuple(parent.singletons for parent in parents)
+        return cls(variable, tuple(parents), "by_state", cases, tuple(sets), masses, support)
+
+    @classmethod
+    def vacuous(cls, variable: Variable, parents: Sequence[Variable] = ()) -> Self:
+        """Make a table that says nothing."""
+        rows = configuration_count(parents)
+        check_table_size(variable.name, rows, 1)
+        return cls.by_state(variable, parents, [variable.whole], np.ones((rows, 1)))
+
+    @classmethod
+    def from_rows(
+        cls,
+        variable: Variable,
+        parents: Sequence[Variable],
+        rows: Mapping[tuple[str, ...], Mapping[Any, float]],
+    ) -> Self:
+        """Make a `by_state` table from `{parents' states: {set: mass}}`.
+
+        A row that is left out is vacuous.
+        """
+        columns: dict[int, dict[int, float]] = {}
+        blank = cls.vacuous(variable, parents)
+        unlisted = set(range(blank.row_count))
+        for given, masses in rows.items():
+            row = blank.row_of([p.mask([state]) for p, state in zip(parents, given, strict=True)])
+            unlisted.discard(row)
+            for mask, mass in MassFunction(variable.states, masses).items():
+                columns.setdefault(mask, {})[row] = mass
+        for row in unlisted:
+            columns.setdefault(variable.whole, {})[row] = 1.0
+        check_table_size(variable.name, blank.row_count, len(columns))
+        grid = np.zeros((blank.row_count, len(columns)))
+        for column, cells in enumerate(columns.values()):
+            grid[list(cells), column] = list(cells.values())
+        return cls.by_state(variable, parents, list(columns), grid)
+
+    @property
+    def scope(self) -> Scope:
+        """The parents, then the child."""
+        return (*self.parents, self.variable)
+
+    @property
+    def row_count(self) -> int:
+        """The number of rows."""
+        return prod(map(len, self.cases))
+
+    def givens(self) -> Iterator[tuple[int, ...]]:
+        """Yield each row's mask for each parent."""
+        return product(*self.cases)
+
+    def given(self, row: int) -> tuple[int, ...]:
+        """Return one row's mask for each parent."""
+        masks = []
+        for cases in reversed(self.cases):
+            row, index = divmod(row, len(cases))
+            masks.append(cases[index])
+        return tuple(reversed(masks))
+
+    def row_of(self, given: Sequence[int]) -> int:
+        """Return the row for these listed cases of the parents."""
+        row = 0
+        for cases, mask in zip(self.cases, given, strict=True):
+            row = row * len(cases) + cases.index(mask)
+        return row
+
+    def row(self, row: int) -> MassFunction:
+        """Return one row as a mass function on the child."""
+        return MassFunction.unchecked(self.variable.states, self.sets, self.masses[row].tolist())
+
+    def describe_row(self, row: int) -> str:
+        """Name a row for a message."""
+        pairs = zip(self.parents, self.given(row), strict=True)
+        given = ", ".join(f"{parent.name}={parent.text(mask)}" for parent, mask in pairs)
+        return f"{self._where}, row {given}" if given else self._where
+
+    @property
+    def _where(self) -> str:
+        return f"table of {self.variable.name}"
+
+    def _check_cases(self, parent: Variable, cases: tuple[int, ...]) -> None:
+        if self.kind == "by_state":
+            if cases != parent.singletons:
+                raise ModelError(self._where, f"it needs one case for each state of {parent.name}")
+            return
+        listed = set(cases)
+        if len(listed) < len(cases) or not all(0 < mask <= parent.whole for mask in cases):
+            raise ModelError(self._where, f"a set of {parent.name} is empty or listed twice")
+        needed = {parent.whole} | {one & other for one in cases for other in cases}
+        if missing := needed - listed - {0}:
+            raise ModelError(
+                self._where,
+                f"it needs rows for {parent.name}={parent.text(max(missing))}, because a parent's "
+                "sets must include its whole frame and every intersection of two of them",
+            )
+
+    def _check_masses(self) -> None:
+        whole, sets = self.variable.whole, self.sets
+        if len(set(sets)) < len(sets) or not all(0 < mask <= whole for mask in sets):
+            raise ModelError(self._where, "one of its sets is empty or listed twice")
+        if self.masses.shape != (self.row_count, len(sets)):
+            raise ModelError(self._where, f"it needs {self.row_count} rows of {len(sets)} masses")
+        if self.support is not None and self.support.shape != (self.row_count,):
+            raise ModelError(self._where, "it needs one count of records for each row")
+        sound = (abs(self.masses.sum(axis=1) - 1) <= SUM_TOLERANCE) & (self.masses >= 0).all(axis=1)
+        for row in np.flatnonzero(~sound):
+            check_masses(self.masses[row].tolist(), where=self.describe_row(int(row)))
+
+    def _content(self) -> tuple[object, ...]:
+        support = None if self.support is None else self.support.tobytes()
+        columns = {mask: self.masses[:, at].tobytes() for at, mask in enumerate(self.sets)}
+        return self.scope, self.kind, self.cases, columns, support
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and (self is other or self._content() == other._content())
+
+    def __hash__(self) -> int:
+        return hash((self.scope, self.kind))

@@ -1,0 +1,78 @@
+"""Variables, and the joint frames of several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import TypeAlias
+
+from workbench.engine.beliefs.mass import check_frame
+from workbench.engine.beliefs.sets import SetLike, format_set, full_mask, mask_of
+from workbench.engine.errors import ModelError
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A question whose possible answers, its states, exclude one another."""
+
+    name: str
+    states: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.name.strip():
+            raise ModelError("variable", "it needs a name")
+        object.__setattr__(self, "states", tuple(self.states))
+        check_frame(self.states, where=self.name)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def size(self) -> int:
+        """The number of states."""
+        return len(self.states)
+
+    @property
+    def whole(self) -> int:
+        """The mask of the whole frame."""
+        return full_mask(len(self.states))
+
+    @property
+    def singletons(self) -> tuple[int, ...]:
+        """The mask of each state."""
+        return tuple(1 << index for index in range(len(self.states)))
+
+    def mask(self, states: SetLike) -> int:
+        """Return the mask of some states, given by name or as typed text."""
+        return mask_of(states, self.states, where=self.name)
+
+    def text(self, mask: int) -> str:
+        """Return a set as people type it."""
+        return format_set(mask, self.states)
+
+
+# Some variables in order. Their configurations are numbered with the last varying fastest.
+Scope: TypeAlias = tuple[Variable, ...]
+
+
+def shape_of(scope: Sequence[Variable]) -> tuple[int, ...]:
+    """Return each variable's number of states."""
+    return tuple(len(variable.states) for variable in scope)
+
+
+def configuration_count(scope: Sequence[Variable]) -> int:
+    """Return the size of the joint frame."""
+    return prod(shape_of(scope))
+
+
+def scope_name(scope: Scope) -> str:
+    """Return the name under which a result lists the marginal of `scope`."""
+    return " × ".join(variable.name for variable in scope)
+
+
+def joint_frame(scope: Scope) -> tuple[str, ...]:
+    """Return the name of each configuration, such as `(yes, wet)`."""
+    if len(scope) == 1:
+        return scope[0].states
+    quoted = [[repr(s) if "," in s or "'" in s else s for s in each.states] for each in scope]
+    return tuple(f"({', '.join(states)})" for states in product(*quoted))

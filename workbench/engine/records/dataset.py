@@ -1,0 +1,83 @@
+"""Datasets: records whose cells are sets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from workbench.engine.arrays import Floats, Ints, Words, read_only
+from workbench.engine.errors import DataError, look_up
+from workbench.engine.network.variable import Scope, Variable
+
+# The "set" of a cell that was not recorded. No record is empty, so the empty mask is free.
+GAP = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Column:
+    """One variable's cells. Record i holds the mask `sets[codes[i]]`, which may be `GAP`.
+
+    `sets` are distinct, and `codes` have the smallest unsigned type that fits.
+    """
+
+    variable: Variable
+    sets: tuple[int, ...]
+    codes: Ints
+
+    def __post_init__(self) -> None:
+        read_only(self.codes)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class JointColumn:
+    """Cells that are sets of configurations of `scope`, stored a bit to a record.
+
+    Record i allows configuration c if bit `i % 64` of `bits[c, i // 64]` is set.
+    Bits past the last record are 0.
+    """
+
+    scope: Scope
+    bits: Words
+
+    def __post_init__(self) -> None:
+        read_only(self.bits)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Dataset:
+    """Records, each the intersection of its cells.
+
+    An ordinary cell is always the record's exact projection on its variable, so with no
+    findings the joint columns change no marginal. `counts` says how many times each
+    record occurs, where that is not once.
+    """
+
+    columns: tuple[Column, ...]
+    joints: tuple[JointColumn, ...] = ()
+    counts: Floats | None = None
+    by_name: Mapping[str, Variable] = field(init=False, repr=False)
+    _columns_by_name: Mapping[str, Column] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        columns = {column.variable.name: column for column in self.columns}
+        if not columns or len(columns) < len(self.columns):
+            raise DataError("data", "they need at least one column, and no two with one name")
+        if len({len(column.codes) for column in self.columns}) > 1:
+            raise DataError("data", "the columns differ in length")
+        object.__setattr__(self, "_columns_by_name", columns)
+        object.__setattr__(self, "by_name", {name: c.variable for name, c in columns.items()})
+
+    def __len__(self) -> int:
+        return len(self.columns[0].codes)
+
+    @property
+    def variables(self) -> Scope:
+        """The variables, in the columns' order."""
+        return tuple(self.by_name.values())
+
+    @property
+    def total(self) -> float:
+        """The number of records, with repeats counted."""
+        return float(len(self) if self.counts is None else self.counts.sum())
+
+    def column(self, name: str) -> Column:
+        """Return the column of the variable called `name`."""
+        return look_up(name, self._columns_by_name, where="data", kind="column")
