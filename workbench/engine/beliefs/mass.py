@@ -123,6 +123,12 @@ class MassFunction:
             raise ModelError("pignistic probability", "all the mass is on the empty set")
         return {state: share / total for state, share in zip(self._frame, shares, strict=True)}
 
+    def extended(self, frame: tuple[str, ...]) -> "MassFunction":
+        """Return the same masses on a frame that has these states, in any order, and maybe more."""
+        bits = [mask_of([state], frame, where="frame") for state in self._frame]
+        masks = [sum(bits[index] for index in indices_of(mask)) for mask in self._masks]
+        return MassFunction.unchecked(frame, masks, self._values)
+
     def _mask(self, states: SetLike) -> int:
         return mask_of(states, self._frame, where="set")
 
@@ -137,3 +143,22 @@ class MassFunction:
     def __repr__(self) -> str:
         masses = {format_set(mask, self._frame): mass for mask, mass in self.items()}
         return f"{type(self).__name__}({list(self._frame)}, {masses})"
+
+
+def on_one_frame(sources: Iterable[MassFunction]) -> list[MassFunction]:
+    """Return `sources` with their states in the first one's order; refuse other frames."""
+    listed = list(sources)
+    if not listed:
+        raise ModelError("sources", "at least one is needed")
+    for index, source in enumerate(listed):
+        if not isinstance(source, MassFunction):
+            raise ModelError(f"source {index + 1}", f"{source!r} is not a mass function")
+        frame = listed[0]._frame
+        if source._frame != frame:
+            if odd := sorted(set(source._frame) ^ set(frame)):
+                raise ModelError(
+                    f"source {index + 1}",
+                    f"its frame is not the first source's: only one of them has {odd[0]!r}",
+                )
+            listed[index] = source.extended(frame)
+    return listed
