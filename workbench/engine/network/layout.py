@@ -1,0 +1,133 @@
+"""Where to draw a network's variables and relations. A position is the centre of a shape."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal, TypeAlias, TypeVar
+
+from workbench.engine.network.network import Caption, Network, Point
+from workbench.engine.progress import Progress, silent
+
+Size: TypeAlias = tuple[float, float]
+# A variable and a relation may share a name.
+Node: TypeAlias = tuple[Literal["variable", "relation"], str]
+Key = TypeVar("Key", bound=Hashable)
+
+CARD_WIDTH = 220.0
+TITLE_HEIGHT = 28.0
+ROW_HEIGHT = 20.0
+CARD_PADDING = 4.0
+MOST_ROWS = 8
+RELATION_SIZE: Size = (140.0, 32.0)
+GAP: Size = (32.0, 48.0)
+_PAGE_ASPECT = 1.8
+
+
+def card_size(states: int) -> Size:
+    """Return the size of the card of a variable with this many states."""
+    return CARD_WIDTH, TITLE_HEIGHT + ROW_HEIGHT * min(states, MOST_ROWS) + 2 * CARD_PADDING
+
+
+def node_sizes(network: Network) -> dict[Node, Size]:
+    """Return the size at which the window draws each variable and relation."""
+    sizes: dict[Node, Size] = {("variable", v.name): card_size(v.size) for v in network.variables}
+    sizes.update({("relation", relation.name): RELATION_SIZE for relation in network.relations})
+    return sizes
+
+
+def stored_positions(network: Network) -> dict[Node, Point]:
+    """Return the position of each variable and relation that has one."""
+    captions = {"variable": network.captions, "relation": network.relation_captions}
+    found = ((node, captions[node[0]].get(node[1])) for node in node_sizes(network))
+    return {node: caption.position for node, caption in found if caption and caption.position}
+
+
+def with_positions(network: Network, positions: Mapping[Node, Point]) -> Network:
+    """Return the network with these variables and relations moved."""
+    captions = {"variable": dict(network.captions), "relation": dict(network.relation_captions)}
+    for (kind, name), position in positions.items():
+        captions[kind][name] = replace(captions[kind].get(name) or Caption(), position=position)
+    return replace(network, captions=captions["variable"], relation_captions=captions["relation"])
+
+
+def automatic_layout(
+    network: Network, sizes: Mapping[Node, Size] | None = None, progress: Progress = silent
+) -> Network:
+    """Return the network laid out in layers, with parents above their children.
+
+    `sizes` replaces the window's sizes for the nodes that it lists.
+    """
+    links: list[tuple[Node, Node]] = [(("variable", a), ("variable", b)) for a, b in network.arcs]
+    rank = {variable.name: at for at, variable in enumerate(network.parents_first)}
+    for relation in network.relations:
+        # A relation sits between its variables. Following their order keeps the graph acyclic.
+        *above, last = sorted((variable.name for variable in relation.scope), key=rank.__getitem__)
+        links += [(("variable", name), ("relation", relation.name)) for name in above]
+        links.append((("relation", relation.name), ("variable", last)))
+    sizes = node_sizes(network) | dict(sizes or {})
+    return with_positions(network, layered_positions(sizes, links, progress))
+
+
+def layered_positions(
+    sizes: Mapping[Key, Size], arcs: Iterable[tuple[Key, Key]], progress: Progress = silent
+) -> dict[Key, Point]:
+    """Place the nodes of any acyclic graph so that none overlap and arcs point down."""
+    from fast_sugiyama import from_edges
+
+    arcs = list(dict.fromkeys(arcs))
+    nodes = list(dict.fromkeys(node for arc in arcs for node in arc))
+    number = {node: at for at, node in enumerate(nodes)}
+    progress(0.0, "Laying out")
+    edges = [(number[tail], number[head]) for tail, head in arcs]
+    parts = from_edges(edges, vertex_spacing=100, dummy_size=0.3) if edges else []
+    # Numbers past the nodes' are the package's dummy vertices.
+    grids = [
+        {nodes[at]: (x / 100, y) for at, (x, y) in part[0] if at < len(nodes)} for part in parts
+    ]
+    grids += [{node: (0.0, 0.0)} for node in sizes if node not in number]
+    return _shelved([_spaced(grid, sizes) for grid in grids], sizes)
+
+
+def _spaced(grid: Mapping[Key, Point], sizes: Mapping[Key, Size]) -> dict[Key, Point]:
+    """Turn layers and slots into positions that leave room for each node's size."""
+    layers: defaultdict[float, list[Key]] = defaultdict(list)
+    for node in sorted(grid, key=grid.__getitem__):
+        layers[grid[node][1]].append(node)
+    pitch = max(sizes[node][0] for node in grid) + GAP[0]
+    placed: dict[Key, Point] = {}
+    top = 0.0
+    for level in sorted(layers, reverse=True):
+        height, edge = max(sizes[node][1] for node in layers[level]), -math.inf
+        for node in layers[level]:
+            half = sizes[node][0] / 2
+            x = max(grid[node][0] * pitch, edge + half)
+            placed[node], edge = (x, top + height / 2), x + half + GAP[0]
+        top += height + GAP[1]
+    return placed
+
+
+def _shelved(parts: Sequence[Mapping[Key, Point]], sizes: Mapping[Key, Size]) -> dict[Key, Point]:
+    """Set separate parts side by side in rows, the largest first."""
+    boxed = [(part, bounds(part, sizes)) for part in sorted(parts, key=len, reverse=True)]
+    area = sum((width + GAP[0]) * (height + GAP[1]) for _, (_, _, width, height) in boxed)
+    page = max([math.sqrt(area * _PAGE_ASPECT), *(box[2] for _, box in boxed)])
+    placed: dict[Key, Point] = {}
+    x = y = shelf = 0.0
+    for part, (left, top, width, height) in boxed:
+        if x and x + width > page:
+            x, y, shelf = 0.0, y + shelf + GAP[1], 0.0
+        for node, (at_x, at_y) in part.items():
+            placed[node] = (float(round(at_x - left + x)), float(round(at_y - top + y)))
+        x, shelf = x + width + GAP[0], max(shelf, height)
+    return placed
+
+
+def bounds(
+    positions: Mapping[Key, Point], sizes: Mapping[Key, Size]
+) -> tuple[float, float, float, float]:
+    """Return the left, top, width and height of the box around some nodes."""
+    boxes = [(*position, *sizes[node]) for node, position in positions.items()]
+    left, top = min(x - w / 2 for x, _, w, _ in boxes), min(y - h / 2 for _, y, _, h in boxes)
+    right, bottom = max(x + w / 2 for x, _, w, _ in boxes), max(y + h / 2 for _, y, _, h in boxes)
+    return left, top, right - left, bottom - top
