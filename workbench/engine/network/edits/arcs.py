@@ -1,0 +1,71 @@
+"""Edits to a network's tables, and so to its arcs."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.engine.errors import ModelError
+from workbench.engine.network.edits.reshaping import with_kind, with_parents
+from workbench.engine.network.network import Network
+from workbench.engine.network.table import Kind, Table
+
+
+def set_table(network: Network, table: Table) -> Network:
+    """Give a variable this table, and so its parents."""
+    name = table.variable.name
+    if table == network.table(name):
+        return network
+    tables = {**network.table_by_name, name: table}
+    return replace(network, tables=tuple(tables.values()), training=None)
+
+
+def set_kind(network: Network, name: str, kind: Kind) -> Network:
+    """Switch a table between `by_state` and `by_set`."""
+    return set_table(network, with_kind(network.table(name), kind))
+
+
+def set_parents(network: Network, name: str, parents: Sequence[str]) -> Network:
+    """Add, remove and reorder a variable's parents."""
+    table = network.table(name)
+    had = {parent.name for parent in table.parents}
+    if len(set(parents)) < len(parents):
+        raise ModelError(f"table of {name}", "a parent is listed twice")
+    for parent in parents:
+        if parent not in had and (cycle := cycle_through(network, parent, name)):
+            raise ModelError(" → ".join(cycle), "this arc would make a cycle")
+    edited = set_table(network, with_parents(table, [network.variable(p) for p in parents]))
+    return replace(edited, training=network.training) if had == set(parents) else edited
+
+
+def add_arc(network: Network, parent: str, child: str) -> Network:
+    """Add an arc. The child's rows are repeated for each case of the new parent."""
+    parents = [each.name for each in network.parents(child)]
+    if parent in parents:
+        raise ModelError(f"{parent} → {child}", "this arc is already there")
+    return set_parents(network, child, [*parents, parent])
+
+
+def remove_arc(network: Network, parent: str, child: str) -> Network:
+    """Remove an arc. The child keeps the mass that held in every case of that parent."""
+    parents = [each.name for each in network.parents(child)]
+    if parent not in parents:
+        raise ModelError(f"{parent} → {child}", "there is no such arc")
+    return set_parents(network, child, [each for each in parents if each != parent])
+
+
+def cycle_through(network: Network, parent: str, child: str) -> list[str]:
+    """Return the shortest cycle that this arc would close, from `parent` back to it, or []."""
+    following = {parent: parent}
+    waiting = deque([parent])
+    while waiting and child not in following:
+        name = waiting.popleft()
+        for each in network.parents(name):
+            if each.name not in following:
+                following[each.name] = name
+                waiting.append(each.name)
+    if child not in following:
+        return []
+    path = [parent, child]
+    while path[-1] != parent:
+        path.append(following[path[-1]])
+    return path

@@ -1,0 +1,70 @@
+"""Edits to how a network is shown. They share its variables, tables and relations."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from workbench.engine.network.edits.relations import relation_named
+from workbench.engine.network.network import Caption, Network, Note, Point
+
+
+def set_caption(network: Network, name: str, caption: Caption) -> Network:
+    """Set a variable's position, label and description."""
+    network.variable(name)
+    return replace(network, captions=_with(network.captions, name, caption))
+
+
+def set_relation_caption(network: Network, name: str, caption: Caption) -> Network:
+    """Set a relation's position, label and description."""
+    relation_named(network, name)
+    return replace(network, relation_captions=_with(network.relation_captions, name, caption))
+
+
+def move(
+    network: Network,
+    variables: Mapping[str, Point] | None = None,
+    relations: Mapping[str, Point] | None = None,
+    notes: Mapping[int, Point] | None = None,
+) -> Network:
+    """Put variables and relations, given by name, and notes, by index, in new positions."""
+    for name in variables or ():
+        network.variable(name)
+    for name in relations or ():
+        relation_named(network, name)
+    places = notes or {}
+    return replace(
+        network,
+        captions=_moved(network.captions, variables or {}),
+        relation_captions=_moved(network.relation_captions, relations or {}),
+        notes=tuple(
+            replace(note, position=places.get(at, note.position))
+            for at, note in enumerate(network.notes)
+        ),
+    )
+
+
+def add_note(network: Network, note: Note) -> Network:
+    """Add a note, after the others."""
+    return replace(network, notes=(*network.notes, note))
+
+
+def set_note(network: Network, index: int, note: Note) -> Network:
+    """Replace a note."""
+    return replace(network, notes=(*network.notes[:index], note, *network.notes[index + 1 :]))
+
+
+def remove_notes(network: Network, indices: Collection[int]) -> Network:
+    """Remove some notes."""
+    kept = (note for at, note in enumerate(network.notes) if at not in indices)
+    return replace(network, notes=tuple(kept))
+
+
+def _with(captions: Mapping[str, Caption], name: str, caption: Caption) -> dict[str, Caption]:
+    blank = Caption()
+    return {key: each for key, each in {**captions, name: caption}.items() if each != blank}
+
+
+def _moved(captions: Mapping[str, Caption], places: Mapping[str, Point]) -> dict[str, Caption]:
+    return dict(captions) | {
+        name: replace(captions.get(name) or Caption(), position=(float(x), float(y)))
+        for name, (x, y) in places.items()
+    }

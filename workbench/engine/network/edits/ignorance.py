@@ -1,0 +1,39 @@
+"""Discounting: giving part of every mass to ignorance."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.errors import ModelError
+from workbench.engine.network.edits.reshaping import gathered
+from workbench.engine.network.network import Network
+from workbench.engine.network.table import Table
+
+
+def add_ignorance(network: Network, rate: float, names: Collection[str] | None = None) -> Network:
+    """Discount the tables of some variables, or of all.
+
+    Each mass is multiplied by 1 − `rate`, and `rate` goes to the whole frame.
+    """
+    check_rate(rate)
+    chosen = {network.variable(name).name for name in (network.by_name if names is None else names)}
+    if not rate or not chosen & network.table_by_name.keys():
+        return network
+    tables = (_discounted(t, rate) if t.variable.name in chosen else t for t in network.tables)
+    return replace(network, tables=tuple(tables), training=None)
+
+
+def check_rate(rate: float) -> None:
+    """Refuse a discount rate outside 0 to 1."""
+    if not 0 <= rate <= 1:
+        raise ModelError("discount", f"the rate must lie between 0 and 1, not {rate:g}")
+
+
+def _discounted(table: Table, rate: float) -> Table:
+    columns: list[tuple[int, Floats]] = list(
+        zip(table.sets, table.masses.T * (1 - rate), strict=True)
+    )
+    sets, masses = gathered([*columns, (table.variable.whole, np.full(table.row_count, rate))])
+    return replace(table, sets=sets, masses=masses, support=None)

@@ -1,0 +1,190 @@
+"""Changes to the shape of one table, which keep each number that still has a meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import prod
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Ints
+from workbench.engine.beliefs.sets import intersection_closure, set_order
+from workbench.engine.network.edits.recoding import Recoding
+from workbench.engine.network.table import Kind, Table, check_table_size
+from workbench.engine.network.variable import Scope, Variable, configuration_count
+
+# Masses worked out from typed ones are rounded here, so that 1 − 0.7 is 0.3.
+DECIMALS = 15
+
+
+def gathered(columns: Iterable[tuple[int, Floats]]) -> tuple[tuple[int, ...], Floats]:
+    """Return the sets and masses of some columns, in which equal sets add up."""
+    merged: dict[int, Floats] = {}
+    for mask, column in columns:
+        merged[mask] = np.round(merged[mask] + column, DECIMALS) if mask in merged else column
+    return tuple(merged), np.stack(list(merged.values()), axis=1)
+
+
+def with_parents(table: Table, parents: Sequence[Variable]) -> Table:
+    """Return a table with these parents, in this order.
+
+    The rows are repeated for each case of an added parent. Without a removed parent, a set
+    keeps the least mass that it had in any of that parent's cases, and the rest is unknown.
+    """
+    for parent in table.parents:
+        if parent not in parents:
+            table = _without_parent(table, table.parents.index(parent))
+    for parent in parents:
+        if parent not in table.parents:
+            table = _with_parent(table, parent)
+    order = [table.parents.index(parent) for parent in parents]
+    if order == sorted(order):
+        return table
+    cases = tuple(table.cases[axis] for axis in order)
+    return _picked(table, tuple(parents), cases, _row_numbers(table).transpose(order))
+
+
+def with_kind(table: Table, kind: Kind) -> Table:
+    """Return a table of the other kind, with the same rows for the parents' single states.
+
+    A new `by_set` row for a parent's whole frame is the mean of the rows for its states.
+    """
+    if kind == table.kind:
+        return table
+    if kind == "by_state":
+        return _by_state(table)
+    cases = tuple(_default_cases(parent, kind) for parent in table.parents)
+    check_table_size(table.variable.name, prod(map(len, cases)), len(table.sets))
+    masses = table.masses
+    for axis, parent in enumerate(table.parents):
+        if parent.size > 1:
+            grid = masses.reshape(prod(map(len, cases[:axis])), parent.size, -1)
+            mean = np.round(grid.mean(axis=1, keepdims=True), DECIMALS)
+            masses = np.concatenate([grid, mean], axis=1).reshape(-1, len(table.sets))
+    support = None if table.parents else table.support
+    return replace(table, kind=kind, cases=cases, masses=masses, support=support)
+
+
+def with_cases(table: Table, axis: int, masks: Iterable[int]) -> Table:
+    """Return a `by_set` table that lists these sets of one parent, and those that they imply.
+
+    A newly listed set starts with the row that it used before.
+    """
+    parent = table.parents[axis]
+    cases = intersection_closure(masks, parent.size)
+    sources = [_smallest_holder(table.cases[axis], mask) for mask in cases]
+    fitted = set(cases) <= set(table.cases[axis])
+    return _relisted(
+        table if fitted else replace(table, support=None), axis, parent, cases, sources
+    )
+
+
+def recoded_table(table: Table, recoding: Recoding) -> Table:
+    """Return a table after a change to its own variable or to one of its parents."""
+    if recoding.old not in table.scope:
+        return table
+    if recoding.only_renames:
+        *parents, variable = recoding.scope(table.scope)
+        return replace(table, variable=variable, parents=tuple(parents))
+    if table.variable == recoding.old:
+        return _recoded_child(table, recoding)
+    return _recoded_parent(table, recoding)
+
+
+def _recoded_child(table: Table, recoding: Recoding) -> Table:
+    masks = [recoding.image(mask) or recoding.new.whole for mask in table.sets]
+    columns = sorted(zip(masks, table.masses.T, strict=True), key=lambda pair: set_order(pair[0]))
+    sets, masses = gathered(columns)
+    support = table.support if len(recoding.positions) == recoding.old.size else None
+    return replace(table, variable=recoding.new, sets=sets, masses=masses, support=support)
+
+
+def _recoded_parent(table: Table, recoding: Recoding) -> Table:
+    axis, new = table.parents.index(recoding.old), recoding.new
+    old_cases = table.cases[axis]
+    added = [at for at, origin in enumerate(recoding.origins) if origin is None]
+    if table.kind == "by_state":
+        cases, sources = new.singletons, [origin or 0 for origin in recoding.origins]
+    else:
+        images = [*map(recoding.image, old_cases), *(1 << at for at in added)]
+        cases = intersection_closure(images, new.size)
+        sources = [_smallest_holder(old_cases, recoding.source(mask)) for mask in cases]
+    table = _relisted(replace(table, support=None) if added else table, axis, new, cases, sources)
+    if not added or table.kind == "by_set":
+        return table
+    unstated = np.zeros(table.row_count)
+    unstated[_row_numbers(table).take(added, axis).ravel()] = 1
+    return _with_ignorance(table, table.masses * (1 - unstated[:, np.newaxis]), unstated)
+
+
+def _with_parent(table: Table, parent: Variable) -> Table:
+    cases = _default_cases(parent, table.kind)
+    check_table_size(table.variable.name, table.row_count * len(cases), len(table.sets))
+    return replace(
+        table,
+        parents=(*table.parents, parent),
+        cases=(*table.cases, cases),
+        masses=table.masses.repeat(len(cases), axis=0),
+        support=None,
+    )
+
+
+def _without_parent(table: Table, axis: int) -> Table:
+    before, count = prod(map(len, table.cases[:axis])), len(table.cases[axis])
+    grid = table.masses.reshape(before, count, -1, len(table.sets))
+    least = grid.min(axis=1).reshape(-1, len(table.sets))
+    first = grid[:, 0].reshape(least.shape)
+    smaller = replace(
+        table,
+        parents=table.parents[:axis] + table.parents[axis + 1 :],
+        cases=table.cases[:axis] + table.cases[axis + 1 :],
+        masses=first,
+        support=None,
+    )
+    return _with_ignorance(smaller, least, np.round((first - least).sum(axis=1), DECIMALS))
+
+
+def _with_ignorance(table: Table, masses: Floats, unknown: Floats) -> Table:
+    if not unknown.any():
+        return table
+    columns = [*zip(table.sets, masses.T, strict=True), (table.variable.whole, unknown)]
+    sets, masses = gathered(columns)
+    return replace(table, sets=sets, masses=masses)
+
+
+def _default_cases(parent: Variable, kind: Kind) -> tuple[int, ...]:
+    if kind == "by_state" or parent.size == 1:
+        return parent.singletons
+    return (*parent.singletons, parent.whole)
+
+
+def _smallest_holder(cases: Sequence[int], mask: int) -> int:
+    return cases.index(min((case for case in cases if case & mask == mask), key=int.bit_count))
+
+
+def _row_numbers(table: Table) -> Ints:
+    return np.arange(table.row_count).reshape([len(cases) for cases in table.cases])
+
+
+def _by_state(table: Table) -> Table:
+    check_table_size(table.variable.name, configuration_count(table.parents), len(table.sets))
+    rows = _row_numbers(table)
+    for axis, (parent, cases) in enumerate(zip(table.parents, table.cases, strict=True)):
+        rows = rows.take([_smallest_holder(cases, mask) for mask in parent.singletons], axis)
+    rows = rows.ravel()
+    support = None if table.support is None else table.support[rows]
+    return Table.by_state(table.variable, table.parents, table.sets, table.masses[rows], support)
+
+
+def _relisted(
+    table: Table, axis: int, parent: Variable, cases: tuple[int, ...], sources: list[int]
+) -> Table:
+    listed = (*table.cases[:axis], cases, *table.cases[axis + 1 :])
+    check_table_size(table.variable.name, prod(map(len, listed)), len(table.sets))
+    parents = (*table.parents[:axis], parent, *table.parents[axis + 1 :])
+    return _picked(table, parents, listed, _row_numbers(table).take(sources, axis))
+
+
+def _picked(table: Table, parents: Scope, cases: tuple[tuple[int, ...], ...], rows: Ints) -> Table:
+    rows = rows.ravel()
+    support = None if table.support is None else table.support[rows]
+    return replace(table, parents=parents, cases=cases, masses=table.masses[rows], support=support)

@@ -1,0 +1,117 @@
+"""Edits to variables and their states, carried into everything that mentions them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from workbench.engine.errors import ModelError, look_up
+from workbench.engine.network.edits.focal_sets import (
+    finding_without,
+    recoded_finding,
+    recoded_relation,
+    rescoped_relation,
+)
+from workbench.engine.network.edits.names import rekeyed
+from workbench.engine.network.edits.recoding import Recoding
+from workbench.engine.network.edits.reshaping import recoded_table, with_parents
+from workbench.engine.network.edits.scenarios import followed
+from workbench.engine.network.network import Caption, Network, Point, Training
+from workbench.engine.network.variable import Scope, Variable
+
+
+def add_variable(network: Network, variable: Variable, position: Point | None = None) -> Network:
+    """Add a variable about which nothing is known yet."""
+    placed = {variable.name: Caption(position)} if position else {}
+    variables = (*network.variables, variable)
+    return replace(network, variables=variables, captions={**network.captions, **placed})
+
+
+def remove_variables(network: Network, names: Collection[str]) -> Network:
+    """Remove variables. Tables, relations and findings keep what they say about the others."""
+    gone = {network.variable(name).name for name in names}
+    if not gone:
+        return network
+
+    def kept(scope: Scope) -> Scope:
+        return tuple(each for each in scope if each.name not in gone)
+
+    tables = (each for each in network.tables if each.variable.name not in gone)
+    relations = {r.name: rescoped_relation(r, s) for r in network.relations if (s := kept(r.scope))}
+    return replace(
+        network,
+        variables=kept(network.variables),
+        tables=tuple(with_parents(table, kept(table.parents)) for table in tables),
+        relations=tuple(relations.values()),
+        captions={k: v for k, v in network.captions.items() if k not in gone},
+        relation_captions={k: v for k, v in network.relation_captions.items() if k in relations},
+        scenarios=followed(network, lambda each: finding_without(each, gone, network.by_name)),
+        training=None,
+    )
+
+
+def rename_variable(network: Network, old: str, new: str) -> Network:
+    """Give a variable another name, in rules too."""
+    variable = network.variable(old)
+    if new != old and new in network.by_name:
+        raise ModelError(new, "another variable has this name")
+    renamed = Variable(new, variable.states)
+    return _recoded(network, Recoding(variable, renamed, tuple(range(variable.size))))
+
+
+def set_states(
+    network: Network, name: str, states: Sequence[str], origins: Sequence[int | None] | None = None
+) -> Network:
+    """Add, remove, rename and reorder a variable's states in one step.
+
+    `origins` gives each state's old position, or None if it is new. By default a state is
+    the old one of the same name. Mass that was on removed states alone becomes unknown.
+    """
+    old = network.variable(name)
+    if origins is None:
+        origins = [old.states.index(state) if state in old.states else None for state in states]
+    return _recoded(network, Recoding(old, Variable(name, tuple(states)), tuple(origins)))
+
+
+def add_state(network: Network, name: str, state: str) -> Network:
+    """Add a state after the others. Only ignorance takes it in."""
+    return set_states(network, name, [*network.variable(name).states, state])
+
+
+def remove_state(network: Network, name: str, state: str) -> Network:
+    """Remove a state."""
+    states = list(network.variable(name).states)
+    del states[_position(network, name, state)]
+    return set_states(network, name, states)
+
+
+def rename_state(network: Network, name: str, old: str, new: str) -> Network:
+    """Give a state another name, in rules and findings too."""
+    states = list(network.variable(name).states)
+    states[_position(network, name, old)] = new
+    return set_states(network, name, states, range(len(states)))
+
+
+def _position(network: Network, name: str, state: str) -> int:
+    positions = {each: at for at, each in enumerate(network.variable(name).states)}
+    return look_up(state, positions, where=name, kind="state")
+
+
+def _recoded(network: Network, recoding: Recoding) -> Network:
+    if recoding.old == recoding.new and recoding.only_renames:
+        return network
+    return replace(
+        network,
+        variables=recoding.scope(network.variables),
+        tables=tuple(recoded_table(table, recoding) for table in network.tables),
+        relations=tuple(recoded_relation(each, recoding) for each in network.relations),
+        captions=rekeyed(network.captions, recoding.old.name, recoding.new.name),
+        scenarios=followed(network, lambda each: recoded_finding(each, recoding, network.by_name)),
+        training=_recoded_training(network.training, recoding),
+    )
+
+
+def _recoded_training(training: Training | None, recoding: Recoding) -> Training | None:
+    if training is None or not recoding.keeps_all:
+        return None
+    names = {recoding.old.name: recoding.new.name}
+    arcs = tuple((names.get(a, a), names.get(b, b)) for a, b in training.open_arcs)
+    return replace(training, open_arcs=arcs)
