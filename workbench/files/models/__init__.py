@@ -1,0 +1,1 @@
+"""Model files: our own `.dsnet`, and the formats of Bayesian-network tools."""

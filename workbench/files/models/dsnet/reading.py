@@ -1,0 +1,143 @@
+"""From the text of a `.dsnet` file to a network."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from workbench.engine import limits
+from workbench.engine.beliefs.mass import MassFunction
+from workbench.engine.errors import ModelError, look_up
+from workbench.engine.network.findings import AnyFinding, Finding, MassFinding, RuleFinding
+from workbench.engine.network.network import Caption, Network, Note, Point, Scenario, Training
+from workbench.engine.network.relation import Box, FocalSet, Relation, Tuples
+from workbench.engine.network.rules import Rule
+from workbench.engine.network.variable import Scope, Variable
+from workbench.files.models.budget import CellBudget
+from workbench.files.models.dsnet import schema
+from workbench.files.models.dsnet.tables import read_set, read_table
+
+Variables = Mapping[str, Variable]
+
+
+def loads(text: str) -> Network:
+    """Return the network in the text of a `.dsnet` file."""
+    keys = schema.parse(text)
+    limits.check_limit(len(keys["variables"]), limits.VARIABLES, "variables", where="network")
+    listed = Network(tuple(Variable(v["name"], tuple(v["states"])) for v in keys["variables"]))
+    variables, relations = listed.by_name, keys.get("relations", [])
+    budget = CellBudget()
+    return Network(
+        listed.variables,
+        tuple(budget.charge(read_table(table, variables)) for table in keys.get("tables", [])),
+        tuple(_relation(relation, variables) for relation in relations),
+        name=keys.get("name", ""),
+        description=keys.get("description", ""),
+        captions=_captions(keys["variables"]),
+        relation_captions=_captions(relations),
+        notes=tuple(Note(n["text"], _point(n["position"])) for n in keys.get("notes", [])),
+        scenarios=tuple(_scenario(scenario, variables) for scenario in keys.get("scenarios", [])),
+        training=_training(keys["training"]) if "training" in keys else None,
+    )
+
+
+@contextmanager
+def _inside(where: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError as error:
+        raise ModelError(f"{where}, {error.where}", error.what) from None
+
+
+def _point(position: list[float]) -> Point:
+    return position[0], position[1]
+
+
+def _captions(
+    entries: Sequence[schema.VariableKeys | schema.RelationKeys],
+) -> dict[str, Caption]:
+    return {
+        keys["name"]: Caption(
+            _point(keys["position"]) if "position" in keys else None,
+            keys.get("label", ""),
+            keys.get("description", ""),
+        )
+        for keys in entries
+        if not keys.keys().isdisjoint(schema.CaptionKeys.__annotations__)
+    }
+
+
+def _relation(keys: schema.RelationKeys, variables: Variables) -> Relation:
+    where = f"relation {keys['name']}"
+    scope = tuple(look_up(name, variables, where=where) for name in keys["scope"])
+    with _inside(where):
+        focal = tuple(
+            (_focal_set(each, scope, f"focal set {number}"), each["mass"])
+            for number, each in enumerate(keys["focal"], 1)
+        )
+    return Relation(keys["name"], scope, focal, keys.get("signed", False))
+
+
+def _focal_set(keys: schema.FocalKeys, scope: Scope, where: str) -> FocalSet:
+    if len(keys) != 2:
+        raise ModelError(where, 'it needs exactly one of "tuples", "rule" and "box"')
+    if "rule" in keys:
+        return Rule(keys["rule"])
+    with _inside(where):
+        if "tuples" in keys:
+            return _tuples(keys["tuples"], scope)
+        in_scope = {variable.name: variable for variable in scope}
+        for name in keys["box"]:
+            look_up(name, in_scope, where="box", kind="variable in the scope called")
+        return Box(tuple(read_set(keys["box"].get(each.name, "*"), each) for each in scope))
+
+
+def _tuples(listed: list[list[str]], scope: Scope) -> Tuples:
+    indices = [{state: at for at, state in enumerate(variable.states)} for variable in scope]
+    configurations = []
+    for at, states in enumerate(listed):
+        if len(states) != len(scope):
+            what = f"it needs one state for each of the {len(scope)} variables in the scope"
+            raise ModelError(f"tuples[{at}]", what)
+        try:
+            configurations.append(tuple(map(dict.__getitem__, indices, states)))
+        except KeyError:
+            for variable, index_of, state in zip(scope, indices, states, strict=True):
+                look_up(state, index_of, where=f"tuples[{at}], {variable.name}", kind="state")
+    return Tuples(tuple(configurations))
+
+
+def _scenario(keys: schema.ScenarioKeys, variables: Variables) -> Scenario:
+    with _inside(f"scenario {keys['name']}"):
+        findings = tuple(
+            _finding(each, variables, f"findings[{at}]") for at, each in enumerate(keys["findings"])
+        )
+    return Scenario(keys["name"], findings, keys.get("description", ""))
+
+
+def _finding(keys: schema.FindingKeys, variables: Variables, where: str) -> AnyFinding:
+    reliability = keys.get("reliability", 1.0)
+    source, enabled = keys.get("source", ""), keys.get("enabled", True)
+    shape = keys.keys() - {"reliability", "source", "enabled"}
+    if shape == {"variable", "states"}:
+        states = tuple(keys["states"])
+        return Finding(keys["variable"], states, reliability, source=source, enabled=enabled)
+    if shape == {"rule"}:
+        return RuleFinding(keys["rule"], reliability, source=source, enabled=enabled)
+    if shape - {"frame"} == {"variable", "masses"}:
+        name = keys["variable"]
+        frame = keys.get("frame") or look_up(name, variables, where=where).states
+        masses = _mass_function(keys["masses"], frame)
+        return MassFinding(name, masses, reliability, source=source, enabled=enabled)
+    raise ModelError(where, 'it needs "rule", or "variable" with either "states" or "masses"')
+
+
+def _mass_function(entries: list[schema.MassKeys], frame: Sequence[str]) -> MassFunction:
+    masses: dict[tuple[str, ...], float] = {}
+    for entry in entries:
+        states = tuple(frame if entry["set"] == "*" else entry["set"])
+        masses[states] = masses.get(states, 0.0) + entry["mass"]
+    return MassFunction(frame, masses)
+
+
+def _training(keys: schema.TrainingKeys) -> Training:
+    arcs = tuple((parent, child) for parent, child in keys.get("open_arcs", []))
+    return Training(keys["records"], keys["fingerprint"], arcs)

@@ -1,0 +1,172 @@
+"""The keys of a `.dsnet` file and their types."""
+
+import json
+from collections import Counter
+from functools import cache
+from typing import Annotated, Literal, NotRequired, TypeAlias
+
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic_core import ErrorDetails
+from typing_extensions import TypedDict
+
+from workbench.engine.errors import ModelError, suggestion
+
+FORMAT = "dsnet"
+VERSION = 1
+
+# Some states by name, or "*" for the whole frame.
+States: TypeAlias = Annotated[list[str] | Literal["*"], Field(union_mode="left_to_right")]
+Position: TypeAlias = Annotated[list[float], Field(min_length=2, max_length=2)]
+Count: TypeAlias = Annotated[float, Field(ge=0)]
+
+
+class CaptionKeys(TypedDict, total=False):
+    position: Position
+    label: str
+    description: str
+
+
+class VariableKeys(CaptionKeys):
+    name: str
+    states: list[str]
+
+
+class MassKeys(TypedDict):
+    set: States
+    mass: float
+
+
+class RowKeys(TypedDict):
+    given: list[States | str]
+    masses: list[MassKeys]
+    records: NotRequired[Count]
+
+
+class TableKeys(TypedDict):
+    variable: str
+    parents: list[str]
+    kind: Literal["by_state", "by_set"]
+    rows: list[RowKeys]
+
+
+class FocalKeys(TypedDict):
+    tuples: NotRequired[list[list[str]]]
+    rule: NotRequired[str]
+    box: NotRequired[dict[str, States]]
+    mass: float
+
+
+class RelationKeys(CaptionKeys):
+    name: str
+    scope: list[str]
+    focal: list[FocalKeys]
+    signed: NotRequired[bool]
+
+
+class NoteKeys(TypedDict):
+    text: str
+    position: Position
+
+
+class FindingKeys(TypedDict, total=False):
+    variable: str
+    states: list[str]
+    rule: str
+    masses: list[MassKeys]
+    frame: list[str]
+    reliability: float
+    source: str
+    enabled: bool
+
+
+class ScenarioKeys(TypedDict):
+    name: str
+    description: NotRequired[str]
+    findings: list[FindingKeys]
+
+
+class TrainingKeys(TypedDict):
+    records: Count
+    fingerprint: str
+    open_arcs: NotRequired[list[Annotated[list[str], Field(min_length=2, max_length=2)]]]
+
+
+# The length check makes pydantic refuse half a surrogate pair, which could not be saved again.
+@with_config(ConfigDict(strict=True, allow_inf_nan=False, extra="forbid", str_max_length=2**31))
+class FileKeys(TypedDict):
+    format: str
+    version: int
+    name: NotRequired[str]
+    description: NotRequired[str]
+    variables: list[VariableKeys]
+    tables: NotRequired[list[TableKeys]]
+    relations: NotRequired[list[RelationKeys]]
+    notes: NotRequired[list[NoteKeys]]
+    scenarios: NotRequired[list[ScenarioKeys]]
+    training: NotRequired[TrainingKeys]
+
+
+def parse(text: str) -> FileKeys:
+    """Return a file's content, once every key and type in it has been checked."""
+    try:
+        content = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ModelError(where, f"this is not JSON: {error.msg.lower()}") from None
+    except ModelError:
+        raise
+    except (RecursionError, ValueError):
+        raise ModelError("JSON", "it is nested too deeply, or a number is too long") from None
+    _check_header(content)
+    try:
+        return _validator().validate_python(content)
+    except ValidationError as error:
+        raise _explained(error.errors(include_url=False)) from None
+
+
+@cache
+def _validator() -> TypeAdapter[FileKeys]:
+    return TypeAdapter(FileKeys)
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    keys = dict(pairs)
+    if len(keys) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise ModelError(f"{json.dumps(keys)[:60]}…", f"the key {repeated!r} is given twice")
+    return keys
+
+
+def _check_header(content: object) -> None:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ModelError("format", f'a model file starts with "format": "{FORMAT}"')
+    version = content.get("version")
+    if type(version) is not int or version < 1:
+        raise ModelError("version", f"it must be a whole number, such as {VERSION}")
+    if version > VERSION:
+        raise ModelError(
+            "version",
+            f"the file is of version {version}, and this release reads up to version {VERSION}; "
+            "update Belief Workbench to open it",
+        )
+
+
+def _explained(errors: list[ErrorDetails]) -> ModelError:
+    # A misspelt key is also a missing one, and the spelling is the cause.
+    error = next((each for each in errors if each["type"] == "extra_forbidden"), errors[0])
+    steps = [step for step in error["loc"] if "[" not in str(step) and step != "constrained-str"]
+    path = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).removeprefix(".")
+    if error["type"] == "extra_forbidden":
+        known = {key for keys in _ALL_KEYS for key in keys.__annotations__} - {steps[-1]}
+        return ModelError(path, f"this key is unknown{suggestion(str(steps[-1]), sorted(known))}")
+    if error["type"] == "missing":
+        return ModelError(path, "this key is missing")
+    what = error["msg"].replace("Input should", "it must").replace("valid ", "")
+    what = what.replace("a dictionary", "an object").replace(" after validation", "")
+    return ModelError(path, f"{what[0].lower()}{what[1:]}; found {json.dumps(error['input'])[:40]}")
+
+
+_ALL_KEYS = (
+    *(FileKeys, VariableKeys, TableKeys, RowKeys, MassKeys, RelationKeys, FocalKeys),
+    *(NoteKeys, ScenarioKeys, FindingKeys, TrainingKeys),
+)
