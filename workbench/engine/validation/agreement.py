@@ -1,0 +1,125 @@
+"""The test of one marginal: could these records have come from these masses?
+
+It is Pearson's test of the focal sets' counts. Sets that are expected fewer than five
+times are pooled, and what is too rare even then gets an exact test of its own, so that
+records which the model rules out are never lost in a large cell.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.engine.results import Marginal
+
+LEAST_EXPECTED = 5.0
+LEAST_RECORDS = 30.0
+# Where both tests apply, the rarest sets get this share of the significance level.
+_RARE_SHARE = 0.05
+
+
+class Agreement(NamedTuple):
+    """A test's p-value, and whether the records were enough for agreement to mean anything."""
+
+    p_value: float
+    enough: bool
+
+
+class _Cell(NamedTuple):
+    """Some focal sets: their masses, and the variance that chance gives a unit of each mass."""
+
+    model: float
+    data: float
+    model_noise: float
+    data_noise: float
+
+    @property
+    def noise(self) -> float:
+        return self.model_noise + self.data_noise
+
+    @property
+    def expected(self) -> float:
+        return self.model / self.noise
+
+
+def agreement(model: Marginal, data: Marginal, fit_ratio: float = 0.0) -> Agreement:
+    """Test the data's counts against the model's masses.
+
+    `fit_ratio` is the number of records over the number that the model was fitted to,
+    or 0 if the model owes nothing to other records.
+    """
+    common, rarest = _pooled(_cells(model, data, fit_ratio))
+    p_value = _pearson(common) if len(common) > 1 else 1.0
+    if rarest and rarest.data:
+        p_value = min(p_value, _excess(rarest) / (_RARE_SHARE if len(common) > 1 else 1.0))
+    all_but_certain = max(mass for _, mass in model.items()) >= 1 - LEAST_EXPECTED / LEAST_RECORDS
+    testable = len(common) > 1 or all_but_certain
+    return Agreement(p_value, testable and data.effective_records >= LEAST_RECORDS)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Return each p-value corrected for the number of tests, by Holm's step-down method."""
+    adjusted = [1.0] * len(p_values)
+    highest = 0.0
+    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[at]))
+        adjusted[at] = highest
+    return adjusted
+
+
+def _cells(model: Marginal, data: Marginal, fit_ratio: float) -> list[_Cell]:
+    expected = {mask: mass for mask, mass in model.items() if mass > 0}
+    observed = dict(data.items())
+    total = sum(expected.values())
+    data_noise, model_noise = 1 / data.effective_records, 1 / model.effective_records
+    return [
+        _Cell(
+            expected.get(mask, 0.0) / total,
+            observed.get(mask, 0.0),
+            model_noise + fit_ratio * data_noise,
+            data_noise,
+        )
+        for mask in expected | observed
+    ]
+
+
+def _pooled(cells: list[_Cell]) -> tuple[list[_Cell], _Cell | None]:
+    """Return cells that are each expected often enough, and the sets that are left over."""
+    common: list[_Cell] = []
+    pool = None
+    for cell in sorted(cells, key=lambda each: -each.expected):
+        pool = _joined(pool, cell) if pool else cell
+        if pool.expected >= LEAST_EXPECTED:
+            common.append(pool)
+            pool = None
+    return common, pool
+
+
+def _joined(one: _Cell, other: _Cell) -> _Cell:
+    return _Cell(
+        one.model + other.model,
+        one.data + other.data,
+        max(one.model_noise, other.model_noise),
+        max(one.data_noise, other.data_noise),
+    )
+
+
+def _pearson(cells: list[_Cell]) -> float:
+    from scipy.special import chdtrc
+
+    scale = sum(cell.data / cell.noise for cell in cells) / sum(cell.expected for cell in cells)
+    if not scale:
+        return 1.0
+    statistic = sum(
+        (cell.data - scale * cell.model) ** 2 / (scale * cell.model * cell.noise) for cell in cells
+    )
+    return float(chdtrc(len(cells) - 1, statistic))
+
+
+def _excess(cell: _Cell) -> float:
+    """Return the chance of at least as many records as a rare cell holds."""
+    from scipy.special import betainc, gammainc
+
+    seen = cell.data / cell.data_noise
+    if not cell.model_noise:
+        return float(gammainc(seen, cell.expected))
+    # The model's mass is itself a count, so ask how the two counts share their sum.
+    return float(betainc(seen, cell.model / cell.model_noise + 1, cell.model_noise / cell.noise))
