@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Literal, TypeAlias, TypeVar
 
 from workbench.engine.network.network import Caption, Network, Point
@@ -21,7 +22,10 @@ CARD_PADDING = 4.0
 MOST_ROWS = 8
 RELATION_SIZE: Size = (140.0, 32.0)
 GAP: Size = (32.0, 48.0)
+_LANE: Size = (0.0, 0.0)
 _PAGE_ASPECT = 1.8
+_CAREFUL_NODES = 600
+_SWEEPS = 24
 
 
 def card_size(states: int) -> Size:
@@ -78,33 +82,66 @@ def layered_positions(
     arcs = list(dict.fromkeys(arcs))
     nodes = list(dict.fromkeys(node for arc in arcs for node in arc))
     number = {node: at for at, node in enumerate(nodes)}
-    progress(0.0, "Laying out")
     edges = [(number[tail], number[head]) for tail, head in arcs]
-    parts = from_edges(edges, vertex_spacing=100, dummy_size=0.3) if edges else []
-    # Numbers past the nodes' are the package's dummy vertices.
-    grids = [
-        {nodes[at]: (x / 100, y) for at, (x, y) in part[0] if at < len(nodes)} for part in parts
-    ]
-    grids += [{node: (0.0, 0.0)} for node in sizes if node not in number]
-    return _shelved([_spaced(grid, sizes) for grid in grids], sizes)
+    # The ranking that keeps arcs shortest takes quadratic time.
+    careful = len(nodes) <= _CAREFUL_NODES
+    ranking = "minimize" if careful else "up"
+    parts = from_edges(edges, vertex_spacing=100, ranking_type=ranking, transpose=careful)
+    drawn: list[Mapping[Key, Point]] = []
+    for done, (slots, _, _, links) in enumerate(parts):
+        progress(done / len(parts), "Laying out")
+        # Numbers past the nodes' are dummy vertices, which keep a lane for each long arc.
+        shapes = {at: sizes[nodes[at]] if at < len(nodes) else _LANE for at, _ in slots}
+        placed = _spaced(dict(slots), links, shapes, _SWEEPS if careful else 2, progress)
+        drawn.append({nodes[at]: point for at, point in placed.items() if at < len(nodes)})
+    drawn += [{node: (0.0, 0.0)} for node in sizes if node not in number]
+    return _shelved(drawn, sizes)
 
 
-def _spaced(grid: Mapping[Key, Point], sizes: Mapping[Key, Size]) -> dict[Key, Point]:
-    """Turn layers and slots into positions that leave room for each node's size."""
-    layers: defaultdict[float, list[Key]] = defaultdict(list)
-    for node in sorted(grid, key=grid.__getitem__):
-        layers[grid[node][1]].append(node)
-    pitch = max(sizes[node][0] for node in grid) + GAP[0]
-    placed: dict[Key, Point] = {}
+def _spaced(
+    slots: Mapping[int, Point],
+    links: Sequence[tuple[int, int]],
+    sizes: Mapping[int, Size],
+    sweeps: int,
+    progress: Progress,
+) -> dict[int, Point]:
+    """Keep the order in each layer, and draw each node as near its neighbours as there is room."""
+    by_level: defaultdict[float, list[int]] = defaultdict(list)
+    for node in sorted(slots, key=slots.__getitem__):
+        by_level[slots[node][1]].append(node)
+    layers = [by_level[level] for level in sorted(by_level, reverse=True)]
+    neighbours: defaultdict[int, list[int]] = defaultdict(list)
+    for tail, head in links:
+        neighbours[tail].append(head)
+        neighbours[head].append(tail)
+    x = dict.fromkeys(slots, 0.0)
+    for sweep in range(sweeps):
+        for layer in layers[:: -1 if sweep % 2 else 1]:
+            progress(sweep / sweeps, "Laying out")
+            wanted = [sum(x[each] for each in neighbours[n]) / len(neighbours[n]) for n in layer]
+            widths = [sizes[node][0] + GAP[0] for node in layer]
+            x.update(zip(layer, _in_a_row(wanted, widths), strict=True))
+    placed: dict[int, Point] = {}
     top = 0.0
-    for level in sorted(layers, reverse=True):
-        height, edge = max(sizes[node][1] for node in layers[level]), -math.inf
-        for node in layers[level]:
-            half = sizes[node][0] / 2
-            x = max(grid[node][0] * pitch, edge + half)
-            placed[node], edge = (x, top + height / 2), x + half + GAP[0]
+    for layer in layers:
+        height = max(sizes[node][1] for node in layer)
+        placed.update({node: (x[node], top + height / 2) for node in layer})
         top += height + GAP[1]
     return placed
+
+
+def _in_a_row(wanted: Sequence[float], widths: Sequence[float]) -> list[float]:
+    """Return the centres nearest to `wanted` that keep the order, by pooling adjacent violators."""
+    offsets = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
+    pools: list[tuple[float, int]] = []
+    for centre, offset in zip(wanted, offsets, strict=True):
+        total, members = centre - offset, 1
+        while pools and pools[-1][0] / pools[-1][1] > total / members:
+            last = pools.pop()
+            total, members = total + last[0], members + last[1]
+        pools.append((total, members))
+    shifts = (total / members for total, members in pools for _ in range(members))
+    return [shift + offset for shift, offset in zip(shifts, offsets, strict=True)]
 
 
 def _shelved(parts: Sequence[Mapping[Key, Point]], sizes: Mapping[Key, Size]) -> dict[Key, Point]:

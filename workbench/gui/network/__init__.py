@@ -1,0 +1,1 @@
+"""The Network workspace: the canvas, the findings and the inspector."""
