@@ -11,12 +11,13 @@ from workbench.engine.network.table import Kind, Table
 
 
 def set_table(network: Network, table: Table) -> Network:
-    """Give a variable this table, and so its parents."""
+    """Give a variable this table, and so its parents. Only a fitted table keeps `training`."""
     name = table.variable.name
     if table == network.table(name):
         return network
     tables = {**network.table_by_name, name: table}
-    return replace(network, tables=tuple(tables.values()), training=None)
+    training = None if table.support is None else network.training
+    return replace(network, tables=tuple(tables.values()), training=training)
 
 
 def set_kind(network: Network, name: str, kind: Kind) -> Network:

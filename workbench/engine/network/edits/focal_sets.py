@@ -12,7 +12,7 @@ from workbench.engine.beliefs.sets import states_of
 from workbench.engine.errors import ModelError
 from workbench.engine.network import rules
 from workbench.engine.network.edits.recoding import Recoding
-from workbench.engine.network.edits.reshaping import DECIMALS
+from workbench.engine.network.edits.reshaping import tidied
 from workbench.engine.network.findings import AnyFinding, Finding, MassFinding, RuleFinding
 from workbench.engine.network.relation import Box, FocalSet, Relation, Tuples
 from workbench.engine.network.rules import Rule
@@ -98,10 +98,10 @@ def rule_for(focal: Box | Tuples, scope: Scope) -> Rule:
 
 
 def _clause(variable: Variable, mask: int) -> str:
-    name, states = rules.quote(variable.name), states_of(mask, variable.states)
-    if len(states) == 1:
-        return f"{name} == {rules.quote(states[0])}"
-    return f"{name} in {{{', '.join(map(rules.quote, states))}}}"
+    # Quoted throughout, so that no state passes for a variable and no name for a number.
+    name = rules.quote(variable.name, "`")
+    states = [rules.quote(state, '"') for state in states_of(mask, variable.states)]
+    return f"{name} == {states[0]}" if len(states) == 1 else f"{name} in {{{', '.join(states)}}}"
 
 
 def _as_finding(finding: RuleFinding, focal: FocalSet | None, scope: Scope) -> RuleFinding | None:
@@ -164,5 +164,5 @@ def _merged(
     merged: dict[FocalSet, float] = {}
     for each, mass in focal:
         key = each or Box.whole(scope)
-        merged[key] = round(merged[key] + mass, DECIMALS) if key in merged else mass
+        merged[key] = float(tidied(np.array(merged[key] + mass))) if key in merged else mass
     return tuple(merged.items())

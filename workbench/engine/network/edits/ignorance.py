@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
-from workbench.engine.network.edits.reshaping import gathered
+from workbench.engine.network.edits.reshaping import gathered, tidied
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 
@@ -33,7 +33,7 @@ def check_rate(rate: float) -> None:
 
 def _discounted(table: Table, rate: float) -> Table:
     columns: list[tuple[int, Floats]] = list(
-        zip(table.sets, table.masses.T * (1 - rate), strict=True)
+        zip(table.sets, tidied(table.masses.T * (1 - rate)), strict=True)
     )
     sets, masses = gathered([*columns, (table.variable.whole, np.full(table.row_count, rate))])
     return replace(table, sets=sets, masses=masses, support=None)

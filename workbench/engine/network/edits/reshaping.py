@@ -12,15 +12,20 @@ from workbench.engine.network.edits.recoding import Recoding
 from workbench.engine.network.table import Kind, Table, check_table_size
 from workbench.engine.network.variable import Scope, Variable, configuration_count
 
-# Masses worked out from typed ones are rounded here, so that 1 − 0.7 is 0.3.
-DECIMALS = 15
+
+def tidied(masses: Floats) -> Floats:
+    """Round to 15 significant digits, so that 0.1 + 0.2 is 0.3 and tiny masses keep theirs."""
+    places = 14 - np.floor(np.log10(abs(masses).clip(1e-30)))
+    # Powers of ten are exact up to 10²², and a smaller mass is left as it is.
+    scale = 10.0 ** places.clip(0, 22)
+    return np.where(places <= 22, np.rint(masses * scale) / scale, masses)
 
 
 def gathered(columns: Iterable[tuple[int, Floats]]) -> tuple[tuple[int, ...], Floats]:
     """Return the sets and masses of some columns, in which equal sets add up."""
     merged: dict[int, Floats] = {}
     for mask, column in columns:
-        merged[mask] = np.round(merged[mask] + column, DECIMALS) if mask in merged else column
+        merged[mask] = tidied(merged[mask] + column) if mask in merged else column
     return tuple(merged), np.stack(list(merged.values()), axis=1)
 
 
@@ -58,7 +63,7 @@ def with_kind(table: Table, kind: Kind) -> Table:
     for axis, parent in enumerate(table.parents):
         if parent.size > 1:
             grid = masses.reshape(prod(map(len, cases[:axis])), parent.size, -1)
-            mean = np.round(grid.mean(axis=1, keepdims=True), DECIMALS)
+            mean = tidied(grid.mean(axis=1, keepdims=True))
             masses = np.concatenate([grid, mean], axis=1).reshape(-1, len(table.sets))
     support = None if table.parents else table.support
     return replace(table, kind=kind, cases=cases, masses=masses, support=support)
@@ -140,7 +145,7 @@ def _without_parent(table: Table, axis: int) -> Table:
         masses=first,
         support=None,
     )
-    return _with_ignorance(smaller, least, np.round((first - least).sum(axis=1), DECIMALS))
+    return _with_ignorance(smaller, least, tidied((first - least).sum(axis=1)))
 
 
 def _with_ignorance(table: Table, masses: Floats, unknown: Floats) -> Table:
