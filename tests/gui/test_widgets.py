@@ -1,0 +1,44 @@
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from tests.gui.driving import click, settle
+from workbench.engine.network.network import Network
+from workbench.engine.network.variable import Variable
+from workbench.gui.widgets.bars import Bar
+from workbench.gui.widgets.figure import FigureView
+from workbench.gui.widgets.findings_edit import FindingsEdit
+from workbench.gui.widgets.table import ResultTable
+
+
+def test_a_table_shows_tiny_values_and_copies_every_digit_but_no_formula(qtbot):
+    table = ResultTable("Results")
+    table.show_rows(["Set", "m", "n", ""], [["=1+1", 1.23456789e-9, 5000, Bar(0.25, 0.5)]])
+    table.show()
+    assert table.texts() == [["=1+1", "1.2e-9", "5,000", "[0.2500, 0.5000]"]]
+    qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    copied = QGuiApplication.clipboard().text().splitlines()[1].split("\t")
+    assert copied[:3] == ["'=1+1", "1.23456789e-09", "5000"]
+
+
+def test_a_figure_is_drawn_at_the_widgets_size_with_dollars_as_text():
+    view = FigureView("Figure")
+    view.resize(300, 200)
+    view.show()
+    view.show_figure(lambda figure: figure.suptitle(r"$\broken{$"))
+    settle()
+    assert view.image.size() == view.size()
+
+
+def test_findings_are_typed_refused_with_a_hint_and_retracted(qtbot, window):
+    document = window.document
+    document.edit("Add", lambda _: Network((Variable("Grass", ("wet", "dry")),)))
+    edit = FindingsEdit(document)
+    edit.show()
+    qtbot.keyClicks(edit.line, "Gras=wet\r")
+    assert "did you mean 'Grass'" in edit.problem.text()
+    edit.line.clear()
+    qtbot.keyClicks(edit.line, "Grass=wet@0.7\r")
+    assert [str(each) for each in document.findings] == ["Grass=wet@0.7"]
+    settle()
+    click(edit, "Retract Grass=wet@0.7")
+    assert document.findings == ()

@@ -1,0 +1,38 @@
+"""One way to make a menu or toolbar command."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+from workbench.gui.icons import icon as named_icon
+
+
+def action(
+    parent: QObject,
+    text: str,
+    run: Callable[[], object],
+    *,
+    icon: str = "",
+    shortcut: str | QKeySequence.StandardKey = "",
+    tip: str = "",
+    checkable: bool = False,
+    labelled: bool = False,
+) -> QAction:
+    """Return a command. On the toolbar a `labelled` one shows its text beside its icon."""
+    made = QAction(text, parent)
+    made.setCheckable(checkable)
+    made.setPriority(QAction.Priority.NormalPriority if labelled else QAction.Priority.LowPriority)
+    if icon:
+        made.setIcon(named_icon(icon))
+    made.setShortcut(QKeySequence(shortcut))
+    made.setIconText(made.iconText().removesuffix("…"))
+    keys = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    made.setToolTip((tip or made.iconText()) + (f" ({keys})" if keys else ""))
+    made.triggered.connect(lambda: run())
+    return made
+
+
+def literal(text: str) -> str:
+    """Return users' text for a menu, tab or button, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")

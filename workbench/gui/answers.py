@@ -1,0 +1,42 @@
+"""The computations behind the live results. They run off the window's thread, imports too."""
+
+from typing import TYPE_CHECKING
+
+from workbench.engine.network.findings import AnyFinding
+from workbench.engine.network.network import Network
+from workbench.engine.progress import Progress
+from workbench.engine.records.dataset import Dataset
+from workbench.engine.results import Result
+
+if TYPE_CHECKING:
+    from workbench.engine.validation.comparison import Comparison
+
+
+def marginals(
+    source: Network | Dataset, findings: tuple[AnyFinding, ...], progress: Progress
+) -> Result:
+    """Return every marginal, already read, so that painting computes nothing."""
+    from workbench.engine.reasoning import infer
+
+    result = infer(source, findings, progress=progress)
+    read = dict(result)
+    return Result(read, read.__getitem__, result.method, result.log_plausibility)
+
+
+def data_marginals(
+    network: Network, dataset: Dataset, findings: tuple[AnyFinding, ...], progress: Progress
+) -> Result:
+    """Return the data's marginals, in the model's names and order of states if there is one."""
+    from workbench.engine.records.alignment import aligned
+
+    matched = aligned(dataset, network.variables) if network.variables else dataset
+    return marginals(matched, findings, progress)
+
+
+def comparison(
+    network: Network, dataset: Dataset, findings: tuple[AnyFinding, ...], progress: Progress
+) -> "Comparison":
+    """Return the model beside the data."""
+    from workbench.engine.validation.comparison import compare
+
+    return compare(network, dataset, findings, progress=progress)

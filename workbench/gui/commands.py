@@ -1,0 +1,152 @@
+"""The window's menus and toolbar, into which the current workspace's commands are merged."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar
+
+from workbench.gui import theme
+from workbench.gui.actions import action, literal
+from workbench.gui.settings import recent_files, settings
+from workbench.gui.workspace import WORKSPACES, Workspace, WorkspaceName
+
+if TYPE_CHECKING:
+    from workbench.gui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class WindowCommands:
+    """The commands that every workspace has."""
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._action = partial(action, window)
+        self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
+        self.toolbar.setObjectName("toolbar")
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.toggleViewAction().setVisible(False)
+        window.addToolBar(self.toolbar)
+        titles = "&File", "&Edit", "&View", "", "&Help"
+        self._file, self._edit, self._view, self._own, self._help = (
+            window.menuBar().addMenu(title) for title in titles
+        )
+        self._add_file_commands()
+        self._add_edit_commands()
+        self._add_view_commands()
+
+    def show_for(self, name: WorkspaceName, workspace: Workspace) -> None:
+        """Offer this workspace's commands, in place of the last one's."""
+        menus, history = workspace.menus, [self.undo, self.redo]
+        _fill(self._export, [self.export, None, *menus.get("export", [])])
+        _fill(self._edit, [*history, None, *menus.get("edit", [])])
+        _fill(self._view, [*menus.get("view", []), None, *self._viewing])
+        _fill(self._own, menus.get("own", []))
+        self._own.setTitle(f"&{WORKSPACES[name].title}".replace("&Evidence ", "Evidence &"))
+        self._own.menuAction().setVisible("own" in menus)
+        own = [None, *workspace.toolbar] if workspace.toolbar else []
+        _fill(self.toolbar, [self.new, self.open, self.save, None, *history, *own])
+        self.workspaces[name].setChecked(True)
+
+    def _add_file_commands(self) -> None:
+        make, window, files = self._action, self._window, self._window.files
+        self.new = make("&New model", files.new, icon="file-plus-outline", shortcut=Key.New)
+        self.open = make(
+            "&Open…",
+            files.ask_open,
+            icon="folder-open-outline",
+            shortcut=Key.Open,
+            tip="Open a model or data",
+        )
+        self.save = make("&Save", files.save, icon="content-save-outline", shortcut=Key.Save)
+        self.export = make("&Model for another tool…", files.export)
+        self._recent, self._export = QMenu("Open &recent", window), QMenu("&Export", window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        _fill(
+            self._file,
+            [
+                self.new,
+                make("New &window", window.new_window, shortcut="Ctrl+Shift+N"),
+                self.open,
+                self._recent.menuAction(),
+                None,
+                self.save,
+                make("Save &as…", files.save_as, shortcut="Ctrl+Shift+S"),
+                self._export.menuAction(),
+                None,
+                make("&Close window", window.close, shortcut="Ctrl+W"),
+                make("&Quit", QApplication.closeAllWindows, shortcut="Ctrl+Q"),
+            ],
+        )
+
+    def _add_edit_commands(self) -> None:
+        stack = self._window.document.undo_stack
+        self.undo = self._action("&Undo", stack.undo, icon="undo", shortcut=Key.Undo)
+        self.redo = self._action("&Redo", stack.redo, icon="redo", shortcut="Ctrl+Shift+Z")
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        for command, possible, text in (
+            (self.undo, stack.canUndoChanged, stack.undoTextChanged),
+            (self.redo, stack.canRedoChanged, stack.redoTextChanged),
+        ):
+            command.setEnabled(False)
+            possible.connect(command.setEnabled)
+            text.connect(partial(_name_step, command, command.text()))
+
+    def _add_view_commands(self) -> None:
+        make, window = self._action, self._window
+        group = QActionGroup(window)
+        self.workspaces: dict[WorkspaceName, QAction] = {}
+        for number, (name, entry) in enumerate(WORKSPACES.items(), 1):
+            self.workspaces[name] = make(
+                entry.title,
+                partial(window.go_to, name),
+                icon=entry.icon,
+                shortcut=f"Ctrl+{number}",
+                tip=entry.tip,
+                checkable=True,
+                labelled=True,
+            )
+            group.addAction(self.workspaces[name])
+        self.dark = make("&Dark theme", self._restyle, checkable=True, shortcut="Ctrl+Shift+D")
+        self.large = make("&Large type", self._restyle, checkable=True, shortcut="Ctrl+Shift+L")
+        update = make("&Update results", window.document.recompute, shortcut="F5")
+        self._viewing = [*self.workspaces.values(), None, update, None, self.dark, self.large]
+        self.show_theme()
+
+    def show_theme(self) -> None:
+        """Tick the theme in use."""
+        self.dark.setChecked(theme.is_dark())
+        self.large.setChecked(theme.is_large())
+
+    def _restyle(self) -> None:
+        dark, large = self.dark.isChecked(), self.large.isChecked()
+        settings().setValue("dark", dark)
+        settings().setValue("large", large)
+        theme.apply(dark=dark, large=large)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            opening = partial(self._window.files.open, path)
+            self._recent.addAction(action(self._recent, literal(str(path)), opening))
+        if self._recent.isEmpty():
+            self._recent.addAction("No recent files").setEnabled(False)
+
+
+def _name_step(command: QAction, verb: str, step: str) -> None:
+    command.setText(f"{verb} {step[:1].lower()}{step[1:]}".strip())
+
+
+def _fill(target: QMenu | QToolBar, commands: Iterable[QAction | None]) -> None:
+    for old in target.actions():
+        target.removeAction(old)
+        if old.isSeparator():
+            old.deleteLater()
+    for command in commands:
+        if command is None:
+            target.addSeparator()
+        else:
+            target.addAction(command)

@@ -1,0 +1,235 @@
+"""What one window holds: a network, findings and data, with one history of edits."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from workbench.engine.errors import WorkbenchError
+from workbench.engine.network import edits
+from workbench.engine.network.edits.drafts import carry_drafts
+from workbench.engine.network.edits.sheet import Sheet
+from workbench.engine.network.findings import AnyFinding
+from workbench.engine.network.network import Network
+from workbench.engine.network.variable import Variable
+from workbench.engine.records.dataset import Dataset
+from workbench.engine.results import Result
+from workbench.gui import answers
+from workbench.gui.actions import literal
+from workbench.gui.live import Live
+
+if TYPE_CHECKING:
+    from workbench.engine.validation.comparison import Comparison
+
+MERGE_SECONDS = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """Everything that undo brings back."""
+
+    network: Network = field(default_factory=Network)
+    findings: tuple[AnyFinding, ...] = ()
+    dataset: Dataset | None = None
+    dataset_name: str = ""
+    # Tables with a row over 1, which no network can hold.
+    drafts: tuple[Sheet, ...] = ()
+
+    @property
+    def variables(self) -> Mapping[str, Variable]:
+        """What findings may name: the model's variables, or without a model the data's."""
+        if self.dataset is not None and not self.network.variables:
+            return self.dataset.by_name
+        return self.network.by_name
+
+
+class Edit(QUndoCommand):
+    """One undo step: a swap between two states."""
+
+    def __init__(
+        self, label: str, before: State, after: State, show: Callable[[State], None], merge: str
+    ) -> None:
+        super().__init__(literal(label))
+        self._before, self._after, self._show = before, after, show
+        self._merge, self._made = merge, time.monotonic()
+
+    def redo(self) -> None:
+        self._show(self._after)
+
+    def undo(self) -> None:
+        self._show(self._before)
+
+    def id(self) -> int:
+        return 1 if self._merge else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, Edit)
+        if other._merge != self._merge or other._made - self._made > MERGE_SECONDS:
+            return False
+        self._after, self._made = other._after, other._made
+        return True
+
+
+class Document(QObject):
+    """The state, its file, and the results that follow it."""
+
+    network_changed = Signal()
+    findings_changed = Signal()
+    dataset_changed = Signal()
+    changed = Signal()
+    replaced = Signal()
+    file_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.state = State()
+        self.path: Path | None = None
+        self._saved: Network | None = self.state.network
+        self.undo_stack = QUndoStack(self)
+        self.model_result: Live[Result] = Live(self, "Reasoning from the model")
+        self.data_result: Live[Result] = Live(self, "Reasoning from the data")
+        self.comparison: Live[Comparison] = Live(self, "Comparing model and data")
+
+    @property
+    def network(self) -> Network:
+        """The model."""
+        return self.state.network
+
+    @property
+    def findings(self) -> tuple[AnyFinding, ...]:
+        """The findings, those switched off too."""
+        return self.state.findings
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The attached data."""
+        return self.state.dataset
+
+    @property
+    def dataset_name(self) -> str:
+        """What the attached data are called."""
+        return self.state.dataset_name
+
+    @property
+    def drafts(self) -> tuple[Sheet, ...]:
+        """The tables that are being typed and cannot be saved yet."""
+        return self.state.drafts
+
+    @property
+    def variables(self) -> Mapping[str, Variable]:
+        """What findings may name."""
+        return self.state.variables
+
+    @property
+    def title(self) -> str:
+        """The file's name, or else the model's."""
+        return self.path.name if self.path else self.network.name or "Untitled"
+
+    @property
+    def is_modified(self) -> bool:
+        """Whether the network differs from its file. Findings and data are not saved in it."""
+        return self.network is not self._saved or bool(self.drafts)
+
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Network], Network],
+        *,
+        findings: Iterable[AnyFinding] | None = None,
+        drafts: tuple[Sheet, ...] | None = None,
+        merge: str = "",
+    ) -> None:
+        """Change the network as one undo step. A refused change raises, and nothing happens.
+
+        Findings and drafts follow the change, unless new ones are given. Quick successive
+        edits with the same `merge` key become one step.
+        """
+        network, carried = edits.apply(change, self.network, self.findings)
+        if drafts is None:
+            network, drafts = carry_drafts(self.drafts, change, self.network, network)
+        kept = tuple(carried if findings is None else findings)
+        self._push(label, replace(self.state, network=network, findings=kept, drafts=drafts), merge)
+
+    def set_findings(self, label: str, findings: Iterable[AnyFinding], *, merge: str = "") -> None:
+        """Change the findings as one undo step."""
+        self._push(label, replace(self.state, findings=tuple(findings)), merge)
+
+    def attach(self, dataset: Dataset | None, name: str = "") -> None:
+        """Attach data, or with None detach them, as one undo step."""
+        label = "Detach data" if dataset is None else "Attach data"
+        self._push(label, replace(self.state, dataset=dataset, dataset_name=name), "")
+
+    def reset(self, state: State, path: Path | None = None, *, modified: bool = False) -> None:
+        """Start afresh, with no history."""
+        self.undo_stack.clear()
+        self.path, self._saved = path, None if modified else state.network
+        for live in (self.model_result, self.data_result, self.comparison):
+            live.compute(None)
+        self._show(state, afresh=True)
+        self.replaced.emit()
+        self.file_changed.emit()
+
+    def mark_saved(self, network: Network, path: Path) -> None:
+        """Record that `network` is what `path` now holds."""
+        self._saved, self.path = network, path
+        self.file_changed.emit()
+
+    def recompute(self) -> None:
+        """Compute all the results again, as after Cancel."""
+        self._compute_model()
+        self._compute_data()
+
+    def _push(self, label: str, state: State, merge: str) -> None:
+        if state.variables != self.variables:
+            held = tuple(each for each in state.findings if _holds(each, state.variables))
+            state = replace(state, findings=held)
+        if state != self.state:
+            self.undo_stack.push(Edit(label, self.state, state, self._show, merge))
+
+    def _show(self, state: State, *, afresh: bool = False) -> None:
+        before, self.state = self.state, state
+        new_findings = afresh or state.findings != before.findings
+        new_data = afresh or state.dataset is not before.dataset
+        new_model = new_findings or _meaning(state.network) != _meaning(before.network)
+        if new_model:
+            self._compute_model()
+        if new_model or new_data:
+            self._compute_data()
+        if afresh or state.network is not before.network:
+            self.network_changed.emit()
+        if new_data:
+            self.dataset_changed.emit()
+        if new_findings:
+            self.findings_changed.emit()
+        self.changed.emit()
+
+    def _compute_model(self) -> None:
+        work = partial(answers.marginals, self.network, self.findings)
+        self.model_result.compute(work if self.network.variables else None)
+
+    def _compute_data(self) -> None:
+        if self.dataset is None:
+            self.data_result.compute(None)
+            self.comparison.compute(None)
+            return
+        inputs = self.network, self.dataset, self.findings
+        self.data_result.compute(partial(answers.data_marginals, *inputs))
+        work = partial(answers.comparison, *inputs)
+        self.comparison.compute(work if self.network.variables else None)
+
+
+def _meaning(network: Network) -> tuple[object, ...]:
+    return network.variables, network.tables, network.relations, network.training
+
+
+def _holds(finding: AnyFinding, variables: Mapping[str, Variable]) -> bool:
+    try:
+        finding.relation(variables)
+    except WorkbenchError:
+        return False
+    return True

@@ -1,0 +1,44 @@
+"""Results that follow the document: computed off-thread, and marked while they are stale."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.engine.errors import WorkbenchError
+from workbench.engine.progress import Progress
+from workbench.gui.jobs import LatestJob
+
+T = TypeVar("T")
+
+
+class Live(QObject, Generic[T]):
+    """The latest `value`, or the `error` that took its place.
+
+    While `stale`, both belong to an earlier state of the document, whose variables and
+    states may have been different.
+    """
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, label: str) -> None:
+        super().__init__(parent)
+        self.value: T | None = None
+        self.error: WorkbenchError | None = None
+        self.stale = False
+        self.job = LatestJob(self, label)
+        self.job.cancelled.connect(self.changed)
+
+    def compute(self, work: Callable[[Progress], T] | None) -> None:
+        """Replace the value by the result of `work`, or by nothing."""
+        if work is None:
+            self.job.drop()
+            self._settle(None, None)
+            return
+        self.stale = True
+        self.job.start(work, lambda v: self._settle(v, None), lambda e: self._settle(None, e))
+        self.changed.emit()
+
+    def _settle(self, value: T | None, error: WorkbenchError | None) -> None:
+        self.value, self.error, self.stale = value, error, False
+        self.changed.emit()

@@ -1,0 +1,73 @@
+"""The status bar: messages, and the progress of long work with its Cancel button."""
+
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from workbench.gui import jobs
+from workbench.gui.document import Document
+from workbench.gui.widgets.layout import button, holder, row
+from workbench.gui.widgets.text import Label
+
+# Work that ends sooner than this would only flicker.
+SHOWN_AFTER_SECONDS = 0.2
+
+
+class StatusBar(QStatusBar):
+    """Watches every job below its window."""
+
+    def __init__(self, window: QWidget, document: Document) -> None:
+        super().__init__(window)
+        self._document = document
+        self.step, self.summary = Label(role="muted"), Label(role="muted")
+        self.progress = QProgressBar(textVisible=False, maximumWidth=160)
+        self.progress.setAccessibleName("Progress")
+        self.cancel = button("Cancel", self.cancel_all, tip="Stop the work (Ctrl+.)")
+        self.cancel.setShortcut("Ctrl+.")
+        self.resume = button("Update results", document.recompute, tip="Compute again (F5)")
+        self._busy = holder(row(self.step, self.progress, self.cancel))
+        for widget in (self._busy, self.resume, self.summary):
+            self.addPermanentWidget(widget)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(6, 0, 10, 0)
+        self.setMinimumHeight(28)
+        self._timer = QTimer(self, interval=80)
+        self._timer.timeout.connect(self._refresh)
+        jobs.activity.changed.connect(self._wake)
+        document.changed.connect(self._summarise)
+        self._refresh()
+
+    def cancel_all(self) -> None:
+        """Stop all of this window's work."""
+        for run in jobs.runs_under(self.window()):
+            run.job.cancel()
+        self.showMessage("Cancelled", 4000)
+        self._refresh()
+
+    def _wake(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _refresh(self) -> None:
+        runs = jobs.runs_under(self.window())
+        slow = [run for run in runs if time.monotonic() - run.started > SHOWN_AFTER_SECONDS]
+        self._busy.setVisible(bool(slow))
+        if slow:
+            run = slow[0]
+            self.step.setText(f"{run.job.label}: {run.step}"[:90] if run.step else run.job.label)
+            self.progress.setValue(round(run.fraction * 100))
+        lives = self._document.model_result, self._document.data_result, self._document.comparison
+        self.resume.setVisible(any(live.stale and not live.job.running for live in lives))
+        if not runs:
+            self._timer.stop()
+
+    def _summarise(self) -> None:
+        document = self._document
+        counts = {
+            "variable": len(document.network.variables),
+            "finding": sum(each.enabled for each in document.findings),
+            "record": 0 if document.dataset is None else round(document.dataset.total),
+        }
+        parts = (f"{n:,} {thing}{'s' * (n != 1)}" for thing, n in counts.items() if n)
+        self.summary.setText("  ·  ".join(parts))

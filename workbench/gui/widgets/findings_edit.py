@@ -1,0 +1,93 @@
+"""A line in which to type the document's findings."""
+
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit, QToolButton, QWidget
+
+from workbench.engine.errors import WorkbenchError
+from workbench.engine.network.findings import AnyFinding, parse_finding
+from workbench.gui.actions import literal
+from workbench.gui.document import Document
+from workbench.gui.icons import icon
+from workbench.gui.widgets.layout import column, row
+from workbench.gui.widgets.text import Label, plain_tip, restyle
+
+_CHIPS = 4
+
+
+class FindingsEdit(QWidget):
+    """Enter adds the typed finding. With `chips`, those in force show, and a click retracts."""
+
+    def __init__(self, document: Document, *, chips: bool = True) -> None:
+        super().__init__()
+        self._document = document
+        self.line = QLineEdit()
+        self.line.setAccessibleName("Add a finding")
+        self.line.setToolTip("Grass=wet|damp, Grass!=dry, Grass=wet@0.7 or a rule, then Enter")
+        self.line.addAction(icon("eye-outline"), QLineEdit.ActionPosition.LeadingPosition)
+        self.line.setMinimumWidth(160)
+        self._offers = QStringListModel(self)
+        completer = QCompleter(self._offers, self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.line.setCompleter(completer)
+        self.problem = Label(role="error", wrap=True)
+        self.problem.hide()
+        self._chips = row(gap=4)
+        self.setLayout(column(row(self.line, self._chips), self.problem, gap=4))
+        self.line.returnPressed.connect(self._add)
+        self.line.textEdited.connect(self._offer)
+        document.changed.connect(self._show_example)
+        self._show_example()
+        if chips:
+            document.findings_changed.connect(self._show_chips)
+            self._show_chips()
+
+    def _show_example(self) -> None:
+        first = next(iter(self._document.variables.values()), None)
+        example = f", such as {first.name}={first.states[0]}" if first else ""
+        self.line.setPlaceholderText(f"Add a finding{example}")
+
+    def _offer(self, typed: str) -> None:
+        self._complain("")
+        head = typed.partition("=")[0].strip().casefold()
+        named = [v for n, v in self._document.variables.items() if n.casefold().startswith(head)]
+        self._offers.setStringList([f"{v.name}={s}" for v in named[:30] for s in v.states[:100]])
+
+    def _add(self) -> None:
+        if not (text := self.line.text().strip()):
+            return
+        try:
+            finding = parse_finding(text, self._document.variables)
+        except WorkbenchError as error:
+            self._complain(str(error))
+            return
+        self.line.clear()
+        self._offers.setStringList([])
+        self._document.set_findings("Add finding", [*self._document.findings, finding])
+
+    def _complain(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+        restyle(self.line, "invalid", bool(text))
+
+    def _show_chips(self) -> None:
+        while (item := self._chips.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        heard = [each for each in self._document.findings if each.enabled]
+        for finding in heard[:_CHIPS]:
+            self._chips.addWidget(self._chip(finding))
+        if rest := heard[_CHIPS:]:
+            more = Label(f"and {len(rest)} more", "muted")
+            more.setToolTip(plain_tip("\n".join(map(str, rest))))
+            self._chips.addWidget(more)
+
+    def _chip(self, finding: AnyFinding) -> QToolButton:
+        chip = QToolButton()
+        chip.setObjectName("chip")
+        short = self.fontMetrics().elidedText(str(finding), Qt.TextElideMode.ElideMiddle, 150)
+        chip.setText(f"{literal(short)}  ×")
+        chip.setAccessibleName(f"Retract {finding}")
+        chip.setToolTip(plain_tip(f"Retract {finding}"))
+        kept = [each for each in self._document.findings if each is not finding]
+        chip.clicked.connect(lambda: self._document.set_findings("Retract finding", kept))
+        return chip

@@ -1,0 +1,89 @@
+"""Rows, columns, cards and buttons with the theme's spacing."""
+
+from collections.abc import Callable
+from typing import TypeAlias, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.gui import theme
+from workbench.gui.icons import icon as named_icon
+from workbench.gui.widgets.text import Label
+
+# None stands for space that stretches.
+Part: TypeAlias = QWidget | QLayout | None
+Box = TypeVar("Box", bound=QBoxLayout)
+
+
+def row(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QHBoxLayout:
+    """Lay parts out from left to right."""
+    return _filled(QHBoxLayout(), parts, margin, gap)
+
+
+def column(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QVBoxLayout:
+    """Lay parts out from top to bottom."""
+    return _filled(QVBoxLayout(), parts, margin, gap)
+
+
+def holder(layout: QLayout) -> QWidget:
+    """Return a plain widget around a layout."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    """Return an area that scrolls when the layout does not fit."""
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holder(layout))
+    return area
+
+
+def button(
+    text: str, run: Callable[[], object], *, icon: str = "", primary: bool = False, tip: str = ""
+) -> QPushButton:
+    """Return a button. At most one in view should be `primary`."""
+    made = QPushButton(text)
+    made.setProperty("primary", primary)
+    made.setAutoDefault(False)
+    made.setToolTip(tip)
+    if icon:
+        made.setIcon(named_icon(icon, "on_accent" if primary else "muted"))
+    made.clicked.connect(lambda: run())
+    return made
+
+
+class Card(QFrame):
+    """A raised section with a heading. More can be added to `body`, and beside it to `header`."""
+
+    def __init__(self, title: str = "", *parts: Part) -> None:
+        super().__init__()
+        self.heading = Label(title, "heading")
+        self.header = row(self.heading, None)
+        self.body = column(*([self.header] if title else []), *parts, margin=12)
+        self.setLayout(self.body)
+        self.setAccessibleName(title)
+
+
+def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box

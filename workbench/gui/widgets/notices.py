@@ -1,0 +1,78 @@
+"""What a page says when it is empty, or has something to point out."""
+
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from workbench.gui import theme
+from workbench.gui.icons import icon as named_icon
+from workbench.gui.widgets.layout import column, row
+from workbench.gui.widgets.text import Label, restyle
+
+Tone: TypeAlias = Literal["info", "good", "warning", "error"]
+_SIGNS: dict[Tone, tuple[str, str]] = {
+    "info": ("information-outline", "accent"),
+    "good": ("check-circle-outline", "good"),
+    "warning": ("alert-outline", "warning"),
+    "error": ("alert-circle-outline", "error"),
+}
+
+
+class Glyph(QWidget):
+    """An icon on its own."""
+
+    def __init__(self, icon: QIcon, size: int) -> None:
+        super().__init__()
+        self._icon = icon
+        self.setFixedSize(QSize(size, size))
+
+    def set_icon(self, icon: QIcon) -> None:
+        """Show another icon."""
+        self._icon = icon
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
+class EmptyState(QWidget):
+    """Fills a page that has nothing to show, and says what to do next."""
+
+    def __init__(self, icon: str, title: str, text: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self.title = Label(title, "title", wrap=True)
+        self.text = Label(text, "muted", wrap=True)
+        for label in (self.title, self.text):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.text.setMaximumWidth(520)
+        self.text.setContentsMargins(0, 0, 0, theme.GAP)
+        sign = row(None, Glyph(named_icon(icon, "disabled"), 52), None)
+        words = row(None, self.text, None)
+        words.setStretch(1, 100)
+        parts = sign, self.title, words, row(None, *buttons, None)
+        self.setLayout(column(None, *parts, None, margin=theme.MARGIN))
+        self.setAccessibleName(title)
+
+
+class Banner(QFrame):
+    """A line of news above some content, with any buttons. It is hidden while it has none."""
+
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__()
+        self._sign = Glyph(QIcon(), 20)
+        self.label = Label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        line = row(self._sign, self.label, *buttons, margin=theme.GAP)
+        line.setStretch(1, 1)
+        self.setLayout(line)
+        self.hide()
+
+    def say(self, text: str, tone: Tone = "info") -> None:
+        """Show `text`, or hide if it is empty."""
+        self.label.setText(text)
+        self._sign.set_icon(named_icon(*_SIGNS[tone]))
+        restyle(self, "tone", tone)
+        self.setVisible(bool(text))

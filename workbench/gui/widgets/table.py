@@ -1,0 +1,172 @@
+"""A read-only table of results, which copies to a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from workbench.engine.formatting import format_share
+from workbench.gui import theme
+from workbench.gui.widgets.bars import Bar, paint_bar
+from workbench.gui.widgets.text import plain_tip
+
+Cell: TypeAlias = str | int | float | Bar | None
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_WIDEST = 340
+
+
+def cell_text(cell: Cell) -> str:
+    """Return a cell as it is shown."""
+    if isinstance(cell, Bar):
+        return f"[{format_share(cell.bel)}, {format_share(cell.pl)}]"
+    if isinstance(cell, float):
+        return format_share(cell)
+    return f"{cell:,}" if isinstance(cell, int) else cell or ""
+
+
+class _Rows(QAbstractTableModel):
+    headers: Sequence[str] = ()
+    rows: Sequence[Sequence[Cell]] = ()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(self.headers)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role not in _ANSWERED:
+            return None
+        cell = self.rows[index.row()][index.column()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return "" if isinstance(cell, Bar) else cell_text(cell)
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return _alignment(cell)
+        return (
+            plain_tip(cell_text(cell)) if role == Qt.ItemDataRole.ToolTipRole else cell_text(cell)
+        )
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return _alignment(self.rows[0][section] if self.rows else "")
+        return self.headers[section] if role == Qt.ItemDataRole.DisplayRole else None
+
+
+_ANSWERED = {
+    Qt.ItemDataRole.DisplayRole,
+    Qt.ItemDataRole.TextAlignmentRole,
+    Qt.ItemDataRole.ToolTipRole,
+    Qt.ItemDataRole.AccessibleTextRole,
+}
+
+
+def _alignment(cell: Cell) -> Qt.AlignmentFlag:
+    side = (
+        Qt.AlignmentFlag.AlignRight if isinstance(cell, int | float) else Qt.AlignmentFlag.AlignLeft
+    )
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class _BarDelegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        model = index.model()
+        assert isinstance(model, _Rows)
+        if isinstance(cell := model.rows[index.row()][index.column()], Bar):
+            inset = option.rect.height() * 0.3
+            paint_bar(painter, QRectF(option.rect).adjusted(6, inset, -6, -inset), cell)
+
+
+class ResultTable(QTableView):
+    """Shows text, counts (`int`), shares (`float`) and belief bars (`Bar`)."""
+
+    row_selected = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._rows, self._bars = _Rows(self), _BarDelegate(self)
+        self.setModel(self._rows)
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.selectionModel().currentRowChanged.connect(self._announce)
+        theme.changed.connect(self._fit)
+
+    @property
+    def rows(self) -> Sequence[Sequence[Cell]]:
+        """The cells, as they were given."""
+        return self._rows.rows
+
+    def show_rows(
+        self, headers: Sequence[str], rows: Sequence[Sequence[Cell]], *, stretch: int = 0
+    ) -> None:
+        """Replace the content. Column `stretch` takes the spare width."""
+        self._rows.beginResetModel()
+        self._rows.headers, self._rows.rows, self._stretch = headers, rows, stretch
+        self._rows.endResetModel()
+        self._fit()
+
+    def texts(self) -> list[list[str]]:
+        """Return every cell as it is shown."""
+        return [[cell_text(cell) for cell in row] for row in self.rows]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """Copy the selected rows, or all, under their headers and with every digit."""
+        spans = self.selectionModel().selection()
+        chosen = sorted({r for span in spans for r in range(span.top(), span.bottom() + 1)})
+        lines = [self._rows.headers, *([self.rows[r] for r in chosen] or self.rows)]
+        text = io.StringIO()
+        csv.writer(text, "excel-tab").writerows([_copied(c) for c in line] for line in lines)
+        QGuiApplication.clipboard().setText(text.getvalue())
+
+    def _announce(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self.row_selected.emit(current.row())
+
+    def _fit(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(25))
+        header, metrics, first = self.horizontalHeader(), self.fontMetrics(), self.rows[:60]
+        for at, title in enumerate(self._rows.headers):
+            cells = [row[at] for row in first]
+            has_bars = any(isinstance(cell, Bar) for cell in cells)
+            self.setItemDelegateForColumn(at, self._bars if has_bars else self.itemDelegate())
+            width = max(metrics.horizontalAdvance(cell_text(each)) for each in [title, *cells])
+            header.resizeSection(at, min(width + 18, theme.scaled(_WIDEST)))
+            modes = QHeaderView.ResizeMode
+            header.setSectionResizeMode(
+                at, modes.Stretch if at == self._stretch else modes.Interactive
+            )
+
+
+def _copied(cell: Cell) -> object:
+    if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")):
+        return f"'{cell}"
+    return cell_text(cell) if isinstance(cell, Bar) else cell

@@ -1,0 +1,39 @@
+"""Text that is never read as markup."""
+
+import html
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+Role: TypeAlias = Literal[
+    "body", "muted", "small", "heading", "title", "banner", "good", "warning", "error"
+]
+
+
+class Label(QLabel):
+    """A label for any text, users' names included."""
+
+    def __init__(self, text: str = "", role: Role = "body", *, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def set_role(self, role: Role) -> None:
+        """Change the size or colour."""
+        restyle(self, "role", role)
+
+
+def plain_tip(text: str) -> str:
+    """Return a tooltip that shows `text` as it is. Qt guesses at markup in tooltips."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def restyle(widget: QWidget, name: str, value: str | bool) -> None:
+    """Set a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)

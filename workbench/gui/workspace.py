@@ -1,0 +1,95 @@
+"""The base of every workspace, and the list of them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from PySide6.QtCore import SignalInstance
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from workbench.gui.settings import settings
+
+if TYPE_CHECKING:
+    from workbench.gui.window import Window
+
+WorkspaceName: TypeAlias = Literal["start", "network", "data", "learn", "compare", "lab"]
+MenuName: TypeAlias = Literal["export", "edit", "view", "own"]
+# None stands for a separator.
+Commands: TypeAlias = Iterable[QAction | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """How the rail offers a workspace."""
+
+    title: str
+    icon: str
+    tip: str
+
+
+WORKSPACES: dict[WorkspaceName, Entry] = {
+    "start": Entry("Start", "home-outline", "Recent files, examples and lessons"),
+    "network": Entry("Network", "graph-outline", "Draw the model and enter findings"),
+    "data": Entry("Data", "table-large", "Open or sample records"),
+    "learn": Entry("Learn", "auto-fix", "Learn a network from the data"),
+    "compare": Entry("Compare", "scale-balance", "Test the model against the data"),
+    "lab": Entry("Evidence Lab", "flask-outline", "The calculator and four applications"),
+}
+
+
+class Workspace(QWidget):
+    """One page of the window. `gui/<name>/workspace.py` defines `<Name>Workspace`.
+
+    Its commands are in the menus and toolbar, and their shortcuts work, only while it shows.
+    """
+
+    def __init__(self, shell: "Window") -> None:
+        super().__init__()
+        self.shell, self.document = shell, shell.document
+        self.menus: dict[MenuName, list[QAction | None]] = {}
+        self.toolbar: list[QAction | None] = []
+        self._due: dict[Callable[[], object], None] = {}
+
+    def add_to_menu(self, menu: MenuName, commands: Commands) -> None:
+        """Add to File ▸ Export, Edit, View, or a menu named after this workspace."""
+        self.menus.setdefault(menu, []).extend(commands)
+
+    def add_to_toolbar(self, commands: Commands) -> None:
+        """Add to the toolbar, after the file and undo buttons."""
+        self.toolbar.extend(commands)
+
+    def follow(self, refresh: Callable[[], object], *signals: SignalInstance) -> None:
+        """Call `refresh` when first shown and after each signal, but never while hidden."""
+
+        def when_visible() -> None:
+            if self.isVisible():
+                refresh()
+            else:
+                self._due[refresh] = None
+
+        self._due[refresh] = None
+        for signal in signals:
+            signal.connect(when_visible)
+
+    def remember(self, splitter: QSplitter, key: str) -> None:
+        """Restore a filled splitter's sizes, and keep them for the next run."""
+        if saved := settings().value(f"splitters/{key}"):
+            splitter.restoreState(saved)
+        splitter.splitterMoved.connect(
+            lambda: settings().setValue(f"splitters/{key}", splitter.saveState())
+        )
+
+    def open_file(self, path: Path) -> None:
+        """Take a file that the user opened. The Data workspace is given the data files."""
+        raise NotImplementedError
+
+    def reveal(self, subject: str) -> None:
+        """Bring forward what `Window.go_to` was asked for: a variable, a panel or a dialog."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        due, self._due = self._due, {}
+        for refresh in due:
+            refresh()
