@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import prod
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -55,6 +56,11 @@ def as_box(focal: FocalSet, scope: Scope) -> Box | None:
     """Return the same set as a box, if it is one."""
     if isinstance(focal, Box):
         return focal
+    if isinstance(focal, Tuples):
+        used = [set(states) for states in zip(*focal.configurations, strict=True)]
+        if prod(map(len, used)) != len(set(focal.configurations)):
+            return None
+        return Box(tuple(sum(1 << int(state) for state in states) for states in used))
     inside = focal.members(scope)
     axes = range(len(scope))
     sides = [inside.any(axis=tuple(other for other in axes if other != axis)) for axis in axes]
