@@ -1,0 +1,92 @@
+"""The options of every command that reads records, and the loader that obeys them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workbench.cli.options import FILE
+from workbench.cli.output import note, showing_progress
+
+if TYPE_CHECKING:
+    from workbench.engine.network.network import Network
+    from workbench.engine.records.dataset import Dataset
+    from workbench.files.data.reading import Import
+
+_OVERRIDES: dict[str, dict[str, Any]] = {
+    "count": {"metavar": "COLUMN", "help": "The column that says how often each record occurs."},
+    "gaps": {
+        "type": click.Choice(["unrecorded", "unknown"]),
+        "help": "Read gaps as not recorded (the default), or as ignorance.",
+    },
+    "encoding": {"metavar": "NAME", "help": "The text's encoding, such as cp1250."},
+    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook."},
+    "header": {
+        "type": click.IntRange(min=0),
+        "metavar": "LINE",
+        "help": "The header's line, or 0 if there is none.",
+    },
+    "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark."},
+}
+
+
+@dataclass(frozen=True)
+class DataOptions:
+    """How the user asked for records to be read."""
+
+    choices: Path | None = None
+    overrides: Mapping[str, str | int | None] = field(default_factory=dict)
+
+    def imported(self, path: Path, model: Network | None = None) -> Import:
+        """Return the table at `path` with the report on its columns."""
+        from workbench.files.data.reading import choices_for, import_data
+
+        choices = choices_for(path, self.choices, **self.overrides)
+        with showing_progress() as progress:
+            return import_data(path, choices, model=model, progress=progress)
+
+    def load(self, path: Path, model: Network | None = None) -> Dataset:
+        """Return the records at `path`, and note what was left out, merged or missing."""
+        imported = self.imported(path, model)
+        data = imported.data
+        note_import(imported)
+        return data
+
+
+def data_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options, and pass them to the command as `reading: DataOptions`."""
+
+    @wraps(command)
+    def with_reading(*, choices: Path | None, **arguments: Any) -> None:
+        overrides = {name: arguments.pop(name) for name in _OVERRIDES}
+        command(reading=DataOptions(choices, overrides), **arguments)
+
+    for name, settings in reversed(_OVERRIDES.items()):
+        click.option(f"--{name}", **settings)(with_reading)
+    choices_help = "Import choices to use in place of those beside the data."
+    return click.option("--choices", type=FILE, help=choices_help)(with_reading)
+
+
+def note_import(imported: Import) -> None:
+    """Tell the user what they should know of an import, and which choices are open."""
+    from workbench.files.data import summary
+
+    for text in summary.notes(imported):
+        note(text)
+    if open_columns := summary.undecided(imported):
+        names = summary.listed(open_columns)
+        note(
+            f"Several answers in a cell are read as “one of these” in {names}."
+            " For ticked boxes, see `workbench data --all-of`."
+        )
+    unknown = sum(r.gaps for r in imported.reports if r.gaps_read_as == "unknown")
+    if unrecorded := summary.gap_count(imported) - unknown:
+        gaps = summary.counted(unrecorded, "gap")
+        note(f"{gaps} read as not recorded; --gaps unknown reads gaps as ignorance.")
+    if unknown:
+        note(f"{summary.counted(unknown, 'gap')} read as ignorance.")

@@ -1,0 +1,94 @@
+"""Parts of a dataset, and a fingerprint of the whole."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from hashlib import blake2b
+
+import numpy as np
+
+from workbench.engine.arrays import Ints, Words
+from workbench.engine.beliefs.sets import states_of
+from workbench.engine.network.variable import shape_of
+from workbench.engine.records.bits import column_bits, pack, word_count
+from workbench.engine.records.dataset import Column, Dataset, JointColumn
+
+_CELLS_AT_ONCE = 1 << 22
+_COUNT_UNIT = 1 << 16
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def take(data: Dataset, indices: Ints) -> Dataset:
+    """Return the records at `indices`, in that order. An index may repeat."""
+    indices = np.asarray(indices, np.intp)
+    return Dataset(
+        tuple(replace(column, codes=column.codes[indices]) for column in data.columns),
+        tuple(replace(joint, bits=take_bits(joint.bits, indices)) for joint in data.joints),
+        None if data.counts is None else data.counts[indices],
+    )
+
+
+def take_bits(bits: Words, indices: Ints) -> Words:
+    """Return the bits of the records at `indices`, none of which is negative."""
+    raw = np.ascontiguousarray(bits).view(np.uint8)
+    places, probes = indices >> 3, (1 << (indices & 7)).astype(np.uint8)
+    taken = np.empty((len(bits), word_count(len(indices))), np.uint64)
+    step = max(_CELLS_AT_ONCE // max(len(indices), 1), 1)
+    for start in range(0, len(bits), step):
+        held = raw[start : start + step].take(places, axis=1) & probes
+        taken[start : start + step] = pack(held != 0)
+    return taken
+
+
+def select(data: Dataset, names: Iterable[str]) -> Dataset:
+    """Return the named columns, in that order, with all that the records say of them jointly."""
+    columns = tuple(data.column(name) for name in names)
+    kept = {column.variable.name for column in columns}
+    dropped = {c.variable.name: c for c in data.columns if c.variable.name not in kept}
+    joints = tuple(within_cells(joint, dropped) for joint in _linking(data.joints, kept))
+    return Dataset(columns, joints, data.counts)
+
+
+def within_cells(joint: JointColumn, columns: Mapping[str, Column]) -> JointColumn:
+    """Return `joint` without the configurations that the cells of `columns` rule out."""
+    bits = joint.bits.reshape(*shape_of(joint.scope), joint.bits.shape[1])
+    for axis, variable in enumerate(joint.scope):
+        if variable.name in columns:
+            others = [each for each in range(len(joint.scope)) if each != axis]
+            bits = bits & np.expand_dims(column_bits(columns[variable.name]), others)
+    return JointColumn(joint.scope, bits.reshape(joint.bits.shape))
+
+
+def fingerprint(data: Dataset) -> str:
+    """Return a digest of the records' ordinary cells, in any order of rows, columns or states.
+
+    A record with a count of 3 has the digest of three such records.
+    """
+    records = np.zeros(len(data), np.uint64)
+    for column in data.columns:
+        digests = [_cell_digest(column, mask) for mask in column.sets]
+        records += np.array(digests, np.uint64)[column.codes]
+    # Without mixing, the sum would see each column's totals and not which cells go together.
+    for _ in range(2):
+        records ^= records >> np.uint64(32)
+        records *= _MIXER
+    records >>= np.uint64(16)
+    counts = np.float64(1) if data.counts is None else data.counts
+    records *= np.round(counts * _COUNT_UNIT).astype(np.uint64)
+    return f"{int(records.sum()):016x}"
+
+
+def _cell_digest(column: Column, mask: int) -> int:
+    variable = column.variable
+    ignorant = mask == variable.whole and variable.size > 1
+    cell = [variable.name, None if ignorant else sorted(states_of(mask, variable.states))]
+    return int.from_bytes(blake2b(json.dumps(cell).encode(), digest_size=8).digest(), "little")
+
+
+def _linking(joints: tuple[JointColumn, ...], kept: set[str]) -> list[JointColumn]:
+    """Return the joint columns that link two kept variables, directly or through others."""
+    group_of: dict[str, set[str]] = {}
+    for joint in joints:
+        group = set[str]().union(*(group_of.get(v.name, {v.name}) for v in joint.scope))
+        group_of.update(dict.fromkeys(group, group))
+    return [joint for joint in joints if len(group_of[joint.scope[0].name] & kept) > 1]

@@ -1,0 +1,1 @@
+"""Tables of records: reading what people have, and writing what reads back."""

@@ -1,0 +1,133 @@
+"""Finding the header among the first rows of a table that a person laid out."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from workbench.engine.errors import DataError
+from workbench.engine.records.spelling import name_key, tidy
+from workbench.files.data.cells import is_gap
+from workbench.files.data.sheet import Heading, Row
+
+# How many rows are looked at to tell the layout.
+HEAD_ROWS = 100
+
+_NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+
+
+def find_heading(
+    rows: Sequence[Row], header: int | None, expected: Collection[str], notes: list[str], where: str
+) -> Heading:
+    """Return the heading of a table that starts with `rows`, and note what is unusual.
+
+    `header` is its line, 0 if there is none, or None to find out. `expected` are names
+    that the columns are likely to have.
+    """
+    rows = [(line, [cell.strip() for cell in cells]) for line, cells in rows]
+    rows = [row for row in rows if any(row[1])]
+    if not rows:
+        raise DataError(where, "it is empty")
+    known = {name_key(name) for name in expected}
+    start = _place_of(header, rows, where) if header else _first_of_table(rows, known)
+    (line, names), body = rows[start], [cells for _, cells in rows[start + 1 :]]
+    if start:
+        notes.append(f"The text above line {line} is taken for a title, and left out.")
+    named = bool(header) or any(name_key(name) in known for name in names)
+    if header == 0 or (not named and _is_record(names, body)):
+        notes.append(f"Line {line} is read as a record, not as a header; the columns are numbered.")
+        return Heading(tuple(f"column {at + 1}" for at in range(len(names))), line - 1)
+    if _lacks_index_name(names, body):
+        names = ["", *names]
+    if len(body) > 1 and _is_second_header(names, body[0], body[1:]):
+        notes.append(f"The header takes two rows, from line {line}.")
+        return _two_rows(names, body[0], rows[start + 1][0])
+    return Heading(tuple(names), line)
+
+
+def _place_of(header: int, rows: Sequence[Row], where: str) -> int:
+    for at, (line, _) in enumerate(rows):
+        if line == header:
+            return at
+    raise DataError(where, f"line {header} is empty or too far down to be the header")
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _first_of_table(rows: Sequence[Row], known: Collection[str]) -> int:
+    """Return the place of the first row that is no title."""
+    counts = Counter(_filled(cells) for _, cells in rows)
+    usual = max(counts, key=lambda count: (counts[count], count))
+    width = max(len(cells) for _, cells in rows if _filled(cells) == usual)
+    for at, (line, cells) in enumerate(rows[:-1]):
+        filled, (next_line, following) = _filled(cells), rows[at + 1]
+        if sum(name_key(cell) in known for cell in cells) * 2 > filled:
+            return at
+        set_off = next_line > line + 1 and at < 5
+        remark = cells[0].startswith("#") and len(cells) != width
+        lone = (
+            filled == 1 and (width > 2 or bool(cells[0])) and (usual > 1 or _filled(following) > 1)
+        )
+        narrow = filled <= 2 and filled * 2 < usual and len(cells) - _trailing_blanks(cells) <= 2
+        apart = set_off and (filled < min(usual, _filled(following)) or (usual == 1 and not at))
+        if not (remark or lone or narrow or apart):
+            return at
+    return len(rows) - 1 if usual > 1 else 0
+
+
+def _trailing_blanks(cells: Sequence[str]) -> int:
+    return next(at for at, cell in enumerate(reversed(cells)) if cell)
+
+
+def _below(body: Sequence[Sequence[str]], at: int) -> list[str]:
+    return [cells[at] for cells in body if at < len(cells) and cells[at]]
+
+
+def _is_record(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether every cell of the first row is like those below it."""
+    if list(first) == [str(at) for at in range(len(first))]:
+        return False
+    numbers = repeats = 0
+    for at, cell in enumerate(first):
+        below = [each for each in _below(body, at) if not is_gap(each)]
+        if _NUMBER.fullmatch(cell) and all(map(_NUMBER.fullmatch, below)):
+            numbers += 1
+        elif below.count(cell) > 1:
+            repeats += 1
+        elif not is_gap(cell):
+            return False
+    # One word that recurs may be a header still, such as a column `rain` of `rain` and `sun`.
+    return bool(body) and (numbers > 0 or repeats > 2 or _filled(first) > len(set(first)))
+
+
+def _lacks_index_name(names: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether the rows start with a label that has no header cell, as R writes them."""
+    longer = len(body) > 1 and all(len(cells) == len(names) + 1 for cells in body)
+    return longer and any(cells[-1] for cells in body) and len({c[0] for c in body}) == len(body)
+
+
+def _is_second_header(
+    upper: Sequence[str], lower: Sequence[str], body: Sequence[Sequence[str]]
+) -> bool:
+    """Whether `lower` names the parts of questions that span columns, as in survey exports."""
+    if len(lower) != len(upper) or any(_NUMBER.fullmatch(cell) for cell in lower):
+        return False
+    parts = [at for at in range(1, len(upper)) if not upper[at] and any(upper[:at]) and lower[at]]
+    return bool(parts) and all(
+        set(below := _below(body, at)) <= {lower[at]} or lower[at] not in below for at in parts
+    )
+
+
+def _two_rows(upper: Sequence[str], lower: Sequence[str], last_line: int) -> Heading:
+    questions: list[str] = []
+    for cell in upper:
+        questions.append(tidy(cell) or (questions[-1] if questions else ""))
+    spans, uses = Counter(questions), Counter(lower)
+    names = []
+    for question, part in zip(questions, lower, strict=True):
+        if spans[question] == 1:
+            names.append(question or part)
+        else:
+            names.append(part if uses[part] == 1 or not part else f"{part} ({question})")
+    return Heading(tuple(names), last_line, tuple(questions))

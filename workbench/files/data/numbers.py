@@ -1,0 +1,67 @@
+"""Numbers as people write them: with either decimal mark, thousands marks, signs and units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from workbench.engine.arrays import Bools, Floats
+
+_UNIT = r"^([-+]?)\s*[$€£¥]\s*|\s*[$€£¥%]$"
+_SPACING = r"(\d)[\s'’](\d\d\d)"
+_EXPONENT = r"([eE][-+]?\d+)?$"
+_FORMS = {
+    ".": r"^[-+]?(([1-9]\d{0,2}(,\d\d\d)+|[1-9]\d?(,\d\d)+,\d\d\d|\d+)(\.\d*)?|\.\d+)",
+    ",": r"^[-+]?(([1-9]\d{0,2}(\.\d\d\d)+|\d+)(,\d+)?|,\d+)",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Readings:
+    """What some texts are worth with a decimal point and with a decimal comma, or NaN."""
+
+    point: Floats
+    comma: Floats
+
+    @property
+    def numeric(self) -> Bools:
+        """Which texts are numbers in either reading."""
+        return np.asarray(~(np.isnan(self.point) & np.isnan(self.comma)))
+
+    @property
+    def doubtful(self) -> Bools:
+        """Which texts, such as `1,250`, are a different number in each reading."""
+        return np.asarray((self.point < self.comma) | (self.point > self.comma))
+
+    @property
+    def marks(self) -> set[str]:
+        """The decimal marks that some text cannot do without."""
+        point, comma = np.isnan(self.point), np.isnan(self.comma)
+        needs = {".": comma & ~point, ",": point & ~comma}
+        return {mark for mark, texts in needs.items() if texts.any()}
+
+    def values(self, mark: str) -> Floats:
+        """Return the numbers, using `mark` wherever there is doubt."""
+        first, second = (self.point, self.comma) if mark == "." else (self.comma, self.point)
+        return np.where(np.isnan(first), second, first)
+
+
+def read_numbers(texts: pl.Series) -> Readings:
+    """Return both readings of each text. A currency or percent sign is dropped."""
+    point = np.array(texts.cast(pl.Float64, strict=False).to_numpy())
+    comma = np.where(texts.str.contains(".", literal=True).to_numpy(), np.nan, point)
+    unusual = np.isnan(point) | texts.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d\d\d$").to_numpy()
+    places = np.flatnonzero(unusual & texts.str.contains(r"^[^\pL]*\d").to_numpy())
+    if len(places):
+        bare = texts.gather(places).str.replace_all("[−–]", "-").str.replace(r"^\((.*)\)$", "-$1")
+        bare = bare.str.replace(_UNIT, "$1").str.replace(r"^([\d.,]+)-$", "-$1")
+        bare = bare.str.replace_all(_SPACING, "$1$2").str.replace_all(_SPACING, "$1$2")
+        point[places], comma[places] = _read(bare, ".", ","), _read(bare, ",", ".")
+    point[np.isinf(point)] = comma[np.isinf(comma)] = np.nan
+    return Readings(point, comma)
+
+
+def _read(texts: pl.Series, mark: str, thousands: str) -> Floats:
+    plain = texts.str.replace_all(thousands, "", literal=True).str.replace(mark, ".", literal=True)
+    values = plain.cast(pl.Float64, strict=False).to_numpy()
+    return np.where(texts.str.contains(_FORMS[mark] + _EXPONENT).to_numpy(), values, np.nan)

@@ -1,0 +1,193 @@
+"""Reading records from a file or a data frame."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.errors import DataError
+from workbench.engine.network.network import Network
+from workbench.engine.network.variable import Scope, Variable
+from workbench.engine.progress import Progress, portion, silent
+from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.selection import take
+from workbench.engine.records.spelling import match_names
+from workbench.files.data.choices import (
+    ColumnChoices,
+    Gaps,
+    ImportChoices,
+    choices_beside,
+    load_choices,
+)
+from workbench.files.data.columns import NOT_IN_MODEL, ColumnReader, ColumnReport
+from workbench.files.data.joint_columns import fitted_joints, with_joint_states
+from workbench.files.data.sources import read_table
+from workbench.files.data.text_table import TextTable
+from workbench.files.data.tick_boxes import with_survey_boxes
+from workbench.files.disk import PathLike
+
+_MOST_RECORDS = 1e14
+
+
+@dataclass(frozen=True, eq=False)
+class Import:
+    """A table as read by some choices, with a report on each column.
+
+    `choices.columns` are under the table's own spellings of their names.
+    """
+
+    table: TextTable
+    choices: ImportChoices
+    reports: tuple[ColumnReport, ...]
+    variables: Scope | None
+    counts: Floats | None
+    unused_choices: tuple[str, ...]
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The records. Asking for them raises the first problem, if there is one."""
+        for report in self.reports:
+            if report.problem:
+                raise report.problem
+        columns = [column for report in self.reports for column in report.columns]
+        if not columns:
+            raise DataError(self.table.where, self._why_no_column())
+        for name, count in Counter(column.variable.name for column in columns).items():
+            if count > 1:
+                raise DataError(self.table.where, f"{count} columns would be called {name}")
+        if self.variables is not None:
+            order = {variable.name: at for at, variable in enumerate(self.variables)}
+            columns.sort(key=lambda column: order[column.variable.name])
+        chosen = {name: self.choices_for(name) for name in self.table.header}
+        data = Dataset(tuple(columns), fitted_joints(self.table, self.reports, chosen), self.counts)
+        if self.counts is None or self.counts.all():
+            return data
+        return take(data, np.flatnonzero(self.counts))
+
+    @property
+    def absent(self) -> list[str]:
+        """The model's variables that no column holds."""
+        read = {column.variable.name for report in self.reports for column in report.columns}
+        return [each.name for each in self.variables or () if each.name not in read]
+
+    @property
+    def settled_choices(self) -> ImportChoices:
+        """The choices with each column's kind and cut points, to read another file alike."""
+        choices = self.choices
+        for report in self.reports:
+            if report.kind != "counts" and report.reason != NOT_IN_MODEL:
+                cuts = report.bins.cuts if report.bins else None
+                settled = replace(self.choices_for(report.name), kind=report.kind, cuts=cuts)
+                choices = choices.with_column(report.name, settled)
+        return choices
+
+    def choices_for(self, name: str) -> ColumnChoices:
+        """Return the choices for a column of the table."""
+        return self.choices.columns.get(name, ColumnChoices())
+
+    def _why_no_column(self) -> str:
+        first = self.reports[0]
+        if self.variables is not None:
+            found = ", ".join(self.table.header[:8])
+            return f"no column is named after a variable of the model; the columns are {found}"
+        return f"no column is left to read ({first.name}: {first.reason or 'it holds the counts'})"
+
+
+def read_data(
+    source: object,
+    *,
+    model: Network | Scope | None = None,
+    count: str | None = None,
+    gaps: Gaps | None = None,
+    choices: ImportChoices | PathLike | None = None,
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Dataset:
+    """Return the records in a CSV, TSV, Excel, Parquet or ARFF file, or in a data frame.
+
+    With a `model`, columns and states match its variables by name. `count` names a column of
+    record counts. `gaps="unknown"` reads gaps as ignorance, and not as cells that were not
+    recorded. `choices` take the place of those saved beside the file.
+    """
+    chosen = choices_for(source, choices, count=count, gaps=gaps, encoding=encoding)
+    return import_data(source, chosen, model=model, progress=progress).data
+
+
+def choices_for(
+    source: object, choices: ImportChoices | PathLike | None = None, **overrides: str | int | None
+) -> ImportChoices:
+    """Return the given choices, or else those beside the file, with the overrides that are set."""
+    if choices is None and isinstance(source, str | os.PathLike):
+        beside = choices_beside(source)
+        choices = beside if os.path.lexists(beside) else None
+    if not isinstance(choices, ImportChoices):
+        choices = ImportChoices() if choices is None else load_choices(choices)
+    made = {name: value for name, value in overrides.items() if value is not None}
+    return replace(choices, **made)  # type: ignore[arg-type]
+
+
+def import_data(
+    source: object,
+    choices: ImportChoices | None = None,
+    *,
+    model: Network | Scope | None = None,
+    progress: Progress = silent,
+) -> Import:
+    """Return the records of `read_data` together with the report on how they were read."""
+    choices = choices_for(source, choices)
+    variables = model.variables if isinstance(model, Network) else model
+    expected = [*choices.columns, *(variable.name for variable in variables or ())]
+    table = read_table(source, choices, expected=expected, progress=portion(progress, 0, 0.85))
+    return interpret(table, choices, variables, portion(progress, 0.85, 1))
+
+
+def interpret(
+    table: TextTable,
+    choices: ImportChoices,
+    variables: Sequence[Variable] | None = None,
+    progress: Progress = silent,
+) -> Import:
+    """Return what a table's cells mean under `choices`, in terms of `variables` if given."""
+    if not len(table):
+        raise DataError(table.where, "it has a header but no records")
+    table = with_survey_boxes(with_joint_states(table) if table.joints else table)
+    pairs = match_names(table.header, choices.columns)
+    used = set(pairs.values())
+    unused = tuple(name for name in choices.columns if name not in used)
+    by_column = {name: choices.columns[theirs] for name, theirs in pairs.items()}
+    for name, theirs in pairs.items():
+        if name != theirs:
+            by_column[name] = replace(by_column[name], name=by_column[name].name or theirs)
+    counted = None if choices.count is None else table.column(choices.count).name
+    counts = None if counted is None else _counts(table, counted)
+    chosen = {name: by_column.get(name, ColumnChoices()) for name in table.header}
+    model = None if variables is None else {variable.name: variable for variable in variables}
+    wanted = (c.name or name for name, c in chosen.items() if c.kind != "left_out")
+    targets = match_names(wanted, model or ())
+    reader = ColumnReader(table, model, choices.gaps or "unrecorded", counts)
+    reports = []
+    for at, column in enumerate(table.columns):
+        progress(at / len(table.columns), "Reading columns")
+        own = chosen[column.name]
+        target = (model or {}).get(targets.get(own.name or column.name, ""))
+        is_count = column.name == counted
+        reports.append(
+            ColumnReport(column.name, "counts") if is_count else reader.read(column, own, target)
+        )
+    scope = None if variables is None else tuple(variables)
+    return Import(table, replace(choices, columns=by_column), tuple(reports), scope, counts, unused)
+
+
+def _counts(table: TextTable, name: str) -> Floats:
+    counts = table.numbers(name)
+    wrong = np.flatnonzero((counts < 0) | (counts > _MOST_RECORDS))
+    if len(wrong):
+        column = table.column(name)
+        raise table.refusal(column, column.codes[wrong[:1]], "cannot be a number of records")
+    if not counts.any():
+        raise DataError(f"{table.where}, column {name}", "every count is 0")
+    return counts

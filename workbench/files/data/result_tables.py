@@ -1,0 +1,70 @@
+"""Writing plain tables as CSV or Excel, so that no text becomes a formula."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TypeAlias
+
+from workbench.engine.errors import DataError
+from workbench.engine.limits import check_limit
+from workbench.files.data.cells import defused
+from workbench.files.disk import PathLike, replacing, write_text
+
+Cell: TypeAlias = str | float | None
+
+EXCEL_ROWS = 1_048_575
+_EXCEL_COLUMNS = 16_384
+_EXCEL_LETTERS = 32_767
+
+
+def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Write a table as .xlsx, .tsv or .csv, by the ending of `path`. None is an empty cell."""
+    suffix = Path(path).suffix.lower()
+    if suffix == ".xlsx":
+        with replacing(path) as draft:
+            write_workbook(draft, header, rows, where=str(path))
+    elif suffix in (".csv", ".tsv", ".txt"):
+        write_text(path, table_text(header, rows, "\t" if suffix == ".tsv" else ","))
+    else:
+        raise DataError(str(path), "a table is written as .csv, .tsv or .xlsx")
+
+
+def table_text(header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
+    """Return a table as CSV. Text that a spreadsheet would compute gets an apostrophe first."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
+        [defused(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in chain([header], rows)
+    )
+    return text.getvalue()
+
+
+def write_workbook(
+    draft: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]], *, where: str
+) -> None:
+    """Write one sheet to `draft`, in which text is always text."""
+    import xlsxwriter
+
+    check_limit(len(header), _EXCEL_COLUMNS, "columns in a workbook", where=where)
+    content = io.BytesIO()
+    try:
+        with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
+            sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+            sheet.freeze_panes(1, 0)
+            for at, name in enumerate(header):
+                sheet.set_column(at, at, min(max(len(name) + 2, 12), 40))
+            for line, row in enumerate(chain([header], rows)):
+                check_limit(line, EXCEL_ROWS, "rows in a workbook", where=where)
+                for at, cell in enumerate(row):
+                    if isinstance(cell, str | bool) or (cell and not math.isfinite(cell)):
+                        text = str(cell)
+                        check_limit(len(text), _EXCEL_LETTERS, "letters in a cell", where=where)
+                        sheet.write_string(line, at, text, None if line else bold)
+                    elif cell is not None:
+                        sheet.write_number(line, at, cell)
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from error
+    draft.write_bytes(content.getbuffer())

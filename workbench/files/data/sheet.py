@@ -1,0 +1,79 @@
+"""What every kind of source hands over: a heading, and blocks of text cells."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import polars as pl
+
+from workbench.engine.arrays import Ints
+
+# A row's line number and its cells.
+Row: TypeAlias = tuple[int, list[str]]
+
+# The type that each column's text is to have, by the name that blocks give the column.
+Schema: TypeAlias = Mapping[str, pl.DataType]
+
+CELLS_IN_BLOCK = 1 << 20
+
+
+class Block(NamedTuple):
+    """Some rows, the line of each, and the share of the source that has now been read."""
+
+    cells: pl.DataFrame
+    lines: Ints
+    done: float
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """The columns' names, some perhaps blank, and the line of the heading's last row.
+
+    Under a heading of two rows, `questions` has the upper text that each column is under.
+    """
+
+    names: tuple[str, ...]
+    last_line: int = 0
+    questions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """An open source. Reading its blocks may add to `notes`.
+
+    `unit` is what a place in it is called. In a `loose` one, laid out by a person, some
+    rows may be no records. `declared` has the states that it lists for a column, by position.
+    """
+
+    heading: Heading
+    blocks: Callable[[Schema], Iterator[Block]]
+    unit: str = "line"
+    loose: bool = True
+    notes: list[str] = field(default_factory=list)
+    declared: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    separator: str = ""
+    sheets: tuple[str, ...] = ()
+
+
+def block_of(rows: Sequence[Row], schema: Schema, done: float) -> Block:
+    """Return the block of `rows`, each of which has a cell for every column."""
+    columns = zip(*(cells for _, cells in rows), strict=True) if rows else [()] * len(schema)
+    series = [
+        pl.Series(name, cells, pl.String).cast(kind)
+        for (name, kind), cells in zip(schema.items(), columns, strict=True)
+    ]
+    return Block(pl.DataFrame(series), np.array([line for line, _ in rows], np.uint32), done)
+
+
+def frame_blocks(frame: pl.DataFrame, first_line: int, schema: Schema) -> Iterator[Block]:
+    """Yield a frame's rows as blocks."""
+    step = max(CELLS_IN_BLOCK // frame.width, 4096)
+    for start in range(0, frame.height, step):
+        part = frame.slice(start, step)
+        series = [
+            column.cast(pl.String).cast(kind).alias(name)
+            for (name, kind), column in zip(schema.items(), part, strict=True)
+        ]
+        lines = np.arange(part.height, dtype=np.uint32) + np.uint32(first_line + start)
+        yield Block(pl.DataFrame(series), lines, (start + part.height) / frame.height)

@@ -1,0 +1,178 @@
+"""Reading any supported file or data frame as a table of text."""
+
+import io
+import os
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from workbench.engine import limits
+from workbench.engine.arrays import Ints
+from workbench.engine.errors import DataError
+from workbench.engine.progress import Progress, silent
+from workbench.engine.records.bits import code_type
+from workbench.engine.records.selection import take_bits
+from workbench.files.data import frames
+from workbench.files.data.arff import open_arff
+from workbench.files.data.cells import read_name
+from workbench.files.data.choices import ImportChoices
+from workbench.files.data.delimited import open_delimited
+from workbench.files.data.joint_cells import JointCells, is_joint_header, read_scope
+from workbench.files.data.sheet import Sheet
+from workbench.files.data.stray_rows import stray_rows
+from workbench.files.data.suffixes import EXCEL_SUFFIXES, PARQUET_SUFFIXES
+from workbench.files.data.text_table import TextColumn, TextTable
+from workbench.files.disk import read_text
+
+# What pandas calls a column that has no header cell.
+_NO_NAME = re.compile(r"(Unnamed: \d+|__index_level_\d+__)?")
+
+
+def read_table(
+    source: object,
+    choices: ImportChoices | None = None,
+    *,
+    expected: Collection[str] = (),
+    progress: Progress = silent,
+) -> TextTable:
+    """Return the header and cells of a file or a data frame.
+
+    Titles, empty rows and footnotes are left out. `choices` may name the encoding, separator,
+    sheet, header line and decimal mark. `expected` names help to tell the header from a title.
+    """
+    choices = choices or ImportChoices()
+    where = str(source) if isinstance(source, str | os.PathLike) else frames.FRAME
+    with _opened(source, choices, expected) as sheet:
+        limits.check_limit(len(sheet.heading.names), limits.DATA_COLUMNS, "columns", where=where)
+        table = _gathered(sheet, where, progress)
+    if sheet.loose:
+        table = _without_stray_rows(table)
+    columns = tuple(c for c in table.columns if c.named or (c.texts != "").any())
+    if not columns:
+        raise DataError(where, "it has no ordinary column")
+    return replace(table, columns=columns, decimal=choices.decimal)
+
+
+@contextmanager
+def _opened(source: object, choices: ImportChoices, expected: Collection[str]) -> Iterator[Sheet]:
+    if not isinstance(source, str | os.PathLike):
+        yield frames.open_frame(source)
+    elif (suffix := (path := Path(source)).suffix.lower()) in EXCEL_SUFFIXES:
+        yield frames.open_excel(path, choices, expected)
+    elif suffix in PARQUET_SUFFIXES:
+        yield frames.open_parquet(path)
+    else:
+        with io.StringIO(read_text(path, choices.encoding), newline=None) as stream:
+            if suffix == ".arff":
+                yield open_arff(stream, path)
+            else:
+                yield open_delimited(stream, path, choices, expected)
+
+
+def _gathered(sheet: Sheet, where: str, progress: Progress) -> TextTable:
+    """Read every block, keeping each distinct text once and joint cells as bits."""
+    header = sheet.heading.names
+
+    def place(at: int, line: int) -> str:
+        return f"{where}, {sheet.unit} {line}, column {at + 1}"
+
+    joints = {
+        at: JointCells(read_scope(cell, f"{where}, column {at + 1}"), partial(place, at))
+        for at, cell in enumerate(header)
+        if is_joint_header(cell)
+    }
+    texts = {at: _TextCells() for at in range(len(header)) if at not in joints}
+    schema = {str(at): texts[at].kind if at in texts else pl.String() for at in range(len(header))}
+    lines: list[Ints] = [np.empty(0, np.uint32)]
+    for block in sheet.blocks(schema):
+        progress(block.done, "Reading")
+        lines.append(block.lines)
+        for at, cells in enumerate(block.cells):
+            if at in joints:
+                joints[at].add(cells, block.lines)
+            else:
+                texts[at].add(cells)
+    columns = []
+    for at, name in zip(texts, _names(sheet, list(texts)), strict=True):
+        progress(1.0, "Reading")
+        question = sheet.heading.questions[at] if sheet.heading.questions else ""
+        named = not _NO_NAME.fullmatch(header[at])
+        cells_of = texts[at].finish()
+        columns.append(TextColumn(name, *cells_of, sheet.declared.get(at), question, named))
+    return TextTable(
+        where,
+        tuple(columns),
+        np.concatenate(lines),
+        sheet.unit,
+        tuple(sheet.notes),
+        tuple(joint.finish() for joint in joints.values()),
+        sheet.separator,
+        sheets=sheet.sheets,
+    )
+
+
+def _names(sheet: Sheet, places: list[int]) -> list[str]:
+    """Return a distinct name for each of the columns at `places`."""
+    given = [read_name(sheet.heading.names[at]) for at in places]
+    taken, names = set(given), dict[str, None]()
+    for at, name in zip(places, given, strict=True):
+        free = name or f"column {at + 1}"
+        while free in names or (free != name and free in taken):
+            free = f"{free} ({at + 1})"
+        if name and free != name:
+            sheet.notes.append(f"Column {at + 1} repeats the name {name}, so it is called {free}.")
+        names[free] = None
+    return list(names)
+
+
+class _TextCells:
+    """Gathers a column's cells as codes, in which 0 is an empty cell."""
+
+    def __init__(self) -> None:
+        self._seen = pl.Categories.random()
+        self.kind: pl.DataType = pl.Categorical(self._seen)
+        self._parts: list[Ints] = [np.empty(0, np.uint8)]
+        # Polars forgets the texts once no series uses them.
+        self._anchor = pl.Series([""], dtype=self.kind)
+
+    def add(self, cells: pl.Series) -> None:
+        codes = cells.to_physical().fill_null(0).to_numpy()
+        self._parts.append(codes.astype(code_type(int(codes.max(initial=0)) + 1)))
+
+    def finish(self) -> tuple[pl.Series, Ints]:
+        codes, self._parts = np.concatenate(self._parts), []
+        return _used_only(self._seen.to_series().str.strip_chars(), codes)
+
+
+def _used_only(texts: pl.Series, codes: Ints) -> tuple[pl.Series, Ints]:
+    used = np.zeros(len(texts), np.bool_)
+    used[codes] = True
+    if used.all():
+        return texts, codes
+    if used[1:].all():
+        return texts[1:], codes - codes.dtype.type(1)
+    return texts.filter(used), (used.cumsum() - 1).astype(code_type(int(used.sum())))[codes]
+
+
+def _without_stray_rows(table: TextTable) -> TextTable:
+    stray, notes = stray_rows(table)
+    if not len(stray):
+        return table
+    kept = np.delete(np.arange(len(table)), stray)
+    columns = []
+    for column in table.columns:
+        texts, codes = _used_only(column.texts, column.codes[kept])
+        columns.append(replace(column, texts=texts, codes=codes))
+    return replace(
+        table,
+        columns=tuple(columns),
+        lines=table.lines[kept],
+        notes=(*table.notes, *notes),
+        joints=tuple(replace(each, bits=take_bits(each.bits, kept)) for each in table.joints),
+    )
