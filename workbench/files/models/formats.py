@@ -1,29 +1,109 @@
 """Opening and saving a model, in the format that its file's extension names."""
 
+from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
-from workbench.engine.errors import WorkbenchError
+from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network.network import Network
-from workbench.files.disk import PathLike, read_text, write_text
-from workbench.files.models import dsnet
+from workbench.engine.network.pignistic import first_ignorance, pignistic_network
+from workbench.files.disk import FileError, PathLike, read_text, write_text
+from workbench.files.models.bayesian.export import Export
 
-MODEL_SUFFIXES = (".dsnet", ".bif", ".xml", ".xmlbif", ".bifxml", ".net", ".xdsl", ".dne")
+
+class IgnoranceError(ModelError):
+    """A Bayesian format cannot hold the network, except as its pignistic approximation."""
 
 
-def load(path: PathLike) -> Network:
-    """Open a model."""
-    text = read_text(path)
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A kind of model file. Its first suffix is the usual one."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    module: str
+    readable: bool = True
+    writable: bool = True
+
+    @property
+    def is_bayesian(self) -> bool:
+        """Whether it holds only probabilities."""
+        return self.module.startswith("bayesian.")
+
+    def code(self) -> ModuleType:
+        """Import the module that has its `loads` and `dumps`."""
+        return import_module(f"{__package__}.{self.module}")
+
+
+FORMATS = (
+    Format("Belief Workbench", (".dsnet",), "dsnet"),
+    Format("BIF", (".bif",), "bayesian.bif"),
+    Format("XMLBIF", (".xmlbif", ".xml", ".bifxml"), "bayesian.xmlbif"),
+    Format("Hugin NET", (".net",), "bayesian.net"),
+    Format("GeNIe XDSL", (".xdsl",), "bayesian.xdsl"),
+    Format("Netica DNE", (".dne", ".dnet"), "bayesian.dne", writable=False),
+    Format("Graphviz DOT", (".dot", ".gv"), "dot", readable=False),
+)
+MODEL_SUFFIXES = tuple(suffix for each in FORMATS if each.readable for suffix in each.suffixes)
+
+
+def load(path: PathLike, *, encoding: str | None = None) -> Network:
+    """Open a `.dsnet`, BIF, XMLBIF, Hugin NET, GeNIe XDSL or Netica DNE file.
+
+    A Bayesian network that has no name of its own takes the file's.
+    """
+    kind = _format_of(path, [each for each in FORMATS if each.readable], "opened from")
+    text = read_text(path, encoding)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise ModelError(str(path), "the file is empty")
     try:
-        if Path(path).suffix == ".bif":
-            from workbench.files.models.bayesian import bif
-
-            return bif.loads(text)
-        return dsnet.loads(text)
+        network: Network = kind.code().loads(text)
     except WorkbenchError as error:
         raise type(error)(f"{path}, {error.where}", error.what) from None
+    if kind.is_bayesian and not network.name:
+        return replace(network, name=Path(path).stem)
+    return network
 
 
-def save(network: Network, path: PathLike) -> tuple[str, ...]:
-    """Save a model."""
-    write_text(path, dsnet.dumps(network))
-    return ()
+def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[str, ...]:
+    """Write a `.dsnet`, BIF, XMLBIF, NET, XDSL or DOT file, and return notes on what changed.
+
+    Only `.dsnet` holds everything. The Bayesian formats refuse a network with ignorance
+    or relations, unless `pignistic` asks for its approximation.
+    """
+    kind = _format_of(path, [each for each in FORMATS if each.writable], "saved as")
+    if not kind.is_bayesian:
+        write_text(path, kind.code().dumps(network))
+        return ()
+    notes = []
+    if ignorance := first_ignorance(network):
+        if not pignistic:
+            raise IgnoranceError(
+                str(path),
+                f"{kind.name} holds only probabilities, and {ignorance}; "
+                "save as .dsnet, or ask for the pignistic approximation",
+            )
+        network = pignistic_network(network)
+        notes.append("This is the pignistic approximation: its answers differ from the model's.")
+    if not network.variables:
+        raise ModelError(str(path), f"{kind.name} needs at least one variable")
+    export = Export(network, kind.code().SPELLING)
+    write_text(path, kind.code().dumps(export))
+    if network.scenarios:
+        notes.append(f"The scenarios are left out, since {kind.name} has no place for them.")
+    if network.notes and ".xdsl" not in kind.suffixes:
+        notes.append(f"The notes are left out, since {kind.name} has no place for them.")
+    return (*notes, *export.changes)
+
+
+def _format_of(path: PathLike, choices: list[Format], verb: str) -> Format:
+    suffix = Path(path).suffix.lower()
+    for each in choices:
+        if suffix in each.suffixes:
+            return each
+    known = ", ".join(each.suffixes[0] for each in choices)
+    named = f"a {suffix} file" if suffix else "a file with no extension"
+    raise FileError(str(path), f"a model cannot be {verb} {named}; use one of {known}")

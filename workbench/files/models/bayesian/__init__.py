@@ -1,0 +1,1 @@
+"""The formats of Bayesian-network tools. Each module has `loads`, and most have `dumps`."""

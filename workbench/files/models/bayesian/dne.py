@@ -1,0 +1,180 @@
+"""DNE, Netica's DNET-1 format. It is read, and not written."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.arrays import Floats
+from workbench.engine.errors import ModelError, WorkbenchError, look_up
+from workbench.engine.network.findings import Finding
+from workbench.engine.network.network import Caption, Network, Note, Point, Scenario
+from workbench.files.models.bayesian import blocks
+from workbench.files.models.bayesian.blocks import Block
+from workbench.files.models.bayesian.draft import (
+    Draft,
+    Family,
+    numbers,
+    on_line,
+    point_in,
+    unsupported,
+    words_in,
+)
+
+_NODE = re.compile(r"(define )?node ([^\s()]+) ?(?:\(([^()]*)\))?")
+_UNDEFINED = frozenset({"@undef", "@imposs", "*"})
+_NO_TABLE = "The Netica file had no table for this node, so its table is vacuous."
+
+
+def loads(text: str) -> Network:
+    """Return the network in the text of a DNE file."""
+    root = blocks.parse(blocks.without_comments(text, blocks.C_COMMENT))
+    nets = [block for block in root.children if block.header.split()[:1] == ["bnet"]]
+    if len(nets) != 1:
+        raise ModelError("file", f"it must hold one bnet block, and holds {len(nets)}")
+    net, draft = nets[0], Draft()
+    nodes = _nodes([*root.children, *net.children])
+    findings = []
+    block = net
+    try:
+        name, description = net.text("title") or net.header[5:], net.text("comment")
+        for node, block in nodes:
+            _add_node(draft, node, block)
+        for node, block in nodes:
+            if block.fields.get("kind") != "CONSTANT":
+                family = draft.family(node, block.items("parents"))
+                _add_table(draft, family, block)
+                if (state := block.fields.get("evidence")) in family.child.states:
+                    findings.append(Finding(node, (state,)))
+    except WorkbenchError as error:
+        raise on_line(block.line, error) from None
+    if findings:
+        draft.scenarios.append(Scenario("Findings saved by Netica", tuple(findings)))
+    return draft.network(name, description)
+
+
+def _nodes(parts: list[Block]) -> list[tuple[str, Block]]:
+    """Return each node's name and block, filled in from the classes that it inherits."""
+    classes: dict[str, Block] = {}
+    nodes = []
+    for block in parts:
+        found = _NODE.fullmatch(block.header)
+        try:
+            if found:
+                _inherit(block, words_in(found[3] or ""), classes)
+            elif not block.header.startswith("define") and "parents" in block.fields:
+                raise ModelError(repr(block.header[:60]), "expected node and a name")
+        except WorkbenchError as error:
+            raise on_line(block.line, error) from None
+        if found and found[1]:
+            classes[found[2]] = block
+        elif found:
+            nodes.append((found[2], block))
+    return nodes
+
+
+def _inherit(block: Block, names: list[str], classes: Mapping[str, Block]) -> None:
+    inherited: dict[str, str] = {}
+    for name in names:
+        for key, value in look_up(name, classes, where=block.header, kind="class").fields.items():
+            if key not in block.fields and inherited.setdefault(key, value) != value:
+                raise ModelError(block.header, f"its classes disagree about {key}; give it its own")
+    block.fields.update(inherited)
+
+
+def _add_node(draft: Draft, name: str, block: Block) -> None:
+    kind = block.fields.get("kind", "NATURE")
+    title, comment = block.text("title"), block.text("comment")
+    if kind == "CONSTANT":
+        # Netica keeps titles and notes on the drawing, and equations' parameters, as constants.
+        value = f"{name} = {block.fields['value']}" if "value" in block.fields else ""
+        text = "\n".join(filter(None, (title, comment, value))) or name
+        draft.notes.append(Note(text, _position(block) or (0.0, 0.0)))
+        return
+    if kind != "NATURE":
+        raise unsupported(name, kind[:40].lower())
+    if set(words_in(block.fields.get("delays", ""))) - {"0"}:
+        raise unsupported(name, "time-delayed")
+    if not block.fields.keys() & {"probs", "functable"}:
+        comment = f"{comment}\n{_NO_TABLE}".strip()
+    draft.add_variable(name, _states(name, block), Caption(_position(block), title, comment))
+
+
+def _position(block: Block) -> Point | None:
+    centres = (child.fields["center"] for child in block.children if "center" in child.fields)
+    return point_in(next(centres, ""))
+
+
+def _is_continuous(block: Block) -> bool:
+    return block.fields.get("discrete") == "FALSE"
+
+
+def _states(name: str, block: Block) -> list[str]:
+    levels = block.items("levels")
+    if _is_continuous(block):
+        if not levels:
+            raise unsupported(name, "continuous")
+        levels = [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)]
+    if states := block.items("states"):
+        return states
+    if (titles := block.items("statetitles")) and all(titles):
+        return titles
+    count = block.fields.get("numstates", "")
+    if levels or not re.fullmatch("[0-9]{1,18}", count):
+        return levels
+    limits.check_limit(int(count), limits.STATES, "states", where=name)
+    return [f"state{number}" for number in range(int(count))]
+
+
+def _add_table(draft: Draft, family: Family, block: Block) -> None:
+    size = family.child.size
+    if "probs" in block.fields:
+        words = words_in(block.fields["probs"])
+        undefined = _undefined(words)
+        grid = family.grid(
+            ["0" if word in _UNDEFINED else word for word in words] if undefined else words
+        )
+        unknown = sorted({at // size for at in undefined})
+        if len(undefined) < len(unknown) * size:
+            raise ModelError(family.where, "one of its rows is only partly defined")
+    elif "functable" in block.fields:
+        words = words_in(block.fields["functable"])
+        grid, unknown = _function(family, block, words), _undefined(words)
+    elif "equation" in block.fields:
+        what = "it is an equation; use Equation to Table in Netica, and save again"
+        raise ModelError(family.where, what)
+    else:
+        grid, unknown = np.zeros((family.rows, size)), list(range(family.rows))
+    draft.add_table(family, grid, unknown)
+
+
+def _undefined(words: list[str]) -> list[int]:
+    if _UNDEFINED.isdisjoint(words):
+        return []
+    return [at for at, word in enumerate(words) if word in _UNDEFINED]
+
+
+def _function(family: Family, block: Block, words: list[str]) -> Floats:
+    """Read a function table, whose entries are states, `#index`, or values among the levels."""
+    states = family.child.states
+    state_of = {f"#{index}": state for index, state in enumerate(states)}
+    state_of |= dict.fromkeys(_UNDEFINED, states[0]) | {state: state for state in states}
+    levels = numbers(block.items("levels"), where=f"{block.header}, levels").tolist()
+    for word in set(words) - state_of.keys() if levels else ():
+        value = numbers([word], where=family.where)[0]
+        index = _level_of(value, levels, continuous=_is_continuous(block))
+        if index is not None and index < len(states):
+            state_of[word] = states[index]
+    return family.deterministic([state_of.get(word, word) for word in words])
+
+
+def _level_of(value: float, levels: list[float], *, continuous: bool) -> int | None:
+    if not continuous:
+        return levels.index(value) if value in levels else None
+    spans = [(min(pair), max(pair)) for pair in pairwise(levels)]
+    # An interval holds its lower end. The upper end of the highest belongs to it too.
+    holding = [at for at, (low, high) in enumerate(spans) if low <= value < high or low == value]
+    holding += [at for at, (_, high) in enumerate(spans) if value == high]
+    return holding[0] if holding else None

@@ -1,0 +1,108 @@
+"""What the four writers share: a Bayesian network under names that a format can hold."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.engine.arrays import Floats
+from workbench.engine.network.network import Caption, Network, Note
+from workbench.engine.network.pignistic import probabilities
+
+IDENTIFIER = r"[A-Za-z][A-Za-z0-9_]*"
+
+
+@dataclass(frozen=True, slots=True)
+class Spelling:
+    """The names of variables and states that a format holds, as patterns, and its own words."""
+
+    variables: str
+    states: str
+    reserved: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A variable with a row of `probabilities` for each case of its parents."""
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    probabilities: Floats
+    caption: Caption
+
+
+class Export:
+    """A Bayesian network, ready to write. `changes` says which names became what."""
+
+    def __init__(self, network: Network, spelling: Spelling) -> None:
+        self.name, self.description = network.name, network.description
+        self.identifier = _spelt([network.name or "unknown"], IDENTIFIER, spelling.reserved, "n")[0]
+        self.notes: tuple[Note, ...] = network.notes
+        self.changes: list[str] = []
+        self.nodes: list[Node] = []
+        self.states: dict[str, tuple[str, ...]] = {}
+        spelt = _spelt(list(network.by_name), spelling.variables, spelling.reserved, "v")
+        names = dict(zip(network.by_name, spelt, strict=True))
+        for variable, name in zip(network.variables, spelt, strict=True):
+            states = _spelt(variable.states, spelling.states, spelling.reserved, "s")
+            caption = network.caption(variable.name)
+            if name != variable.name:
+                self.changes.append(f"The variable {variable.name!r} became {name}.")
+                label = caption.label or variable.name
+                caption = Caption(caption.position, label, caption.description)
+            pairs = zip(variable.states, states, strict=True)
+            if changed := [f"{old!r} became {new}" for old, new in pairs if old != new]:
+                self.changes.append(f"Among the states of {name}, {', '.join(changed)}.")
+            table = network.table(variable.name)
+            parents = tuple([names[parent.name] for parent in table.parents])
+            self.states[name] = states
+            self.nodes.append(Node(name, states, parents, probabilities(table), caption))
+        self._order = [names[variable.name] for variable in network.parents_first]
+
+    def parents_first(self) -> list[Node]:
+        """Return the nodes with each after its parents: in their own order, if that will do."""
+        seen: set[str] = set()
+        for node in self.nodes:
+            if not seen.issuperset(node.parents):
+                by_name = {node.name: node for node in self.nodes}
+                return [by_name[name] for name in self._order]
+            seen.add(node.name)
+        return self.nodes
+
+
+def _spelt(
+    names: Sequence[str], pattern: str, reserved: frozenset[str], prefix: str
+) -> tuple[str, ...]:
+    """Keep the names that fit, and turn the others into distinct identifiers."""
+    fits = re.compile(pattern).fullmatch
+    kept = {name for name in names if fits(name)} - reserved
+    if len(kept) == len(names):
+        return tuple(names)
+    taken, spelt = kept | reserved, []
+    last_number: dict[str, int] = {}
+    for name in names:
+        new = stem = name if name in kept else _identifier(name, prefix)
+        while name not in kept and new in taken:
+            last_number[stem] = last_number.get(stem, 1) + 1
+            new = f"{stem}_{last_number[stem]}"
+        taken.add(new)
+        spelt.append(new)
+    return tuple(spelt)
+
+
+def _identifier(name: str, prefix: str) -> str:
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
+    )
+    # Without these, "<5" and ">5" would differ only by a number.
+    for sign, word in (("<=", "le"), (">=", "ge"), ("<", "lt"), (">", "gt"), ("+", "plus")):
+        letters = letters.replace(sign, f" {word} ")
+    stem = "_".join(re.findall("[A-Za-z0-9]+", re.sub(r"^-(?=\d)", "minus ", letters)))
+    return stem if stem[:1].isalpha() else f"{prefix}{stem}"
+
+
+def number_rows(grid: Floats, separator: str) -> list[str]:
+    """Return each row as text that reads back as exactly the same numbers."""
+    words = iter(map(repr, grid.ravel().tolist()))
+    return list(map(separator.join, zip(*[words] * grid.shape[1], strict=True)))

@@ -1,0 +1,124 @@
+"""NET, the language of Hugin, which SamIam and others also write."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.network.network import Caption, Network
+from workbench.files.models.bayesian import blocks
+from workbench.files.models.bayesian.blocks import Block
+from workbench.files.models.bayesian.draft import Draft, on_line, point_in, unsupported, words_in
+from workbench.files.models.bayesian.export import IDENTIFIER, Export, Node, Spelling, number_rows
+
+_KINDS = ("continuous", "decision", "utility", "function", "instance", "temporal")
+_POTENTIAL = re.compile(r"potential ?\(([^|()]*)(?:\|([^|()]*))?\)")
+
+
+def loads(text: str) -> Network:
+    """Return the network in the text of a NET file."""
+    root = blocks.parse(blocks.without_comments(text, "%[^\n]*") if "%" in text else text)
+    draft, name, description = Draft(), "", ""
+    parts = root.children
+    if len(parts) == 1 and parts[0].header.startswith("class "):
+        parts = [parts[0], *parts[0].children]
+    for block in sorted(parts, key=lambda block: block.header.startswith("potential")):
+        try:
+            if block.header == "net" or (block.header.startswith("class ") and block is parts[0]):
+                name = block.text("name") or block.header.partition(" ")[2]
+                description = block.text("HR_Desc")
+            elif block.header.startswith("potential"):
+                _add_table(draft, block)
+            else:
+                _add_variable(draft, block)
+        except WorkbenchError as error:
+            raise on_line(block.line, error) from None
+    return draft.network(name, description)
+
+
+def _add_variable(draft: Draft, block: Block) -> None:
+    words = re.split("[ :]", block.header)
+    for kind in _KINDS:
+        if kind in words[:2][: len(words) - 1]:
+            raise unsupported(
+                words[words.index(kind) + 1] if kind != "continuous" else words[-1], kind
+            )
+    if words[0] == "class":
+        raise ModelError(block.header, "a file of several classes is not supported")
+    if words[:-1] not in (["node"], ["discrete", "node"]):
+        raise ModelError(repr(block.header[:60]), "expected net, node or potential")
+    point = point_in(block.fields.get("position", ""))
+    # Hugin's y axis points up.
+    position = (point[0], 0.0 - point[1]) if point else None
+    caption = Caption(position, block.text("label"), block.text("HR_Desc"))
+    draft.add_variable(words[-1], _states(block), caption)
+
+
+def _states(block: Block) -> list[str]:
+    """Return the states' labels. Blank ones are named by value, or else by number."""
+    states, values = block.items("states"), block.items("state_values")
+    if block.fields.get("subtype") == "interval":
+        values = [f"{low} to {high}" for low, high in pairwise(values)]
+    if block.fields.get("subtype") == "boolean":
+        values = ["false", "true"]
+    if states and len(values) != len(states):
+        values = [str(number) for number in range(len(states))]
+    return [s if s.strip() else v for s, v in zip(states or values, values, strict=True)]
+
+
+def _add_table(draft: Draft, block: Block) -> None:
+    found = _POTENTIAL.fullmatch(block.header)
+    if not found or len(children := found[1].split()) != 1:
+        raise ModelError(block.header[:60], "expected potential (child | parents), with one child")
+    family = draft.family(children[0], words_in(found[2] or ""))
+    if "data" in block.fields:
+        draft.add_table(family, family.grid(words_in(block.fields["data"])))
+    elif "model_data" in block.fields:
+        what = "it is an expression; have Hugin generate its table, and save again"
+        raise ModelError(family.where, what)
+    elif block.fields.keys() - {"experience", "fading"}:
+        raise ModelError(family.where, "it has no data")
+    else:
+        size = family.child.size
+        draft.add_table(family, np.full((family.rows, size), 1 / size))
+
+
+_KEYWORDS = frozenset({"net", "node", "potential", "class", "discrete", "data", "states", *_KINDS})
+SPELLING = Spelling(IDENTIFIER, r'[^"\\\x00-\x1f]+', _KEYWORDS)
+
+
+def dumps(export: Export) -> str:
+    """Return the text of a NET file."""
+    lines = ["net", "{", *_texts(name=export.name, HR_Desc=export.description)]
+    lines += ["    node_size = (80 40);", "}"]
+    for node in export.nodes:
+        lines += ["", f"node {node.name}", "{"]
+        lines.append(f"    states = ({' '.join(map(_quoted, node.states))});")
+        lines += _texts(label=node.caption.label, HR_Desc=node.caption.description)
+        if point := node.caption.position:
+            lines.append(f"    position = ({round(point[0])} {round(-point[1])});")
+        lines.append("}")
+    for node in export.nodes:
+        given = f" | {' '.join(node.parents)}" if node.parents else ""
+        lines += ["", f"potential ({node.name}{given})", "{"]
+        lines += [f"    data = {_nested(node, export)};", "}"]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    escapes = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+    return '"' + re.sub(r'[\\"\n\r]', lambda found: escapes[found[0]], text) + '"'
+
+
+def _texts(**fields: str) -> list[str]:
+    return [f"    {key} = {_quoted(text)};" for key, text in fields.items() if text]
+
+
+def _nested(node: Node, export: Export) -> str:
+    groups = [f"({row})" for row in number_rows(node.probabilities, " ")]
+    for parent in reversed(node.parents):
+        size = len(export.states[parent])
+        runs = zip(*[iter(groups)] * size, strict=True)
+        groups = ["(" + "\n            ".join(run) + ")" for run in runs]
+    return groups[0]

@@ -1,0 +1,188 @@
+"""XDSL, the format of GeNIe and SMILE. Ids are the names, and display names become labels."""
+
+from dataclasses import replace
+from itertools import pairwise
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.network.network import Caption, Network, Note, Point
+from workbench.files.models.bayesian.draft import (
+    ROW_TOLERANCE,
+    Draft,
+    Family,
+    numbers,
+    on_line,
+    point_in,
+    unescaped,
+    unsupported,
+)
+from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling, number_rows
+from workbench.files.models.bayesian.markup import Markup, escaped, text_of
+
+_OTHER_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
+_SUBMODEL_GAP = 200
+
+
+def loads(text: str) -> Network:
+    """Return the network in the text of an XDSL file."""
+    markup, draft = Markup(text), Draft()
+    element = root = markup.root
+    if root.tag != "smile":
+        raise ModelError("file", f"XDSL starts with <smile>, and this starts with <{root.tag}>")
+    nodes = root.findall("nodes/*")
+    genie = next(root.iterfind("extensions/genie"), Element("genie"))
+    try:
+        captions = _read_drawing(genie, draft)
+        for element in nodes:
+            _add_variable(draft, element, captions)
+        for element in nodes:
+            _add_table(draft, element)
+        for element in root.findall("dynamic/*"):
+            raise unsupported(element.get("id", ""), "temporal")
+    except WorkbenchError as error:
+        raise on_line(markup.line_of(element), error) from None
+    return draft.network(genie.get("name") or root.get("id", ""), _comment(genie))
+
+
+def _comment(element: Element, tag: str = "comment") -> str:
+    return unescaped(element.findtext(tag, ""))
+
+
+def _read_drawing(genie: Element, draft: Draft) -> dict[str, Caption]:
+    """Collect captions and notes. Each submodel has its own sheet, so it goes beside the last."""
+    captions, left = {}, 0.0
+    for sheet in (genie, *genie.iter("submodel")):
+        right = left
+        for element in (*sheet.findall("node"), *sheet.findall("textbox")):
+            point = point_in(element.findtext("position", ""))
+            if point:
+                point = (point[0] + left, point[1])
+                right = max(right, point[0] + _SUBMODEL_GAP)
+            if element.tag == "node":
+                label = element.findtext("name", "")
+                captions[element.get("id", "")] = Caption(point, label, _comment(element))
+            else:
+                draft.notes.append(Note(_comment(element, "caption"), point or (left, 0.0)))
+        left = right
+    return captions
+
+
+def _add_variable(draft: Draft, element: Element, captions: dict[str, Caption]) -> None:
+    name = element.get("id", "")
+    if element.tag not in ("cpt", "deterministic", "noisymax"):
+        raise unsupported(name, _OTHER_KINDS.get(element.tag, element.tag))
+    if element.get("dynamic") == "plate":
+        raise unsupported(name, "temporal")
+    draft.add_variable(name, _states(element), captions.get(name) or Caption())
+
+
+def _states(element: Element) -> list[str]:
+    """Return the states' ids. Newer files may give intervals or values in their place."""
+    states = [state.get("id", "") for state in element.findall("state")]
+    if all(states):
+        return states
+    values = text_of(element, "pointvalues").split()
+    if edges := text_of(element, "intervals").split():
+        values = [f"{low} to {high}" for low, high in pairwise(edges)]
+    if len(values) != len(states):
+        return states
+    return [state or value for state, value in zip(states, values, strict=True)]
+
+
+def _add_table(draft: Draft, element: Element) -> None:
+    family = draft.family(element.get("id", ""), text_of(element, "parents").split())
+    if element.tag == "cpt":
+        grid = family.grid(text_of(element, "probabilities").split())
+    elif element.tag == "deterministic":
+        grid = family.deterministic(text_of(element, "resultingstates").split())
+    else:
+        grid = _noisy_max(element, family)
+    draft.add_table(family, grid)
+
+
+def _noisy_max(element: Element, family: Family) -> Floats:
+    """Expand a noisy-MAX: the child takes the gravest state that any cause, or the leak, gives.
+
+    The child's states run from gravest to absent. Each parent has a column of parameters
+    for each of its states, in the order of its `strengths`, and the leak's column is last.
+    """
+    size, causes = family.child.size, sum(parent.size for parent in family.parents)
+    strengths = numbers(text_of(element, "strengths").split(), where=family.where)
+    values = numbers(text_of(element, "parameters").split(), where=family.where)
+    if len(strengths) != causes or len(values) != (causes + 1) * size:
+        what = f"it needs {causes} strengths and {(causes + 1) * size} parameters"
+        raise ModelError(family.where, f"{what}, and has {len(strengths)} and {len(values)}")
+    columns = values.reshape(-1, size)
+    in_range = 0 <= values.min() <= values.max() <= 1 + ROW_TOLERANCE
+    if not in_range or abs(columns.sum(axis=1) - 1).max() > ROW_TOLERANCE:
+        raise ModelError(
+            family.where, "each column of parameters must be probabilities summing to 1"
+        )
+    no_graver = np.cumsum(columns[:, ::-1], axis=1)[:, ::-1]
+    no_graver = no_graver / no_graver[:, :1]
+    joint, start = no_graver[-1:], 0
+    for parent in family.parents:
+        order = strengths[start : start + parent.size]
+        if sorted(order) != list(range(parent.size)):
+            raise ModelError(
+                family.where, f"its strengths must list each state of {parent.name} once"
+            )
+        by_state = no_graver[start + np.argsort(order)]
+        joint = (joint[:, np.newaxis] * by_state).reshape(-1, size)
+        start += parent.size
+    return 0.0 - np.diff(joint, axis=1, append=0.0)
+
+
+SPELLING = Spelling(IDENTIFIER, IDENTIFIER)
+
+
+def dumps(export: Export) -> str:
+    """Return the text of an XDSL file."""
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>']
+    lines += [f'<smile version="1.0" id="{export.identifier}" numsamples="10000">', "\t<nodes>"]
+    # SMILE needs each node after its parents.
+    for node in export.parents_first():
+        lines.append(f'\t\t<cpt id="{node.name}">')
+        lines += [f'\t\t\t<state id="{state}" />' for state in node.states]
+        if node.parents:
+            lines.append(f"\t\t\t<parents>{' '.join(node.parents)}</parents>")
+        values = " ".join(number_rows(node.probabilities, " "))
+        lines += [f"\t\t\t<probabilities>{values}</probabilities>", "\t\t</cpt>"]
+    lines += ["\t</nodes>", "\t<extensions>"]
+    name = escaped(export.name or export.identifier)
+    lines.append(f'\t\t<genie version="1.0" app="Belief Workbench" name="{name}">')
+    if export.description:
+        lines.append(f"\t\t\t<comment>{_prose(export.description)}</comment>")
+    for node in export.nodes:
+        lines += _drawn_node(
+            node.name, replace(node.caption, label=node.caption.label or node.name)
+        )
+    for note in export.notes:
+        lines += ["\t\t\t<textbox>", f"\t\t\t\t<caption>{_prose(note.text)}</caption>", _FONT]
+        lines += [_position(note.position), "\t\t\t</textbox>"]
+    return "\n".join([*lines, "\t\t</genie>", "\t</extensions>", "</smile>", ""])
+
+
+_FONT = '\t\t\t\t<font color="000000" name="Arial" size="8" />'
+
+
+def _drawn_node(name: str, caption: Caption) -> list[str]:
+    lines = [f'\t\t\t<node id="{name}">', f"\t\t\t\t<name>{escaped(caption.label)}</name>"]
+    lines += ['\t\t\t\t<interior color="e5f6f7" />', '\t\t\t\t<outline color="000080" />', _FONT]
+    if caption.position:
+        lines.append(_position(caption.position))
+    if caption.description:
+        lines.append(f"\t\t\t\t<comment>{_prose(caption.description)}</comment>")
+    return [*lines, "\t\t\t</node>"]
+
+
+def _position(centre: Point) -> str:
+    x, y = round(centre[0]), round(centre[1])
+    return f"\t\t\t\t<position>{x - 50} {y - 20} {x + 50} {y + 20}</position>"
+
+
+def _prose(text: str) -> str:
+    return escaped(text.replace("\\", "\\\\").replace("\n", "\\n"))

@@ -1,0 +1,110 @@
+"""XMLBIF, versions 0.2 and 0.3."""
+
+from xml.etree.ElementTree import Element
+
+from workbench.engine.arrays import Floats
+from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.network.network import Caption, Network
+from workbench.files.models.bayesian.draft import (
+    Draft,
+    Family,
+    numbers,
+    on_line,
+    unsupported,
+    words_in,
+)
+from workbench.files.models.bayesian.export import Export, Spelling, number_rows
+from workbench.files.models.bayesian.markup import (
+    NAME,
+    Markup,
+    attribute,
+    escaped,
+    text_of,
+    texts_of,
+)
+from workbench.files.models.bayesian.properties import caption_properties, read_caption
+
+
+def loads(text: str) -> Network:
+    """Return the network in the text of an XMLBIF file."""
+    markup, draft = Markup(text), Draft()
+    networks = list(markup.root.iter("network"))
+    if len(networks) != 1:
+        raise ModelError("file", f"XMLBIF needs one <NETWORK>, and this has {len(networks)}")
+    element = network = networks[0]
+    version = attribute(markup.root, "version")
+    try:
+        name = text_of(network, "name")
+        for element in network.findall("variable"):
+            _add_variable(draft, element)
+        for element in network:
+            if element.tag in ("definition", "probability"):
+                old = element.tag == "probability" and version != "0.3"
+                _add_table(draft, element, child_slowest=old)
+    except WorkbenchError as error:
+        raise on_line(markup.line_of(element), error) from None
+    return draft.network(name, read_caption(texts_of(network, "property")).description)
+
+
+def _add_variable(draft: Draft, element: Element) -> None:
+    name = text_of(element, "name")
+    for kind in (attribute(element, "type").lower(), text_of(element, "type").lower()):
+        if kind not in ("", "nature", "discrete", "chance"):
+            raise unsupported(name, kind)
+    states = texts_of(element, "outcome") or texts_of(element, "value")
+    draft.add_variable(name, states, read_caption(texts_of(element, "property")))
+
+
+def _add_table(draft: Draft, element: Element, *, child_slowest: bool) -> None:
+    family = draft.family(text_of(element, "for"), texts_of(element, "given"))
+    entries, default = element.findall("entry"), element.find("default")
+    if element.find("table") is not None or (not entries and default is None):
+        grid = family.grid(words_in(text_of(element, "table")), child_slowest=child_slowest)
+    else:
+        rest = None if default is None else numbers(_row(default, family), where=family.where)
+        grid = _from_entries(entries, family, rest)
+        entries = []
+    draft.add_table(family, _from_entries(entries, family, grid) if entries else grid)
+
+
+def _from_entries(entries: list[Element], family: Family, rest: Floats | None) -> Floats:
+    labels, words = [], []
+    for entry in entries:
+        given = texts_of(entry, "value")
+        if len(given) != len(family.parents):
+            raise ModelError(family.where, "each <ENTRY> needs one <VALUE> for each parent")
+        labels += given
+        words += _row(entry, family)
+    return family.from_entries(labels, words, rest)
+
+
+def _row(element: Element, family: Family) -> list[str]:
+    words = words_in(text_of(element, "table"))
+    if len(words) != family.child.size:
+        what = f"each <{element.tag.upper()}> needs {family.child.size} probabilities"
+        raise ModelError(family.where, what)
+    return words
+
+
+SPELLING = Spelling(NAME, NAME)
+
+
+def dumps(export: Export) -> str:
+    """Return the text of an XMLBIF 0.3 file."""
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
+    lines.append(f"  <NAME>{escaped(export.name or export.identifier)}</NAME>")
+    lines += _properties(Caption(description=export.description), "  ")
+    for node in export.nodes:
+        lines += ['  <VARIABLE TYPE="nature">', f"    <NAME>{escaped(node.name)}</NAME>"]
+        lines += [f"    <OUTCOME>{escaped(state)}</OUTCOME>" for state in node.states]
+        lines += [*_properties(node.caption, "    "), "  </VARIABLE>"]
+    for node in export.nodes:
+        lines += ["  <DEFINITION>", f"    <FOR>{escaped(node.name)}</FOR>"]
+        lines += [f"    <GIVEN>{escaped(parent)}</GIVEN>" for parent in node.parents]
+        rows = "\n           ".join(number_rows(node.probabilities, " "))
+        lines += [f"    <TABLE>{rows}</TABLE>", "  </DEFINITION>"]
+    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
+
+
+def _properties(caption: Caption, indent: str) -> list[str]:
+    return [f"{indent}<PROPERTY>{escaped(text)}</PROPERTY>" for text in caption_properties(caption)]
