@@ -1,17 +1,20 @@
 """A model's marginals beside those counted from data, with a verdict."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.engine.beliefs.distance import jousselme_distance
-from workbench.engine.errors import DataError, look_up
+from workbench.engine.errors import DataError, TotalConflictError, look_up
 from workbench.engine.network.findings import AnyFinding, Findings, read_findings
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress, portion, silent
+from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.selection import fingerprint
 from workbench.engine.results import Marginal, Result
 from workbench.engine.validation.agreement import agreement, holm
+from workbench.engine.validation.estimates import SetComparison, side_by_side
 from workbench.engine.validation.verdicts import ALPHA, Verdict, check_alpha, overall, verdict_of
 
 
@@ -24,7 +27,9 @@ class VariableComparison:
     data: Marginal
     p_value: float
     adjusted_p_value: float
+    enough: bool
     verdict: Verdict
+    alpha: float
 
     @property
     def agrees(self) -> bool:
@@ -36,20 +41,39 @@ class VariableComparison:
         """The Jousselme distance between the two marginals, from 0 to 1."""
         return jousselme_distance(self.model, self.data)
 
+    @cached_property
+    def sets(self) -> tuple[SetComparison, ...]:
+        """m, Bel, Pl and BetP from both sides, with intervals at confidence 1 − `alpha`."""
+        return side_by_side(self.model, self.data, self.alpha)
+
+    @property
+    def severity(self) -> tuple[int, float, float]:
+        """Sorts the worst first: by verdict, by p-value, and by distance where that is 0."""
+        return self.verdict.rank, self.p_value, self.p_value or -self.distance
+
 
 @dataclass(frozen=True)
 class Comparison:
-    """Model against data. `variables` maps each name to its comparison, worst first."""
+    """Model against data. `variables` maps each name to its comparison, worst first.
 
-    variables: dict[str, VariableComparison]
+    `records` is their number before the findings. If the findings leave none, there are
+    no variables.
+    """
+
+    network: Network
+    findings: tuple[AnyFinding, ...]
     model: Result
     data: Result
-    alpha: float = ALPHA
-    on_training_data: bool = False
-    findings: tuple[AnyFinding, ...] = ()
+    records: float
+    variables: dict[str, VariableComparison]
+    alpha: float
+    on_training_data: bool
 
     def __getitem__(self, name: str) -> VariableComparison:
         return look_up(name, self.variables, where="comparison")
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self.variables)} variables: {self.verdict}>"
 
     @property
     def verdict(self) -> Verdict:
@@ -67,42 +91,6 @@ class Comparison:
         return [v.name for v in self.variables.values() if v.verdict is Verdict.DISAGREES]
 
 
-def fit_ratio(network: Network, data: Dataset) -> float:
-    """Return the records at hand over those that fitted `network`, if they are other records."""
-    if network.training is None or is_training_data(network, data):
-        return 0.0
-    return data.total / network.training.records
-
-
-def is_training_data(network: Network, data: Dataset) -> bool:
-    """Say whether `network` was fitted to these very records."""
-    from workbench.engine.records.selection import fingerprint
-
-    return network.training is not None and network.training.fingerprint == fingerprint(data)
-
-
-def compare_results(
-    network: Network, data: Dataset, from_model: Result, from_data: Result, *, alpha: float = ALPHA
-) -> Comparison:
-    """Compare what `network` and `data`, aligned with it, gave under the same findings."""
-    check_alpha(alpha)
-    ratio = fit_ratio(network, data)
-    pairs = [(name, from_model[name], from_data[name]) for name in from_model if name in from_data]
-    tests = [agreement(model, counted, ratio) for _, model, counted in pairs]
-    adjusted = holm([test.p_value for test in tests])
-    variables = [
-        VariableComparison(*pair, test.p_value, p, verdict_of(p, test.enough, alpha))
-        for pair, test, p in zip(pairs, tests, adjusted, strict=True)
-    ]
-    ranked = {each.name: each for each in worst_first(variables)}
-    return Comparison(ranked, from_model, from_data, alpha, is_training_data(network, data))
-
-
-def worst_first(variables: Iterable[VariableComparison]) -> list[VariableComparison]:
-    """Sort by verdict, then by p-value, and by distance where that has underflowed."""
-    return sorted(variables, key=lambda v: (v.verdict.rank, v.p_value, v.p_value or -v.distance))
-
-
 def compare(
     network: Network,
     data: Dataset,
@@ -112,15 +100,66 @@ def compare(
     seed: int | None = 0,
     progress: Progress = silent,
 ) -> Comparison:
-    """Reason from the model and from the data under the same findings, and test each variable."""
-    from workbench.engine.reasoning import infer
-    from workbench.engine.records.alignment import aligned
+    """Reason from the model and from the data under the same findings, and test each variable.
 
+    `seed` matters only where the model's marginals have to be sampled.
+    """
     heard = tuple(each for each in read_findings(findings, network.by_name) if each.enabled)
     data = aligned(data, network.variables)
-    if not any(name in network.by_name for name in data.by_name):
-        raise DataError("data", "no column has the name of a variable of the model")
-    from_model = infer(network, heard, seed=seed, progress=portion(progress, 0, 0.5))
-    from_data = infer(data, heard, progress=portion(progress, 0.5, 1))
-    comparison = compare_results(network, data, from_model, from_data, alpha=alpha)
-    return replace(comparison, findings=heard)
+    for finding in heard:
+        for variable in finding.relation(network.by_name).scope:
+            if variable.name not in data.by_name:
+                raise DataError(f"finding {finding}", f"the data have no column {variable.name!r}")
+    return compare_aligned(network, data, heard, alpha, seed, progress)
+
+
+def compare_aligned(
+    network: Network,
+    data: Dataset,
+    findings: tuple[AnyFinding, ...],
+    alpha: float,
+    seed: int | None,
+    progress: Progress,
+) -> Comparison:
+    """Compare with data that are already aligned with the model."""
+    from workbench.engine.reasoning import infer
+
+    names = list(data.by_name)
+    from_model = infer(
+        network, findings, query=names, seed=seed, progress=portion(progress, 0, 0.5)
+    )
+    try:
+        from_data = infer(data, findings, progress=portion(progress, 0.5, 1))
+    except TotalConflictError:
+        from_data = Result((), from_model.__getitem__, "data", -math.inf)
+    return compare_results(network, data, from_model, from_data, findings, alpha=alpha)
+
+
+def compare_results(
+    network: Network,
+    data: Dataset,
+    from_model: Result,
+    from_data: Result,
+    findings: tuple[AnyFinding, ...] = (),
+    *,
+    alpha: float = ALPHA,
+) -> Comparison:
+    """Compare what `network` and `data`, aligned with it, gave under the same findings."""
+    check_alpha(alpha)
+    training = is_training_data(network, data)
+    fitted_to = math.inf if network.training is None or training else network.training.records
+    pairs = [(name, from_model[name], from_data[name]) for name in from_model if name in from_data]
+    tests = [agreement(model, counted, data.total / fitted_to) for _, model, counted in pairs]
+    variables = [
+        VariableComparison(*pair, p, adjusted, enough, verdict_of(adjusted, enough, alpha), alpha)
+        for pair, (p, enough), adjusted in zip(
+            pairs, tests, holm([test.p_value for test in tests]), strict=True
+        )
+    ]
+    ranked = {each.name: each for each in sorted(variables, key=lambda each: each.severity)}
+    return Comparison(network, findings, from_model, from_data, data.total, ranked, alpha, training)
+
+
+def is_training_data(network: Network, data: Dataset) -> bool:
+    """Say whether `network` was fitted to these very records."""
+    return network.training is not None and network.training.fingerprint == fingerprint(data)

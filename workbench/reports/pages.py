@@ -1,0 +1,208 @@
+"""A report as A4 pages in a PDF file."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from matplotlib.backends.backend_pdf import PdfPages
+
+from workbench.engine.progress import Progress
+from workbench.engine.validation.verdicts import Verdict
+from workbench.reports import style
+from workbench.reports.blocks import VERDICT_COLOURS, Banner, Block, Facts, Heading, Paragraph
+from workbench.reports.sheet import TEXT_WIDTH, Align, Drawing, Sheet, Type
+from workbench.reports.tables import TextTable
+
+_PAGE = (595.0, 842.0)
+_LEFT, _TOP, _BOTTOM = (_PAGE[0] - TEXT_WIDTH) / 2, 52.0, _PAGE[1] - 56.0
+_LEADING, _CELL_PADDING, _FACT_WIDTH, _MOST_CELL_LINES = 1.45, 4.0, 70.0, 6
+_BODY, _CAPTION, _CELL = Type(9.0), Type(7.5, colour=style.MUTED), Type(7.0)
+_HEADER = Type(7.0, bold=True, colour=style.MUTED)
+_HEADINGS = {1: Type(17.0, bold=True), 2: Type(12.0, bold=True), 3: Type(9.5, bold=True)}
+
+
+@dataclass(frozen=True, slots=True)
+class _Strip:
+    """A slice across the page that is never split.
+
+    A `sticky` one stays with the next. A table's row brings its `header` to a new page.
+    """
+
+    height: float
+    draw: Callable[[Sheet, float, float], None] | None = None
+    sticky: bool = False
+    header: "_Strip | None" = None
+
+
+def write_pages(path: Path, title: str, blocks: Sequence[Block], progress: Progress) -> None:
+    """Write the PDF file. Call it inside `figure_style()`."""
+    strips: list[_Strip] = []
+    for block in blocks:
+        progress(0, "Laying out the report")
+        strips += _strips(block)
+    pages = _paginated(strips)
+    footer = _CAPTION.elided(title, TEXT_WIDTH - 90)
+    with PdfPages(path, metadata={"Title": title, "Creator": "Belief Workbench"}) as pdf:
+        for number, page in enumerate(pages, 1):
+            progress(number / len(pages), f"Writing page {number} of {len(pages)}")
+            sheet, y = Sheet(*_PAGE), _TOP
+            for strip in page:
+                if strip.draw:
+                    strip.draw(sheet, _LEFT, y)
+                y += strip.height
+            sheet.text(_LEFT, _BOTTOM + 26, footer, _CAPTION)
+            place = f"{number} of {len(pages)}"
+            sheet.text(_LEFT + TEXT_WIDTH, _BOTTOM + 26, place, _CAPTION, "right")
+            pdf.savefig(sheet.page)
+
+
+def _paginated(strips: Sequence[_Strip]) -> list[list[_Strip]]:
+    pages: list[list[_Strip]] = [[]]
+    room = _BOTTOM - _TOP
+    for run in _runs(strips):
+        if pages[-1] and sum(strip.height for strip in run if strip.draw or strip.sticky) > room:
+            run = [run[0].header, *run] if run[0].header else run
+            pages.append([])
+            room = _BOTTOM - _TOP
+        pages[-1] += run
+        room -= sum(strip.height for strip in run)
+    return [page for page in pages if any(strip.draw for strip in page)]
+
+
+def _runs(strips: Sequence[_Strip]) -> Iterator[list[_Strip]]:
+    """Group the strips that stay together, as far as a page can hold them."""
+    run: list[_Strip] = []
+    for strip in strips:
+        if run and sum(each.height for each in (*run, strip)) > _BOTTOM - _TOP - 20:
+            yield run
+            run = []
+        run.append(strip)
+        if not strip.sticky:
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _strips(block: Block) -> list[_Strip]:
+    match block:
+        case Heading(text, level):
+            lines = _lines(text, _HEADINGS[level], sticky=True)
+            return [_Strip(0 if level == 1 else 12, sticky=True), *lines, _Strip(3, sticky=True)]
+        case Paragraph(text, caption):
+            lines = _lines(text, _CAPTION if caption else _BODY, sticky=caption)
+            return [*lines, _Strip(5, sticky=caption)]
+        case Banner():
+            return [_Strip(4), *_banner(block), _Strip(9)]
+        case Facts(pairs):
+            return [*(strip for pair in pairs.items() for strip in _fact(*pair)), _Strip(6)]
+        case Drawing(_, height, draw):
+            return [_Strip(height + 6, draw)]
+        case TextTable():
+            return [*_table(block), _Strip(7)]
+
+
+def _lines(text: str, type: Type, *, sticky: bool, indent: float = 0.0) -> list[_Strip]:
+    height = type.size * _LEADING
+
+    def strip(line: str) -> _Strip:
+        return _Strip(
+            height, lambda s, x, y: s.text(x + indent, y + height / 2, line, type), sticky
+        )
+
+    return [strip(line) for line in type.wrapped(text, TEXT_WIDTH - indent - 10)]
+
+
+def _under(strip: _Strip, first: Callable[[Sheet, float, float, float], None]) -> _Strip:
+    """Return `strip` with something more drawn, which is also told the strip's height."""
+
+    def draw(sheet: Sheet, x: float, y: float) -> None:
+        first(sheet, x, y, strip.height)
+        if strip.draw:
+            strip.draw(sheet, x, y)
+
+    return replace(strip, draw=draw)
+
+
+def _banner(banner: Banner) -> list[_Strip]:
+    title = _lines(banner.title, Type(12.0, True, banner.colour), sticky=True, indent=14)
+    text = _lines(banner.text, _BODY, sticky=True, indent=14)
+    strips = [_Strip(7, sticky=True), *title, *text, _Strip(8)]
+
+    def ground(sheet: Sheet, x: float, y: float, height: float) -> None:
+        # The overlap keeps viewers from showing a seam between two strips.
+        sheet.box((x + 4, y), (TEXT_WIDTH - 4, height + 1), style.WASH)
+        sheet.box((x, y), (4, height + 1), banner.colour)
+
+    return [_under(strip, ground) for strip in strips]
+
+
+def _fact(label: str, value: str) -> list[_Strip]:
+    first, *rest = _lines(value, _BODY, sticky=False, indent=_FACT_WIDTH)
+    muted = replace(_BODY, colour=style.MUTED)
+    return [_under(first, lambda s, x, y, height: s.text(x, y + height / 2, label, muted)), *rest]
+
+
+def _table(table: TextTable) -> list[_Strip]:
+    widths = _column_widths(table)
+    header = _under(
+        _row(table.headers, widths, table.numeric, _HEADER),
+        lambda sheet, x, y, height: sheet.box((x, y), (TEXT_WIDTH, height), style.WASH),
+    )
+    strips = [replace(header, sticky=True)]
+    for cells, following in zip(table.rows, [*table.rows[1:], None], strict=False):
+        row = _row(cells, widths, table.numeric, _CELL)
+        # A row with an empty first cell continues the one above it.
+        if following and not following[0]:
+            strips.append(replace(row, sticky=True, header=header, height=row.height - 3))
+        else:
+            strips.append(replace(_under(row, _rule), header=header))
+    return strips
+
+
+def _rule(sheet: Sheet, x: float, y: float, height: float) -> None:
+    sheet.line([(x, y + height), (x + TEXT_WIDTH, y + height)], style.RULE, 0.4)
+
+
+def _column_widths(table: TextTable) -> list[float]:
+    """Give each column what it needs, and share out what is spare. The widest ones give way."""
+    needs = [
+        max(
+            [
+                _HEADER.width(header),
+                *(_type_of(row[at], _CELL).width(row[at]) for row in table.rows),
+            ]
+        )
+        + 2 * _CELL_PADDING
+        for at, header in enumerate(table.headers)
+    ]
+    names = [at for at, header in enumerate(table.headers) if at == 0 or "variable" in header]
+    room = TEXT_WIDTH - sum(need for at, need in enumerate(needs) if at not in names)
+    for left, at in enumerate(sorted(names, key=needs.__getitem__)):
+        needs[at] = min(needs[at], max(room / (len(names) - left), 50))
+        room -= needs[at]
+    return [need * TEXT_WIDTH / sum(needs) for need in needs]
+
+
+def _type_of(cell: str, plain: Type) -> Type:
+    return Type(plain.size, True, VERDICT_COLOURS[cell]) if isinstance(cell, Verdict) else plain
+
+
+def _row(cells: Sequence[str], widths: Sequence[float], numeric: range, plain: Type) -> _Strip:
+    step = plain.size * _LEADING
+    texts: list[tuple[float, float, str, Type, Align]] = []
+    left = 0.0
+    for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+        type, room = _type_of(cell, plain), width - 2 * _CELL_PADDING
+        x = left + _CELL_PADDING + (room if column in numeric else 0)
+        lines = type.wrapped(type.elided(cell, room * (_MOST_CELL_LINES - 1)), room)
+        for number, line in enumerate(lines):
+            align: Align = "right" if column in numeric else "left"
+            texts.append((x, 1.5 + (number + 0.5) * step, line, type, align))
+        left += width
+
+    def draw(sheet: Sheet, x: float, y: float) -> None:
+        for across, down, line, type, align in texts:
+            sheet.text(x + across, y + down, line, type, align)
+
+    return _Strip(max(down for _, down, *_ in texts) + step / 2 + 1.5, draw)

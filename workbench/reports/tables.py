@@ -1,0 +1,97 @@
+"""Results as tables of text, the same in the window, the terminal and reports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.engine.formatting import format_share
+from workbench.engine.validation.comparison import Comparison
+from workbench.engine.validation.estimates import MEASURES, Estimate, SetComparison
+from workbench.engine.validation.explanation import Explanation, Influence, Outcome
+from workbench.engine.validation.sweep import Sweep
+from workbench.reports.wording import format_count, format_p_value
+
+NO_FINDING = "(no finding)"
+_ROUNDING = 1e-10
+
+
+@dataclass(frozen=True, slots=True)
+class TextTable:
+    """Cells to show. `numeric` lists the columns to align right; a verdict stays a `Verdict`."""
+
+    headers: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+    numeric: range = range(0)
+
+
+def variables_table(comparison: Comparison) -> TextTable:
+    """Return a line for each variable, worst first."""
+    rows = [
+        (
+            each.name,
+            each.verdict,
+            format_share(each.distance),
+            format_p_value(each.p_value),
+            format_p_value(each.adjusted_p_value),
+            format_count(each.data.records),
+        )
+        for each in comparison.variables.values()
+    ]
+    headers = ("Variable", "Verdict", "Distance", "p-value", "Corrected p", "Records")
+    return TextTable(headers, rows, range(2, 6))
+
+
+def sets_table(sets: Sequence[SetComparison]) -> TextTable:
+    """Return the model's line and the data's for each set, with confidence intervals."""
+    rows: list[tuple[str, ...]] = []
+    for each in sets:
+        rows.append((each.text, "model", *map(_with_interval, each.model)))
+        rows.append(("", "data", *map(_with_interval, each.data)))
+    return TextTable(("Set", "From", *MEASURES), rows)
+
+
+def sweep_table(sweep: Sweep, most: int | None = None) -> TextTable:
+    """Return a line for each finding, worst first."""
+    rows = [
+        (
+            str(trial.finding or NO_FINDING),
+            trial.worst.name,
+            trial.worst.verdict,
+            format_share(trial.worst.distance),
+            format_p_value(trial.worst.adjusted_p_value),
+            format_count(trial.worst.data.records),
+        )
+        for trial in sweep.trials[:most]
+    ]
+    headers = ("Finding", "Worst variable", "Verdict", "Distance", "Corrected p", "Records")
+    return TextTable(headers, rows, range(3, 6))
+
+
+def influences_table(explanation: Explanation, most: int | None = None) -> TextTable:
+    """Return a line for each source, with the results that weakening it would give."""
+    shown = (*(("Bel", "Pl") if explanation.statement else ()), "Conflict")
+    shown = shown if explanation.findings else shown[:-1]
+    rows = [
+        (each.name, each.kind, *_changes(explanation.outcome, each, shown))
+        for each in explanation.influences[:most]
+    ]
+    headers = ("Source", "Kind", *(text for name in shown for text in (name, "Change")))
+    return TextTable(headers, rows, range(2, len(headers)))
+
+
+def _with_interval(estimate: Estimate) -> str:
+    value, low, high = map(format_share, estimate)
+    return value if estimate.low == estimate.high else f"{value} ({low}–{high})"
+
+
+def _changes(before: Outcome, influence: Influence, shown: Sequence[str]) -> list[str]:
+    cells = []
+    for name in shown:
+        old, new = (getattr(each, name.lower(), None) for each in (before, influence.outcome))
+        cells.append("–" if new is None else format_share(new))
+        if old is None or new is None:
+            cells.append("–")
+        elif abs(new - old) < _ROUNDING:
+            cells.append("none")
+        else:
+            cells.append(f"{'+' if new > old else '−'}{format_share(abs(new - old))}")
+    return cells

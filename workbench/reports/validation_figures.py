@@ -1,0 +1,130 @@
+"""Figures of comparisons and explanations."""
+
+from collections.abc import Sequence
+
+from workbench.engine.validation.comparison import Comparison
+from workbench.engine.validation.estimates import Measures, SetComparison
+from workbench.engine.validation.explanation import Explanation, Outcome
+from workbench.engine.validation.verdicts import Verdict
+from workbench.reports import style
+from workbench.reports.blocks import VERDICT_COLOURS
+from workbench.reports.sheet import TEXT_WIDTH, Drawing, Sheet, Type
+
+_LABEL, _SMALL = Type(8.0), Type(7.0, colour=style.MUTED)
+_LABEL_WIDTH, _GAP, _END_WIDTH = 130.0, 8.0, 34.0
+_TRACK = TEXT_WIDTH - _LABEL_WIDTH - _GAP - _END_WIDTH
+_BAR, _ROW, _AXIS_HEIGHT = 7.0, 20.0, 14.0
+_LIGHT = 0.3
+_MOST_DISTANCES = 12
+_CHART, _CHART_MARGIN = 165.0, 34.0
+
+
+def overview_drawing(comparison: Comparison) -> Drawing:
+    """Draw the data's masses against the model's, and the distances of the worst variables."""
+    variables = list(comparison.variables.values())
+
+    def draw(sheet: Sheet, x: float, y: float) -> None:
+        masses = sheet.chart((x + 38, y + 20), (_CHART, _CHART))
+        masses.axline((0, 0), slope=1, color=style.RULE, linewidth=1, zorder=0)
+        for verdict, marker in zip(reversed(Verdict), "o.X", strict=True):
+            sets = [s for each in variables if each.verdict is verdict for s in each.sets]
+            if sets:
+                points = [s.model.m.value for s in sets], [s.data.m.value for s in sets]
+                colour = VERDICT_COLOURS[verdict]
+                masses.plot(*points, marker, color=colour, ms=4, mew=0, alpha=0.75, label=verdict)
+        masses.set(title="Mass of each set", xlabel="model", ylabel="data")
+        masses.legend(loc="upper left", fontsize=7, handletextpad=0, borderaxespad=0)
+        masses.tick_params(labelsize=7, labelcolor=style.MUTED)
+
+        worst = variables[:_MOST_DISTANCES]
+        distances = sheet.chart((x + TEXT_WIDTH - _CHART - 12, y + 20), (_CHART, _CHART))
+        colours = [VERDICT_COLOURS[each.verdict] for each in worst]
+        distances.barh(range(len(worst)), [each.distance for each in worst], 0.6, color=colours)
+        distances.set_yticks(range(len(worst)), [_SMALL.elided(each.name, 90) for each in worst])
+        distances.set(title="Worst variables", xlabel="Jousselme distance")
+        distances.set_ylim(max(len(worst), _MOST_DISTANCES // 2) - 0.4, -0.6)
+        distances.set_xlim(0, max(0.1, 1.05 * max(each.distance for each in worst)))
+        distances.locator_params(axis="x", nbins=5)
+        distances.tick_params(labelsize=7)
+        distances.grid(axis="x")
+
+    description = "The data's masses against the model's, and the largest distances"
+    return Drawing(description, _CHART + 20 + _CHART_MARGIN, draw)
+
+
+def beliefs_drawing(name: str, states: Sequence[SetComparison]) -> Drawing:
+    """Draw the model's bar above the data's for each state."""
+
+    def draw(sheet: Sheet, x: float, y: float) -> None:
+        start = _scale(sheet, x, y, len(states) * _ROW)
+        for row, state in enumerate(states):
+            middle = y + (row + 0.5) * _ROW
+            _label(sheet, x, middle, state.text)
+            _belief_bar(sheet, start, middle - _BAR - 0.5, state.model, style.MODEL)
+            _belief_bar(sheet, start, middle + 0.5, state.data, style.DATA)
+        for side, text in ((-1, "model"), (1, "data")):
+            sheet.text(start + _TRACK + 5, y + _ROW / 2 + side * 4, text, _SMALL)
+
+    description = f"Belief and plausibility of each state of {name}"
+    return Drawing(description, len(states) * _ROW + _AXIS_HEIGHT, draw)
+
+
+def influences_drawing(explanation: Explanation, most: int) -> Drawing:
+    """Draw the belief, or else the conflict, as it stands and with each source weakened."""
+    rows = [("as it stands", explanation.outcome)] + [
+        (f"{each.kind} {each.name}", each.outcome)
+        for each in explanation.influences[:most]
+        if each.outcome
+    ]
+    step = _ROW * 0.7
+
+    def extent(outcome: Outcome) -> tuple[float, float]:
+        if explanation.statement:
+            return outcome.bel or 0.0, outcome.pl or 0.0
+        return outcome.conflict, outcome.conflict
+
+    def draw(sheet: Sheet, x: float, y: float) -> None:
+        start = _scale(sheet, x, y, len(rows) * step)
+        for row, (label, outcome) in enumerate(rows):
+            middle = y + (row + 0.5) * step
+            _label(sheet, x, middle, label)
+            colour = style.MODEL if row else style.INK
+            _bar(sheet, start, middle - _BAR / 2, *extent(outcome), colour)
+        for value in extent(explanation.outcome):
+            at = start + _length(value)
+            sheet.line([(at, y), (at, y + len(rows) * step)], style.INK)
+
+    return Drawing("The result with each source weakened", len(rows) * step + _AXIS_HEIGHT, draw)
+
+
+def _scale(sheet: Sheet, x: float, y: float, height: float) -> float:
+    """Draw the grid from 0 to 1, and return where it starts."""
+    start = x + _LABEL_WIDTH + _GAP
+    for value in (0, 0.25, 0.5, 0.75, 1):
+        at = start + _length(value)
+        sheet.line([(at, y), (at, y + height)], style.RULE)
+        sheet.text(at, y + height + 7, f"{value:g}", _SMALL, "centre")
+    return start
+
+
+def _label(sheet: Sheet, x: float, y: float, text: str) -> None:
+    sheet.text(x + _LABEL_WIDTH, y, _LABEL.elided(text, _LABEL_WIDTH), _LABEL, "right")
+
+
+def _length(value: float) -> float:
+    return _TRACK * min(max(value, 0.0), 1.0)
+
+
+def _bar(sheet: Sheet, x: float, y: float, bel: float, pl: float, colour: str) -> None:
+    sheet.box((x, y), (_length(pl), _BAR), colour, opacity=_LIGHT)
+    sheet.box((x, y), (_length(bel), _BAR), colour)
+
+
+def _belief_bar(sheet: Sheet, x: float, y: float, measures: Measures, colour: str) -> None:
+    _bar(sheet, x, y, measures.bel.value, measures.pl.value, colour)
+    tick = x + _length(measures.betp.value)
+    sheet.line([(tick, y), (tick, y + _BAR)], style.INK, 1.0)
+    for estimate in {measures.bel, measures.pl}:
+        if estimate.low < estimate.high:
+            ends = [(x + _length(end), y + _BAR / 2) for end in (estimate.low, estimate.high)]
+            sheet.line(ends, style.INK, 0.7)

@@ -1,0 +1,202 @@
+"""What comparisons and explanations say in words: the same in the window, terminal and reports."""
+
+from collections.abc import Sequence
+
+from workbench.engine.formatting import format_share
+from workbench.engine.network.findings import AnyFinding
+from workbench.engine.validation.comparison import Comparison, VariableComparison
+from workbench.engine.validation.explanation import Explanation
+from workbench.engine.validation.sweep import Sweep
+from workbench.engine.validation.verdicts import Verdict
+
+TRAINING_NOTE = (
+    "The model was fitted to these very records, so agreement with them is not validation. "
+    "Hold some records out, or compare with new ones."
+)
+_MOST_NAMES = 5
+
+
+def format_count(count: float) -> str:
+    """Show a number of records, which uncertain findings make fractional."""
+    return f"{count:,.0f}" if count >= 100 or count == round(count) else f"{count:.3g}"
+
+
+def format_p_value(p_value: float) -> str:
+    """Show a p-value without claiming digits that the test does not have."""
+    return "< 0.0001" if p_value < 0.0001 else f"{p_value:.4f}"
+
+
+def percent(share: float) -> str:
+    """Return `5%` for 0.05."""
+    return f"{share * 100:.6g}%"
+
+
+def counted(count: float, thing: str) -> str:
+    """Return `1 record` or `5,000 records`."""
+    return f"{format_count(count)} {thing}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Return `A, B and C`, cutting a long list short."""
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def findings_text(findings: Sequence[AnyFinding]) -> str:
+    """List some findings."""
+    return "; ".join(map(str, findings)) or "none"
+
+
+def headline(result: Comparison) -> str:
+    """Return the verdict as a title."""
+    if result.verdict is Verdict.DISAGREES:
+        return "The model disagrees with the data"
+    if result.verdict is Verdict.TOO_FEW:
+        return "Too few records to judge the model"
+    if result.on_training_data:
+        return "The model agrees with its own training data"
+    return "The model agrees with the data"
+
+
+def comparison_summary(comparison: Comparison) -> str:
+    """Return the grounds for the verdict."""
+    records, variables = counted(comparison.records, "record"), comparison.variables
+    if not variables:
+        return f"None of the {records} is left to count under the findings."
+    level = f"at the {percent(comparison.alpha)} level"
+    if len(variables) > 1:
+        level += f", allowing for {len(variables):,} comparisons"
+    if comparison.findings:
+        left = max(each.data.records for each in variables.values())
+        records = f"{format_count(left)} of {records} remain under the findings"
+    if names := comparison.disagreeing:
+        differ = "differs" if len(names) == 1 else "differ"
+        return f"{records}. {listed(names)} {differ} by more than chance {level}."
+    if comparison.verdict is Verdict.TOO_FEW:
+        return (
+            f"{records}. They do not refute the model, but even a large error could hide in them."
+        )
+    return f"{records}. No variable differs by more than chance {level}."
+
+
+def comparison_notes(comparison: Comparison) -> list[str]:
+    """Return what a reader must know to weigh the verdict."""
+    variables, training = comparison.variables, comparison.network.training
+    thin = [each.name for each in variables.values() if each.verdict is Verdict.TOO_FEW]
+    absent = [name for name in comparison.network.by_name if name not in variables]
+    pseudo = [each.name for each in variables.values() if each.model.is_pseudo]
+    notes = []
+    if comparison.on_training_data:
+        notes.append(TRAINING_NOTE)
+    elif training:
+        notes.append(
+            f"The model was fitted to {counted(training.records, 'record')}, and the test allows "
+            "for their chance errors too. It takes the records at hand to be different ones."
+        )
+    if thin and comparison.verdict is not Verdict.TOO_FEW:
+        notes.append(f"There are too few records to judge {listed(thin)}.")
+    if absent and variables:
+        notes.append(f"The data say nothing of {listed(absent)}.")
+    if not variables:
+        expected = comparison.records * (1 - comparison.model.conflict)
+        notes.append(f"The model expects about {counted(expected, 'record')} to be left.")
+    if comparison.model.method == "sampled" and variables:
+        error = format_share(max(each.model.standard_error for each in variables.values()))
+        notes.append(
+            f"The model's marginals are sampled, with a standard error of at most {error}. "
+            "The test allows for that."
+        )
+    if pseudo:
+        notes.append(
+            f"The model gives a pseudo-belief function for {listed(pseudo)}. "
+            "Negative masses are shown as they are, and count as 0 in the test."
+        )
+    return notes
+
+
+def conflict_summary(comparison: Comparison) -> str:
+    """Return the conflict on both sides."""
+    model, data = format_share(comparison.model.conflict), format_share(comparison.data.conflict)
+    return f"{model} in the model, {data} in the data"
+
+
+def variable_summary(variable: VariableComparison) -> str:
+    """Return one variable's verdict and its grounds."""
+    return (
+        f"{variable.verdict.capitalize()}. Distance {format_share(variable.distance)}, "
+        f"corrected p-value {format_p_value(variable.adjusted_p_value)}, "
+        f"{counted(variable.data.records, 'record')}."
+    )
+
+
+def sweep_headline(sweep: Sweep) -> str:
+    """Return the sweep's verdict as a title."""
+    if sweep.verdict is Verdict.DISAGREES:
+        return "The sweep finds that the model disagrees with the data"
+    if sweep.verdict is Verdict.TOO_FEW:
+        return "Too few records to judge the model under single findings"
+    data = "its own training data" if sweep.on_training_data else "the data"
+    return f"The model agrees with {data} under every single finding"
+
+
+def sweep_summary(sweep: Sweep) -> str:
+    """Return what the sweep tried and found."""
+    tried = counted(sum(trial.finding is not None for trial in sweep.trials), "single finding")
+    refuting = sum(bool(trial.disagreeing and trial.finding) for trial in sweep.trials)
+    text = (
+        f"{tried} tried. Model and data part under {refuting or 'none'} of them at the "
+        f"{percent(sweep.alpha)} level, allowing for {counted(sweep.comparisons, 'comparison')}."
+    )
+    if any(trial.disagreeing and not trial.finding for trial in sweep.trials):
+        text += " They part with no finding."
+    if sweep.skipped:
+        skipped = listed([str(finding) for finding in sweep.skipped])
+        text += f" Nothing was left to compare under {skipped}."
+    return text
+
+
+def held_out_note(share: float, *, relearned: bool) -> str:
+    """Say what became of the model before it met the held-out records."""
+    what = "arcs and tables were learned" if relearned else "arcs were kept and its tables fitted"
+    return (
+        f"{percent(share)} of the records were held out at random for the comparison. "
+        f"The model's {what} again on the other {percent(1 - share)}."
+    )
+
+
+def explanation_headline(explanation: Explanation) -> str:
+    """Return the belief and the conflict as they stand."""
+    outcome = explanation.outcome
+    if outcome.is_total_conflict:
+        return "The conflict is total"
+    conflict = format_share(outcome.conflict)
+    if outcome.bel is None or outcome.pl is None:
+        return f"Conflict {conflict}"
+    belief = (
+        f"{explanation.statement}: Bel {format_share(outcome.bel)}, Pl {format_share(outcome.pl)}"
+    )
+    return f"{belief}, conflict {conflict}" if explanation.findings else belief
+
+
+def explanation_summary(explanation: Explanation) -> str:
+    """Say how to read the influences."""
+    rate = explanation.rate
+    weakened = "withdrawn" if rate == 1 else f"discounted by {percent(rate)}"
+    text = f"Each line shows the result with that one source {weakened}, the largest change first."
+    if explanation.idle:
+        text += f" Left out, as having no bearing: {counted(explanation.idle, 'source')}."
+    outcomes = [explanation.outcome, *(i.outcome for i in explanation.influences if i.outcome)]
+    if any(each.sampled for each in outcomes):
+        error = max(each.standard_error for each in outcomes)
+        text += " Some results are sampled"
+        text += f", with a standard error of at most {format_share(error)}." if error else "."
+    if any(each.is_pseudo for each in outcomes):
+        text += " Some results come from a pseudo-belief function."
+    return text
+
+
+def explanation_notes(explanation: Explanation) -> list[str]:
+    """Say which sources could not be weakened, and why."""
+    refused = [each for each in explanation.influences if each.refusal]
+    return [f"There is no result for the {i.kind} {i.name}: {i.refusal}." for i in refused]
