@@ -1,0 +1,57 @@
+"""`workbench independence`: one test of conditional independence."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from workbench.cli.data_options import DataOptions, data_options
+from workbench.cli.model_output import test_option
+from workbench.cli.options import FILE, json_option
+from workbench.cli.output import note, print_json, print_table, showing_progress
+
+if TYPE_CHECKING:
+    from workbench.engine.learning.settings import TestName
+
+
+@click.command()
+@click.argument("data", type=FILE)
+@click.argument("x")
+@click.argument("y")
+@click.option("--given", multiple=True, metavar="Z", help="A variable to hold fixed. Repeatable.")
+@test_option
+@data_options
+@json_option
+def independence(
+    data: Path,
+    x: str,
+    y: str,
+    given: tuple[str, ...],
+    test: TestName,
+    reading: DataOptions,
+    as_json: bool,
+) -> None:
+    """Test whether X and Y are independent in DATA.
+
+    A small p-value speaks against independence.
+    """
+    from dataclasses import asdict
+
+    from workbench.engine.learning import independence as tests
+    from workbench.engine.learning.reasons import format_p
+
+    records = reading.load(data)
+    with showing_progress() as progress:
+        found = tests.independence(records, x, y, given, test=test, progress=progress)
+    for text in found.notes():
+        note(text)
+    if as_json:
+        print_json(asdict(found))
+        return
+    figures = f"{found.statistic:.2f}", f"{found.degrees_of_freedom:.1f}", f"{found.records:,.0f}"
+    print_table(
+        ["X", "Y", "Given", "p-value", "χ²", "Degrees of freedom", "Records"],
+        [[x, y, ", ".join(found.given) or "nothing", format_p(found.p_value), *figures]],
+    )

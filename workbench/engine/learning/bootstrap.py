@@ -1,0 +1,109 @@
+"""How often each arc comes back when learning is repeated on resampled records."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, wait
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.engine.errors import ModelError
+from workbench.engine.learning.learner import Learned
+from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.structure import search
+from workbench.engine.network.network import Arc
+from workbench.engine.progress import Progress, portion, silent
+from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.selection import take
+
+DEFAULT_RESAMPLES = 100
+# The chance that a record is drawn at least once into a resample as large as the data.
+_DRAWN = 1 - 1 / math.e
+# Other processes take a second or two to start, which shorter work would not win back.
+_SECONDS_WORTH_SHARING = 4.0
+_STEP = "Learning from resampled records"
+
+
+@dataclass(frozen=True, slots=True)
+class Confidence:
+    """How many of the networks learned from `resamples` had each arc."""
+
+    resamples: int
+    arcs: Counter[Arc]
+
+    def of_arc(self, parent: str, child: str) -> float:
+        """Return the share of the resamples that had this arc, in this direction."""
+        return self.arcs[parent, child] / self.resamples
+
+    def of_edge(self, one: str, other: str) -> float:
+        """Return the share of the resamples that joined the two, in either direction."""
+        return (self.arcs[one, other] + self.arcs[other, one]) / self.resamples
+
+
+def bootstrap(
+    learned: Learned,
+    resamples: int = DEFAULT_RESAMPLES,
+    *,
+    seed: int | None = None,
+    progress: Progress = silent,
+) -> Confidence:
+    """Repeat the search on bootstrap resamples, on every core.
+
+    A record that is drawn twice counts once. Repeats would double each test's statistic,
+    and so put an arc between most independent variables.
+    """
+    if resamples < 1:
+        raise ModelError("bootstrap", f"it needs at least one resample, not {resamples}")
+    data, settings = learned.data, learned.settings
+    seeds = np.random.SeedSequence(seed).spawn(resamples)
+    arcs: Counter[Arc] = Counter()
+    for done, own in enumerate(seeds):
+        start = time.perf_counter()
+        report = portion(progress, done / resamples, (done + 1) / resamples)
+        arcs.update(_arcs_in_resample(data, settings, own, _relabelled(report)))
+        if (time.perf_counter() - start) * (resamples - done - 1) > _SECONDS_WORTH_SHARING:
+            rest = portion(progress, (done + 1) / resamples, 1)
+            arcs.update(_on_every_core(data, settings, seeds[done + 1 :], rest))
+            break
+    return Confidence(resamples, arcs)
+
+
+def _relabelled(progress: Progress) -> Progress:
+    return lambda fraction, _: progress(fraction, _STEP)
+
+
+def _arcs_in_resample(
+    data: Dataset, settings: Settings, seed: np.random.SeedSequence, progress: Progress = silent
+) -> list[Arc]:
+    random = np.random.default_rng(seed)
+    if data.counts is None:
+        drawn = take(data, np.flatnonzero(random.random(len(data)) < _DRAWN))
+    else:
+        whole, part = np.divmod(data.counts, 1)
+        counts = random.binomial(whole.astype(np.int64), _DRAWN)
+        drawn = replace(data, counts=counts + part * (random.random(len(data)) < _DRAWN))
+    if not drawn.total:
+        return []
+    found = search(drawn, settings, progress)
+    families = zip(found.names, found.parents, strict=True)
+    return [(found.names[parent], child) for child, parents in families for parent in parents]
+
+
+def _on_every_core(
+    data: Dataset, settings: Settings, seeds: Sequence[np.random.SeedSequence], progress: Progress
+) -> Iterator[Arc]:
+    # Unlike the standard pool, loky needs no guard in the user's script and can stop at once.
+    import loky
+
+    pool = loky.ProcessPoolExecutor(min(loky.cpu_count(), len(seeds)))
+    try:
+        waiting = {pool.submit(_arcs_in_resample, data, settings, seed) for seed in seeds}
+        while waiting:
+            progress(1 - len(waiting) / len(seeds), _STEP)
+            ended, waiting = wait(waiting, timeout=0.05, return_when=FIRST_COMPLETED)
+            for each in ended:
+                yield from each.result()
+    finally:
+        pool.shutdown(kill_workers=True)

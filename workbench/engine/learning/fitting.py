@@ -1,0 +1,154 @@
+"""Tables for given arcs, counted from records."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import prod
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.arrays import Floats
+from workbench.engine.beliefs.sets import intersection_closure, set_order
+from workbench.engine.errors import DataError, ModelError, suggestion
+from workbench.engine.learning.counting import tabulate
+from workbench.engine.learning.lattice import containment
+from workbench.engine.learning.settings import check_caution
+from workbench.engine.learning.strata import Strata, is_precise
+from workbench.engine.network.network import Network, Training
+from workbench.engine.network.table import Kind, Table, check_table_size
+from workbench.engine.network.variable import Scope, Variable, configuration_count
+from workbench.engine.progress import Progress, silent
+from workbench.engine.records.alignment import aligned
+from workbench.engine.records.dataset import GAP, Column, Dataset
+from workbench.engine.records.selection import fingerprint
+
+
+def fit(
+    network: Network, data: Dataset, *, caution: float = 0.0, progress: Progress = silent
+) -> Network:
+    """Return the network with every table counted from the records, its arcs as they are.
+
+    A `caution` of s moves s/(n+s) of a row that rests on n records to the whole frame.
+    Without it, a row that no record supports takes the child's marginal.
+    """
+    check_caution(caution)
+    if not network.variables:
+        raise ModelError(network.name or "network", "it has no variables to fit")
+    if network.relations:
+        raise ModelError(
+            f"relation {network.relations[0].name}",
+            "fitted tables describe the records on their own, so a relation would count its "
+            "evidence twice; fit the network without its relations",
+        )
+    records = _records_for(network, data)
+    precise = {each.name for each in network.variables if is_precise(records.column(each.name))}
+    # With caution no parent stays precise, and `by_set` tables must not lie below `by_state` ones.
+    boxes = not records.joints and len(precise) < len(network.variables)
+    tables: list[Table] = []
+    for child in network.variables:
+        progress(len(tables) / len(network.variables), "Fitting tables")
+        parents = network.parents(child.name)
+        sharp = all(parent.name in precise for parent in parents)
+        kind: Kind = "by_set" if boxes and parents and (caution or not sharp) else "by_state"
+        tables.append(
+            _fit_table(records, child, parents, kind, caution, linked=not (sharp or boxes))
+        )
+    earlier = network.training.open_arcs if network.training else ()
+    arcs = set(network.arcs)
+    training = Training(data.total, fingerprint(data), tuple(a for a in earlier if a in arcs))
+    return replace(network, tables=tuple(tables), training=training)
+
+
+def held_sets(column: Column) -> list[int]:
+    """Return the sets that some record holds."""
+    counts = np.bincount(column.codes, minlength=len(column.sets)).tolist()
+    return [mask for mask, count in zip(column.sets, counts, strict=True) if count and mask != GAP]
+
+
+def table_extents(data: Dataset, names: Sequence[str]) -> tuple[list[int], list[int]]:
+    """Return about how many rows each variable gives a child's table, and columns its own."""
+    columns = [data.column(name) for name in names]
+    sets = [len(held_sets(column)) for column in columns]
+    sizes = [column.variable.size for column in columns]
+    return sizes if data.joints else list(map(max, sizes, sets)), sets
+
+
+def _records_for(network: Network, data: Dataset) -> Dataset:
+    records = aligned(data, network.variables)
+    for name in network.by_name:
+        if name not in records.by_name:
+            hint = suggestion(name, data.by_name.keys() - network.by_name.keys())
+            raise DataError("data", f"there is no column for the variable {name!r}{hint}")
+        if not held_sets(records.column(name)):
+            raise DataError(f"column {name}", "none of its cells was recorded")
+    return records
+
+
+def _fit_table(
+    data: Dataset, child: Variable, parents: Scope, kind: Kind, caution: float, *, linked: bool
+) -> Table:
+    cases = tuple(
+        parent.singletons if kind == "by_state" else _cases(data.column(parent.name))
+        for parent in parents
+    )
+    if linked:
+        sets, counts = _count_labelled(data, child, parents)
+    else:
+        sets, counts = _count_containing(data, child, parents, cases)
+    support = counts.sum(axis=1)
+    columns = dict(zip(sets, counts.T, strict=True))
+    if caution:
+        columns[child.whole] = columns.get(child.whole, 0.0) + np.full(len(support), caution)
+    elif not support.all():
+        for mask, share in _marginal(data, child).items():
+            columns[mask] = np.where(support > 0, columns.get(mask, 0.0), share)
+    kept = sorted((mask for mask, column in columns.items() if column.any()), key=set_order)
+    masses = np.stack([columns[mask] for mask in kept], axis=1)
+    masses /= masses.sum(axis=1, keepdims=True)
+    return Table(child, parents, kind, cases, tuple(kept), masses, support)
+
+
+def _cases(column: Column) -> tuple[int, ...]:
+    """Return the sets of a parent that get rows in a `by_set` table."""
+    variable, closed = column.variable, (column.variable.whole,)
+    sets = [*variable.singletons, *held_sets(column)]
+    for start in range(0, len(sets), 8):  # in steps, since the closure can double with each set
+        closed = intersection_closure([*closed, *sets[start : start + 8]], variable.size)
+        limits.check_limit(len(closed), limits.STATES, "sets of a parent", where=variable.name)
+    return closed
+
+
+def _marginal(data: Dataset, variable: Variable) -> dict[int, float]:
+    sets, counts = _count_containing(data, variable, (), ())
+    return dict(zip(sets, counts[0].tolist(), strict=True))
+
+
+def _count_containing(
+    data: Dataset, child: Variable, parents: Scope, cases: tuple[tuple[int, ...], ...]
+) -> tuple[list[int], Floats]:
+    """Count the child's sets among the records whose parents' sets contain each row's."""
+    columns = [data.column(each.name) for each in (*parents, child)]
+    held = [held_sets(column) for column in columns]
+    check_table_size(child.name, prod(map(len, cases)), len(held[-1]))
+    shape = [len(sets) for sets in held]
+    cells = np.zeros(len(data), np.int64)
+    for column, sets in zip(columns, held, strict=True):
+        # A gap sends its record to one cell past the end, whatever the later cells hold.
+        places = {mask: place for place, mask in enumerate(sets)}
+        cells *= len(sets)
+        cells += np.array([places.get(mask, prod(shape)) for mask in column.sets])[column.codes]
+    counts = np.bincount(np.minimum(cells, prod(shape)), data.counts, prod(shape) + 1)[:-1]
+    table = counts.reshape(shape).astype(np.float64)
+    for its_cases, sets in zip(cases, held, strict=False):
+        table = np.tensordot(table, containment(its_cases, sets), (0, 1))
+    return held[-1], table.reshape(shape[-1], prod(map(len, cases))).T
+
+
+def _count_labelled(data: Dataset, child: Variable, parents: Scope) -> tuple[list[int], Floats]:
+    """Count the child's sets once the records are labelled by each row's states."""
+    check_table_size(child.name, configuration_count(parents), child.size)
+    strata = Strata(data, [each.name for each in (*parents, child)])
+    given = tuple(range(len(parents)))
+    sets, classes = strata.labelled_sets(len(parents), given)
+    known = strata.known(*given, len(parents))
+    return sets, tabulate(strata.of(given), classes, known, strata.weights)

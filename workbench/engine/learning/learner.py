@@ -1,0 +1,173 @@
+"""Learning a network, arcs and tables, from records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from workbench.engine.errors import DataError
+from workbench.engine.learning.fitting import fit, held_sets
+from workbench.engine.learning.marks import HEAD, OPEN, TAIL
+from workbench.engine.learning.misfit import fit_notes
+from workbench.engine.learning.reasons import Reason, reason_for
+from workbench.engine.learning.settings import DEFAULT_ALPHA, Method, Settings, TestName
+from workbench.engine.learning.structure import Structure, search
+from workbench.engine.network.network import Arc, Network
+from workbench.engine.network.table import Table
+from workbench.engine.progress import Progress, portion, silent
+from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.selection import select
+
+_FEW_RECORDS = 100
+
+
+class Edge(NamedTuple):
+    """Two adjacent variables, and the mark that independence alone gives their edge."""
+
+    source: str
+    target: str
+    mark: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Learned:
+    """A learned network, which is always a DAG, beside the partial graph that it came from."""
+
+    network: Network
+    edges: tuple[Edge, ...]
+    notes: tuple[str, ...]
+    settings: Settings = field(repr=False)
+    data: Dataset = field(repr=False)
+    structure: Structure = field(repr=False)
+
+    def reason(self, one: str, other: str, progress: Progress = silent) -> Reason:
+        """Say why two variables are joined, or why they are not."""
+        return reason_for(self.structure, self.data, self.settings, one, other, progress)
+
+    def reasons(self, pairs: Sequence[Arc], progress: Progress = silent) -> dict[Arc, Reason]:
+        """Return the reason for each of these pairs."""
+        found = {}
+        for done, pair in enumerate(pairs):
+            progress(done / len(pairs), "Gathering the reasons")
+            found[pair] = self.reason(
+                *pair, portion(progress, done / len(pairs), (done + 1) / len(pairs))
+            )
+        return found
+
+
+def learn(
+    data: Dataset,
+    *,
+    variables: Iterable[str] | None = None,
+    method: Method = "auto",
+    alpha: float = DEFAULT_ALPHA,
+    hidden_causes: bool = False,
+    test: TestName = "calibrated",
+    required: Iterable[Arc] = (),
+    forbidden: Iterable[Arc] = (),
+    tiers: Iterable[Iterable[str]] = (),
+    max_parents: int | None = None,
+    caution: float = 0.0,
+    progress: Progress = silent,
+) -> Learned:
+    """Learn arcs and tables for `variables`, or for every column.
+
+    `method` "pc" is PC-stable at the significance level `alpha`, "auto" then refines it by
+    a score if the records are precise, and "tree" finds the best tree. `hidden_causes` runs
+    FCI. No arc leads from a later one of the `tiers` to an earlier. `caution` is as in `fit`.
+    """
+    settings = Settings(
+        method,
+        alpha,
+        hidden_causes,
+        test,
+        tuple(required),
+        tuple(forbidden),
+        tuple((tier,) if isinstance(tier, str) else tuple(tier) for tier in tiers),
+        max_parents,
+        caution,
+    )
+    return learn_with(data, settings, variables, progress)
+
+
+def learn_with(
+    data: Dataset,
+    settings: Settings,
+    variables: Iterable[str] | None = None,
+    progress: Progress = silent,
+) -> Learned:
+    """Do what `learn` does, with its options in one value."""
+    if not data.total:
+        raise DataError("data", "there are no records to learn from")
+    names = [variables] if isinstance(variables, str) else variables
+    held = {
+        name: held_sets(data.column(name)) for name in (data.by_name if names is None else names)
+    }
+    if not any(held.values()):
+        raise DataError("data", "learning needs a variable with at least one recorded cell")
+    chosen = select(data, [name for name, sets in held.items() if sets])
+    structure = search(chosen, settings, portion(progress, 0, 0.9))
+    edges = edges_of(structure, hidden_causes=settings.hidden_causes)
+    network = fit(
+        _drawn(structure, chosen),
+        data,
+        caution=settings.caution,
+        progress=portion(progress, 0.9, 0.95),
+    )
+    settled = {(edge.source, edge.target) for edge in edges if edge.mark == "-->"}
+    assert network.training is not None
+    open_arcs = tuple(arc for arc in network.arcs if arc not in settled)
+    network = replace(network, training=replace(network.training, open_arcs=open_arcs))
+    notes = (
+        *_column_notes(held),
+        *_search_notes(structure, data),
+        *fit_notes(network, chosen, portion(progress, 0.95, 1)),
+    )
+    return Learned(network, edges, notes, settings, chosen, structure)
+
+
+def edges_of(structure: Structure, *, hidden_causes: bool) -> tuple[Edge, ...]:
+    """Return each edge once. One with like ends runs the way of its arc in the network."""
+    names, ends = structure.names, structure.graph.ends
+    marks = {
+        (TAIL, HEAD): "-->",
+        (OPEN, HEAD): "o->",
+        (HEAD, HEAD): "<->",
+        (OPEN, OPEN): "o-o" if hidden_causes else "---",
+    }
+    edges = []
+    for a, near in enumerate(ends):
+        for b, at_b in near.items():
+            forward = (a in structure.parents[b], b) > (b in structure.parents[a], a)
+            if (ends[b][a], at_b) in marks and (ends[b][a] != at_b or forward):
+                edges.append(Edge(names[a], names[b], marks[ends[b][a], at_b]))
+    return tuple(edges)
+
+
+def _drawn(structure: Structure, data: Dataset) -> Network:
+    variables = [data.by_name[name] for name in structure.names]
+    tables = (
+        Table.vacuous(child, [variables[parent] for parent in sorted(parents)])
+        for child, parents in zip(variables, structure.parents, strict=True)
+    )
+    return Network(data.variables, tuple(tables), name="Learned network")
+
+
+def _column_notes(held: dict[str, list[int]]) -> Iterator[str]:
+    if blank := [name for name, sets in held.items() if not sets]:
+        yield f"Left out, with no cell recorded: {', '.join(blank)}."
+    if constant := [name for name, sets in held.items() if len(sets) == 1]:
+        yield f"The same in every record, so tied to nothing: {', '.join(constant)}."
+
+
+def _search_notes(structure: Structure, data: Dataset) -> Iterator[str]:
+    names = structure.names
+    for copy, original in structure.copies.items():
+        yield f"{names[copy]} repeats {names[original]}: the data cannot tell the two apart."
+    if structure.refused:
+        arcs = ", ".join(f"{names[a]} → {names[b]}" for a, b in structure.refused)
+        yield f"The data ask for arcs that the constraints or a table's size refuse: {arcs}."
+    if data.total < _FEW_RECORDS:
+        yield (
+            f"So few records ({data.total:g}) show only the strongest links. "
+            "The best tree and cautious tables suit small data."
+        )

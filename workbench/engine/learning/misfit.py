@@ -1,0 +1,67 @@
+"""What fitted tables cannot say of their records."""
+
+from itertools import combinations, islice
+
+import numpy as np
+
+from workbench.engine.learning.chi_squared import ChiSquared
+from workbench.engine.learning.counting import pearson
+from workbench.engine.learning.strata import Strata
+from workbench.engine.learning.support import empty_rows
+from workbench.engine.network.network import Network
+from workbench.engine.network.table import Table
+from workbench.engine.progress import Progress, silent
+from workbench.engine.records.alignment import aligned
+from workbench.engine.records.dataset import Dataset
+
+_LEVEL = 0.001
+_MOST_PAIRS = 500
+
+
+def dependent_families(
+    network: Network, data: Dataset, progress: Progress = silent
+) -> tuple[str, ...]:
+    """Name the variables whose `by_state` rows, which the table takes as independent, are not.
+
+    A discounted rule is the usual cause: it holds or fails for all rows together.
+    """
+    if not data.joints:
+        return ()
+    records = aligned(data, network.variables)
+    tables = [table for table in network.tables if table.kind == "by_state" and table.parents]
+    found = []
+    for done, table in enumerate(tables):
+        progress(done / len(tables), "Checking that the rows are independent")
+        if _row_dependence(table, records).p_value < _LEVEL / len(tables):
+            found.append(table.variable.name)
+    return tuple(found)
+
+
+def fit_notes(network: Network, data: Dataset, progress: Progress = silent) -> list[str]:
+    """Return what a user should know of tables that were just fitted to `data`."""
+    notes = []
+    if families := dependent_families(network, data, progress):
+        notes.append(
+            f"No table can represent the families of {', '.join(families)}: their rows hold or "
+            "fail together, as under a discounted rule. A relation can state that."
+        )
+    empty = {table.variable.name: empty_rows(table) for table in network.tables}
+    if rows := ", ".join(f"{name} ({count:,})" for name, count in empty.items() if count):
+        notes.append(f"Rows that no record supports: {rows}.")
+    return notes
+
+
+def _row_dependence(table: Table, data: Dataset) -> ChiSquared:
+    """Test the child's set in one row against that in another, where both rows are possible."""
+    strata = Strata(data, [each.name for each in table.scope])
+    child, given = len(table.parents), tuple(range(len(table.parents)))
+    if not strata.overlap(given) or strata.precise[child]:
+        return ChiSquared(0, 0)
+    inside, classes, known = strata.of(given), strata.classes(child, given), strata.known(child)
+    moments = np.zeros(3)
+    # Under independence the statistics of different pairs are uncorrelated.
+    for one, other in islice(combinations(range(len(inside)), 2), _MOST_PAIRS):
+        both = (inside[one] & inside[other])[np.newaxis]
+        sides = classes[one : one + 1], classes[other : other + 1]
+        moments += pearson(both, *sides, known, strata.weights, np.empty(1))[:3]
+    return ChiSquared.matching(*moments)

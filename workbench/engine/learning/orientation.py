@@ -1,0 +1,139 @@
+"""From a skeleton to a DAG: colliders by test, and the other directions by likelihood."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+from scipy.special import xlogy
+
+from workbench.engine.arrays import Words
+from workbench.engine.learning.constraints import Constraints
+from workbench.engine.learning.marks import OPEN, Parents, PartialGraph, unshielded_triples
+from workbench.engine.learning.skeleton import Judge, Pair, Skeleton
+from workbench.engine.learning.strata import Strata
+from workbench.engine.progress import Progress
+
+# For x – middle – y with x < y: above 0 for a collider, below for none, and the further the surer.
+Colliders = dict[tuple[int, int, int], float]
+
+_SUREST = 50.0
+
+
+def weigh_colliders(skeleton: Skeleton, judge: Judge, progress: Progress) -> Colliders:
+    """Test the ends of each unshielded triple with and without its middle."""
+    triples = list(unshielded_triples(skeleton.neighbours))
+    colliders: Colliders = {}
+    for x, middle, y in triples:
+        progress(len(colliders) / len(triples), "Looking for colliders")
+        surprise, given = skeleton.weakest_test(x, y)
+        if surprise >= judge.threshold:  # kept apart by a constraint, not by a test
+            colliders[x, middle, y] = 0.0
+            continue
+        other = judge.surprise(x, y, tuple(sorted({*given} ^ {middle})))
+        other = judge.threshold if math.isinf(other) else min(other, _SUREST)
+        if middle in given:
+            colliders[x, middle, y] = -max(other - surprise, 1.0)
+        else:
+            # Along a weak chain the ends pass as independent with or without the middle.
+            colliders[x, middle, y] = other - judge.threshold
+    return colliders
+
+
+def collider_arcs(colliders: Colliders) -> dict[Pair, float]:
+    """Return each arc that points into a collider, with the weight of the evidence for it."""
+    arcs: dict[Pair, float] = {}
+    for (x, middle, y), weight in colliders.items():
+        if weight > 0:
+            for end in (x, y):
+                arcs[end, middle] = max(arcs.get((end, middle), 0), weight)
+    return arcs
+
+
+def causal_order(
+    neighbours: list[set[int]],
+    arcs: dict[Pair, float],
+    colliders: Colliders,
+    constraints: Constraints,
+) -> list[int]:
+    """Return an order, causes first, that keeps `arcs` and adds no collider, as far as it can.
+
+    This is Dor and Tarsi's peeling of sinks. Where no sink is flawless it takes the best.
+    """
+    near, tiers = [set(each) for each in neighbours], constraints.tiers
+
+    def flaws(sink: int) -> tuple[int, int, float]:
+        parents = sorted(near[sink])
+        against = sum(arcs.get((sink, each), 0) for each in parents)
+        against -= sum(min(colliders.get((x, sink, y), 0), 0) for x, y in combinations(parents, 2))
+        return (
+            sum(sink in constraints.required[each] for each in parents),
+            sum(not constraints.allows(each, sink) for each in parents),
+            against,
+        )
+
+    left = {variable: flaws(variable) for variable in reversed(range(len(near)))}
+    order = []
+    while left:
+        last = max((tier for each, tier in tiers.items() if each in left), default=0)
+        sink = min(left, key=lambda v: (left[v][0], tiers.get(v, last) < last, left[v]))
+        order.append(sink)
+        del left[sink]
+        for parent in near[sink]:
+            near[parent].remove(sink)
+            left[parent] = flaws(parent)
+    return order[::-1]
+
+
+def direct_along(
+    order: list[int], wanted: list[set[int]], skeleton: Skeleton, constraints: Constraints
+) -> Parents:
+    """Give each variable the earlier of its `wanted` parents, the strongest while there is room."""
+    parents = [set(each) for each in constraints.required]
+    earlier: set[int] = set()
+    for child in order:
+        offered = sorted(wanted[child] & earlier)
+        offered.sort(key=lambda parent: -skeleton.weakest_test(parent, child)[0])
+        for parent in offered:
+            family = [*parents[child] | {parent}]
+            if constraints.allows(parent, child) and constraints.has_room(child, family):
+                parents[child].add(parent)
+        earlier.add(child)
+    return parents
+
+
+def log_likelihood(strata: Strata, child: int, parents: set[int], known: Words) -> float:
+    """Return Σ_records Σ_(x still possible) log m_x(the child's set given x)."""
+    counts = strata.table(child, tuple(sorted(parents)), known)
+    totals = counts.sum(axis=1)
+    return float(np.sum(xlogy(counts, counts)) - np.sum(xlogy(totals, totals)))
+
+
+def turn_open_arcs(
+    parents: Parents,
+    graph: PartialGraph,
+    strata: Strata,
+    constraints: Constraints,
+    progress: Progress,
+) -> None:
+    """Reverse open arcs that are covered while the likelihood rises: no independence changes."""
+    turned = True
+    while turned:
+        turned = False
+        for child in range(len(parents)):
+            progress(child / len(parents), "Choosing directions by likelihood")
+            for parent in sorted(parents[child]):
+                shared = parents[parent]
+                is_open = graph.ends[parent].get(child) == OPEN and constraints.allows(
+                    child, parent
+                )
+                if not is_open or parents[child] - {parent} != shared:
+                    continue
+                known = strata.known(child, parent, *shared)
+                now, reverse = (
+                    log_likelihood(strata, first, shared, known)
+                    + log_likelihood(strata, second, shared | {first}, known)
+                    for first, second in ((parent, child), (child, parent))
+                )
+                if reverse - now > 1e-9 * abs(now):
+                    parents[child], parents[parent] = set(shared), shared | {child}
+                    turned = True

@@ -1,0 +1,89 @@
+"""Why each pair of variables is joined in a learned network, or is not."""
+
+import math
+from dataclasses import dataclass
+
+from workbench.engine.errors import DataError, look_up
+from workbench.engine.formatting import format_share
+from workbench.engine.learning.independence import Independence, independence
+from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.structure import Structure
+from workbench.engine.progress import Progress
+from workbench.engine.records.dataset import Dataset
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """`test` is an edge's weakest test, or the one that separated a pair with no edge.
+
+    It is None if no record has all its cells. `verdict` says in a few words what decided.
+    """
+
+    joined: bool
+    verdict: str
+    test: Independence | None
+
+    def cells(self) -> tuple[str, str, str]:
+        """Return the verdict, what the test was given and its p-value, for a table."""
+        if self.test is None:
+            return self.verdict, "", ""
+        return self.verdict, ", ".join(self.test.given) or "nothing", format_p(self.test.p_value)
+
+    def __str__(self) -> str:
+        if self.test is None:
+            return f"{self.verdict}."
+        _, given, p_value = self.cells()
+        return f"{self.verdict}. Given {given}, p is {p_value} in {self.test.records:,.0f} records."
+
+
+def format_p(p_value: float) -> str:
+    """Show a p-value. One too small for a float is not shown as 0."""
+    return format_share(p_value) if p_value > 1e-300 else "below 1e-300"
+
+
+def reason_for(
+    structure: Structure,
+    data: Dataset,
+    settings: Settings,
+    one: str,
+    other: str,
+    progress: Progress,
+) -> Reason:
+    """Return the reason for a pair, with its deciding test run in full."""
+    names = structure.names
+    places = {name: place for place, name in enumerate(names)}
+    x, y = (look_up(name, places, where="learned network") for name in (one, other))
+    if x == y:
+        raise DataError(one, "a reason concerns two different variables")
+    surprise, given = structure.skeleton.weakest_test(x, y)
+    try:
+        given_names = [names[each] for each in given]
+        test = independence(data, one, other, given_names, test=settings.test, progress=progress)
+    except DataError:
+        test = None
+    joined = x in structure.parents[y] or y in structure.parents[x] or y in structure.graph.ends[x]
+    separated = surprise < -math.log(settings.alpha)
+    if joined:
+        return Reason(True, _why_joined(structure, x, y, separated), test)
+    verdict = "Never recorded together" if test is None else _why_apart(structure, x, y, separated)
+    return Reason(False, verdict, test)
+
+
+def _why_joined(structure: Structure, x: int, y: int, separated: bool) -> str:
+    if structure.constraints.requires_edge(x, y):
+        return "Required"
+    if y not in structure.graph.ends[x]:
+        return "Added so that the network claims no false independence"
+    if separated or y not in structure.skeleton.neighbours[x]:
+        return "Added by the score"
+    return "Dependent in every test"
+
+
+def _why_apart(structure: Structure, x: int, y: int, separated: bool) -> str:
+    if separated:
+        return "Separated"
+    if not structure.constraints.allows_edge(x, y):
+        return "Forbidden"
+    if y not in structure.skeleton.neighbours[x]:
+        return "Not in the best tree"
+    return "Dropped by the score" if structure.scored else "Dropped for the limits on parents"

@@ -1,0 +1,51 @@
+"""The choices that steer learning."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from workbench.engine.errors import ModelError, look_up
+from workbench.engine.network.network import Arc
+
+Method: TypeAlias = Literal["auto", "pc", "tree"]
+TestName: TypeAlias = Literal["calibrated", "klopotek"]
+
+DEFAULT_ALPHA = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The options of `learn`, which describes them."""
+
+    method: Method = "auto"
+    alpha: float = DEFAULT_ALPHA
+    hidden_causes: bool = False
+    test: TestName = "calibrated"
+    required: tuple[Arc, ...] = ()
+    forbidden: tuple[Arc, ...] = ()
+    tiers: tuple[tuple[str, ...], ...] = ()
+    max_parents: int | None = None
+    caution: float = 0.0
+
+    def __post_init__(self) -> None:
+        look_up(self.method, dict.fromkeys(get_args(Method)), where="learning", kind="method")
+        check_test_name(self.test)
+        check_caution(self.caution)
+        if not 0 < self.alpha < 1:
+            raise ModelError("significance level", f"it must lie between 0 and 1, not {self.alpha}")
+        if self.max_parents is not None and self.max_parents < 0:
+            raise ModelError("limit on parents", f"it must be 0 or more, not {self.max_parents}")
+        if self.hidden_causes and self.method == "tree":
+            raise ModelError(
+                "learning", "a tree cannot show hidden causes; choose one or the other"
+            )
+
+
+def check_test_name(test: str) -> None:
+    """Refuse a test that there is none of."""
+    look_up(test, dict.fromkeys(get_args(TestName)), where="independence test", kind="test")
+
+
+def check_caution(caution: float) -> None:
+    """Refuse a caution that is no number of records."""
+    if not 0 <= caution < float("inf"):
+        raise ModelError("caution", f"it must be 0 or more records, not {caution}")

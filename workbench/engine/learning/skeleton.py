@@ -1,0 +1,134 @@
+"""The adjacency search of PC-stable: drop each edge that some set of neighbours separates."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, count, islice
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.learning.constraints import Constraints
+from workbench.engine.learning.strata import Given
+from workbench.engine.progress import Progress, portion
+
+Pair: TypeAlias = tuple[int, int]
+
+# Around a hub the subsets are past counting, so each end offers only its likeliest ones.
+_MOST_SUBSETS = 64
+_FIRST_PASS_SUBSETS = 2
+
+
+class Judge(Protocol):
+    """Tells dependence from independence."""
+
+    threshold: float
+
+    def surprise(self, x: int, y: int, given: Given) -> float:
+        """Return −log p of a test. Below `threshold`, the two count as independent."""
+
+
+def pair(one: int, other: int) -> Pair:
+    """Return the key of an edge."""
+    return (one, other) if one < other else (other, one)
+
+
+@dataclass
+class Skeleton:
+    """An undirected graph, with the test that came closest to separating each pair.
+
+    `association` holds the surprise of each test with nothing given. `weakest` holds the
+    least surprise and its set, where some set did better than that.
+    """
+
+    neighbours: list[set[int]]
+    association: Floats
+    weakest: dict[Pair, tuple[float, Given]] = field(default_factory=dict)
+
+    def edges(self) -> list[Pair]:
+        """Return each edge once."""
+        return [(x, y) for x, near in enumerate(self.neighbours) for y in sorted(near) if x < y]
+
+    def weakest_test(self, x: int, y: int) -> tuple[float, Given]:
+        """Return the least surprise for a pair, with the set that was given."""
+        return self.weakest.get(pair(x, y)) or (float(self.association[x, y]), ())
+
+    def is_separated(self, x: int, y: int, sets: Iterable[Given], judge: Judge) -> bool:
+        """Test a pair given each set, until one separates it."""
+        least, _ = self.weakest_test(x, y)
+        for given in sets:
+            surprise = judge.surprise(x, y, given)
+            if surprise < least:
+                least = surprise
+                self.weakest[pair(x, y)] = surprise, given
+            if surprise < judge.threshold:
+                return True
+        return False
+
+    def subsets(
+        self, x: int, y: int, pools: Sequence[set[int]], size: int, most: int = _MOST_SUBSETS
+    ) -> Iterator[Given]:
+        """Yield subsets of each pool, first those most associated with both `x` and `y`."""
+        if all(len(pool) - (x in pool or y in pool) < size for pool in pools):
+            return
+        closeness = np.minimum(self.association[x], self.association[y]).tolist()
+        for pool in pools:
+            ranked = sorted(sorted(pool - {x, y}), key=closeness.__getitem__, reverse=True)
+            subsets = (
+                tuple(sorted((*others, ranked[last])))
+                for last in range(size - 1, len(ranked))
+                for others in combinations(ranked[:last], size - 1)
+            )
+            yield from islice(subsets, most)
+
+    def remove(self, edges: Iterable[Pair]) -> None:
+        """Drop these edges."""
+        for x, y in edges:
+            self.neighbours[x].discard(y)
+            self.neighbours[y].discard(x)
+
+
+def associations(judge: Judge, size: int, constraints: Constraints, progress: Progress) -> Skeleton:
+    """Join the pairs that are dependent with nothing given, and those that must be."""
+    skeleton = Skeleton([set() for _ in range(size)], np.zeros((size, size)))
+    pairs = math.comb(size, 2)
+    for done, (x, y) in enumerate(combinations(range(size), 2)):
+        if not done % 16:
+            progress(done / pairs, "Testing pairs")
+        surprise = skeleton.association[x, y] = skeleton.association[y, x] = judge.surprise(
+            x, y, ()
+        )
+        dependent = surprise >= judge.threshold and constraints.allows_edge(x, y)
+        if dependent or constraints.requires_edge(x, y):
+            skeleton.neighbours[x].add(y)
+            skeleton.neighbours[y].add(x)
+    return skeleton
+
+
+def thin(
+    skeleton: Skeleton,
+    judge: Judge,
+    constraints: Constraints,
+    progress: Progress,
+) -> None:
+    """Drop the edges that sets of neighbours separate, smaller sets first.
+
+    Edges go only at the end of a pass, so the order of the edges has no effect. A quick
+    pass at each size clears most of them, which leaves fewer sets for the full pass.
+    """
+    near = skeleton.neighbours
+    for size in count(1):
+        if max(map(len, near)) <= size:
+            return
+        for half, limit in enumerate((_FIRST_PASS_SUBSETS, _MOST_SUBSETS)):
+            step = 2 * (size - 1) + half
+            report = portion(progress, 1 - 0.7**step, 1 - 0.7 ** (step + 1))
+            edges = [edge for edge in skeleton.edges() if not constraints.requires_edge(*edge)]
+            separated = []
+            for done, (x, y) in enumerate(edges):
+                report(done / len(edges), f"Testing {len(edges):,} edges given sets of {size}")
+                sets = skeleton.subsets(x, y, (near[x], near[y]), size, limit)
+                if skeleton.is_separated(x, y, sets, judge):
+                    separated.append((x, y))
+            skeleton.remove(separated)

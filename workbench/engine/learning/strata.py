@@ -1,0 +1,167 @@
+"""Records sorted into strata: one for each configuration of some given variables.
+
+A record belongs to every configuration that it leaves possible, so strata can overlap.
+"""
+
+from collections.abc import Sequence
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.arrays import Floats, Words
+from workbench.engine.learning.counting import tabulate
+from workbench.engine.progress import Progress, silent
+from workbench.engine.records.bits import column_bits, distinct_sets, everyone, pack, spread
+from workbench.engine.records.dataset import GAP, Column, Dataset
+from workbench.engine.records.projection import project
+
+# Variables by their place in `Strata.names`, in rising order.
+Given: TypeAlias = tuple[int, ...]
+
+# Rarer sets than these are pooled for tests and scores. That leaves a test valid.
+MOST_CLASSES = 128
+_KEPT_BYTES = 400 << 20
+_MOST_WORDS = limits.MEMORY_BYTES // 32
+# Up to this many states, listing every set is quicker than finding those that occur.
+_LISTED_STATES = 4
+
+
+def is_precise(column: Column) -> bool:
+    """Whether every recorded cell is one state."""
+    wide = np.array([mask.bit_count() > 1 for mask in column.sets], np.bool_)
+    return not (wide.any() and wide[column.codes].any())
+
+
+def sets_by_stratum(allowed: Words) -> tuple[list[int], Words]:
+    """Turn `[stratum, state, word]` into the sets that occur and `[stratum, set, word]`."""
+    strata, states, words = allowed.shape
+    if states <= _LISTED_STATES:
+        classes = np.empty((1 << states, strata, words), np.uint64)
+        classes[0] = ~np.uint64(0)
+        for state in range(states):
+            without, within = classes[: 1 << state], classes[1 << state : 2 << state]
+            np.bitwise_and(without, allowed[:, state], out=within)
+            without ^= within
+        return list(range(1, 1 << states)), np.ascontiguousarray(classes[1:].swapaxes(0, 1))
+    masks, codes = distinct_sets(allowed.swapaxes(0, 1).reshape(states, -1), 64 * strata * words)
+    found = [code for code, mask in enumerate(masks) if mask]
+    limits.check_limit(len(found) * strata * words, _MOST_WORDS, "words of sets", where="data")
+    by_stratum = codes.reshape(strata, -1)
+    return [masks[code] for code in found], np.stack([pack(by_stratum == c) for c in found], 1)
+
+
+class Strata:
+    """The bits that tests and scores count, for some of a dataset's variables."""
+
+    def __init__(self, data: Dataset, names: Sequence[str], progress: Progress = silent) -> None:
+        self.data, self.names = data, tuple(names)
+        self.columns = [data.column(name) for name in names]
+        self.sizes = [column.variable.size for column in self.columns]
+        self.precise = [is_precise(column) for column in self.columns]
+        self.weights = np.array(() if data.counts is None else data.counts, np.float64)
+        self.total = data.total
+        self.everyone = everyone(len(data))
+        self._classes: list[Words] = []
+        for column in self.columns:
+            progress(len(self._classes) / len(names), "Sorting the records")
+            self._classes.append(_common_sets(column, data))
+        self._recorded = [np.bitwise_or.reduce(each[0]) for each in self._classes]
+        self.has_gaps = any((each != self.everyone).any() for each in self._recorded)
+        self._kept: dict[tuple[int, Given], Words] = {}
+        self._kept_bytes = 0
+
+    def known(self, *variables: int) -> Words:
+        """Return the records in which all these cells were recorded."""
+        known = self.everyone
+        if self.has_gaps:
+            for variable in variables:
+                known = known & self._recorded[variable]
+        return known
+
+    def signature(self, variable: int) -> int:
+        """Return a number that two columns share if they sort the records alike."""
+        return hash(frozenset(each.tobytes() for each in self._classes[variable][0]))
+
+    def count(self, records: Words) -> float:
+        """Return the number of these records, with repeats counted."""
+        stratum = records[np.newaxis]
+        return float(tabulate(stratum, stratum[np.newaxis], records, self.weights)[0, 0])
+
+    def configurations(self, given: Given) -> int:
+        """Return the number of configurations of `given`."""
+        return prod([self.sizes[variable] for variable in given])
+
+    def overlap(self, given: Given) -> bool:
+        """Whether a record can be in two strata."""
+        return not all(self.precise[variable] for variable in given)
+
+    def of(self, given: Given) -> Words:
+        """Return the records in each stratum. Strata that none is in may be left out."""
+        if not given:
+            return self.everyone[np.newaxis]
+        if (found := self._kept.get((-1, given))) is not None:
+            return found
+        if self._linked(given):
+            found = self._project(given) & self.known(*given)
+        elif len(given) == 1:
+            found = column_bits(self.columns[given[0]]) & self.known(*given)
+        else:
+            earlier, last = self.of(given[:-1]), self.of(given[-1:])
+            self._check_size(len(earlier) * len(last), given)
+            found = (earlier[:, np.newaxis] & last).reshape(-1, len(self.everyone))
+            found = found[found.any(axis=1)]
+        return self._keep((-1, given), found)
+
+    def classes(self, variable: int, given: Given = ()) -> Words:
+        """Return the records that hold each of a variable's sets, once labelled by a stratum."""
+        if self.precise[variable] or not self._linked(given):
+            return self._classes[variable]
+        if (found := self._kept.get((variable, given))) is not None:
+            return found
+        return self._keep((variable, given), self.labelled_sets(variable, given)[1])
+
+    def labelled_sets(self, variable: int, given: Given) -> tuple[list[int], Words]:
+        """Return a variable's sets, and their records for every configuration of `given`."""
+        allowed = self._project((*given, variable))
+        shape = (-1, self.sizes[variable], len(self.everyone))
+        return sets_by_stratum(allowed.reshape(shape))
+
+    def table(self, variable: int, given: Given, known: Words) -> Floats:
+        """Count a variable's sets in each stratum, among the `known` records."""
+        return tabulate(self.of(given), self.classes(variable, given), known, self.weights)
+
+    def _linked(self, given: Given) -> bool:
+        """Whether labelling by `given` can narrow another variable's set."""
+        return bool(self.data.joints) and self.overlap(given)
+
+    def _project(self, variables: Given) -> Words:
+        self._check_size(self.configurations(variables), variables)
+        return project(self.data, tuple(self.columns[each].variable for each in variables))
+
+    def _check_size(self, strata: int, given: Given) -> None:
+        if strata * len(self.everyone) > _MOST_WORDS:
+            where = ", ".join(self.names[each] for each in given)
+            limit = _MOST_WORDS // len(self.everyone)
+            limits.check_limit(strata, limit, "combinations of states", where=where)
+
+    def _keep(self, key: tuple[int, Given], bits: Words) -> Words:
+        self._kept_bytes += bits.nbytes
+        while self._kept and self._kept_bytes > _KEPT_BYTES:
+            self._kept_bytes -= self._kept.pop(next(iter(self._kept))).nbytes
+        self._kept[key] = bits
+        return bits
+
+
+def _common_sets(column: Column, data: Dataset) -> Words:
+    """Return the classes of a column as it stands, commonest first, with the rarest pooled."""
+    counts = np.bincount(column.codes, data.counts, len(column.sets))
+    present = (
+        np.bincount(column.codes, None, len(column.sets)) if data.counts is not None else counts
+    )
+    codes = [code for code, mask in enumerate(column.sets) if mask != GAP and present[code]]
+    codes.sort(key=lambda code: (-counts[code], column.sets[code]))
+    members = np.zeros((len(column.sets), max(1, min(len(codes), MOST_CLASSES))), np.bool_)
+    members[codes, np.minimum(np.arange(len(codes)), MOST_CLASSES - 1)] = True
+    return spread(members, column.codes)[np.newaxis]

@@ -1,0 +1,101 @@
+"""The search for arcs: which steps run, and in what order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from workbench.engine.learning.constraints import Constraints
+from workbench.engine.learning.covering import covering_dag
+from workbench.engine.learning.fci import ancestral_graph
+from workbench.engine.learning.fitting import table_extents
+from workbench.engine.learning.independence import Tester
+from workbench.engine.learning.marks import Parents, PartialGraph, pattern, unshielded_triples
+from workbench.engine.learning.order_search import best_scoring
+from workbench.engine.learning.orientation import (
+    causal_order,
+    collider_arcs,
+    direct_along,
+    turn_open_arcs,
+    weigh_colliders,
+)
+from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.skeleton import Pair, Skeleton, associations, pair, thin
+from workbench.engine.learning.strata import Strata
+from workbench.engine.learning.tree import keep_best_tree
+from workbench.engine.progress import Progress, portion
+from workbench.engine.records.dataset import Dataset
+
+
+@dataclass(frozen=True, slots=True)
+class Structure:
+    """What a search found, with the variables by their place in `names`.
+
+    `copies` maps each column that repeats another to its original. `refused` are arcs that the
+    data ask for and the constraints refuse. `scored` says that a score had the last word.
+    """
+
+    names: tuple[str, ...]
+    parents: Parents
+    graph: PartialGraph
+    skeleton: Skeleton
+    constraints: Constraints
+    copies: Mapping[int, int]
+    refused: list[Pair]
+    scored: bool
+
+
+def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
+    """Find the arcs among all the columns. They are taken by name, so their order has no effect."""
+    names = tuple(sorted(data.by_name))
+    constraints = Constraints(names, *table_extents(data, names), settings)
+    strata = Strata(data, names, portion(progress, 0, 0.05))
+    judge = Tester(strata, settings.alpha, settings.test)
+    skeleton = associations(judge, len(names), constraints, portion(progress, 0.05, 0.2))
+    copies = _set_copies_aside(skeleton, strata, constraints)
+    thinning, orienting = portion(progress, 0.2, 0.65), portion(progress, 0.65, 0.75)
+    finishing = portion(progress, 0.75, 0.95)
+    if settings.method == "tree":
+        keep_best_tree(skeleton, strata, constraints, thinning)
+    else:
+        thin(skeleton, judge, constraints, thinning)
+
+    scored = settings.method == "auto" and not settings.hidden_causes and all(strata.precise)
+    scored = scored and not strata.has_gaps
+    refused: list[Pair] = []
+    if settings.hidden_causes:
+        graph = ancestral_graph(skeleton, judge, constraints, orienting)
+        parents, refused = covering_dag(graph, skeleton, judge, constraints, finishing)
+    else:
+        near = skeleton.neighbours
+        if settings.method == "tree":
+            colliders = dict.fromkeys(unshielded_triples(near), -1.0)
+        else:
+            colliders = weigh_colliders(skeleton, judge, orienting)
+        order = causal_order(near, collider_arcs(colliders), colliders, constraints)
+        if scored:
+            parents = best_scoring(order, skeleton, strata, constraints, finishing)
+        else:
+            parents = direct_along(order, near, skeleton, constraints)
+        graph = pattern(parents, constraints)
+    # Without joint columns every direction of an open arc gives the same belief function.
+    if data.joints:
+        turn_open_arcs(parents, graph, strata, constraints, portion(progress, 0.95, 1))
+    return Structure(names, parents, graph, skeleton, constraints, copies, refused, scored)
+
+
+def _set_copies_aside(
+    skeleton: Skeleton, strata: Strata, constraints: Constraints
+) -> dict[int, int]:
+    """Leave each repeated column joined to its original alone, which would otherwise hide it."""
+    originals: dict[int, int] = {}
+    copies = {}
+    for copy, near in enumerate(skeleton.neighbours):
+        original = originals.setdefault(strata.signature(copy), copy)
+        if original in near:
+            copies[copy] = original
+            # An edge that the original may not have stays with the copy.
+            shared = near & skeleton.neighbours[original]
+            for other in shared:
+                if not constraints.requires_edge(copy, other):
+                    skeleton.remove([(copy, other)])
+                    skeleton.weakest[pair(copy, other)] = 0.0, (original,)
+    return copies
