@@ -1,0 +1,68 @@
+"""`workbench convert`."""
+
+from pathlib import Path
+
+import click
+
+from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs
+from workbench.cli.output import note, print_json, print_table
+
+
+@click.command()
+@click.argument("source", metavar="IN", type=FILE)
+@click.argument("target", metavar="OUT", type=FILE)
+@click.option(
+    "--add-ignorance",
+    "rate",
+    type=click.FloatRange(0, 1),
+    metavar="RATE",
+    help="Move this share of every row's mass, from 0 to 1, to the whole frame.",
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="VARIABLE",
+    help="Add the ignorance to this variable's table alone. Repeat for more.",
+)
+@click.option(
+    "--pignistic",
+    is_flag=True,
+    help="Write a network that has ignorance or relations as its Bayesian approximation.",
+)
+@click.option("--encoding", help="The encoding of IN, if not UTF-8, UTF-16 or Windows-1252.")
+@overwrite_option
+@json_option
+def convert(
+    source: Path,
+    target: Path,
+    rate: float | None,
+    only: tuple[str, ...],
+    pignistic: bool,
+    encoding: str | None,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Convert a model to another format.
+
+    The extensions name the formats: .dsnet, .bif, .xmlbif or .xml, .net (Hugin) and
+    .xdsl (GeNIe). IN may also be .dne (Netica), and OUT .dot (Graphviz).
+    """
+    from workbench.engine.network import edits
+    from workbench.files.models.formats import IgnoranceError, load, save
+
+    if only and rate is None:
+        raise click.UsageError("--only needs --add-ignorance")
+    protect_inputs(target, source, overwrite=overwrite)
+    network = load(source, encoding=encoding)
+    if rate is not None:
+        network = edits.add_ignorance(network, rate, only or None)
+    try:
+        notes = save(network, target, pignistic=pignistic)
+    except IgnoranceError as error:
+        raise IgnoranceError(error.where, f"{error.what} with --pignistic") from None
+    for text in notes:
+        note(text)
+    if as_json:
+        print_json({"file": str(target), "variables": len(network.variables), "notes": notes})
+    else:
+        print_table(["Written", "Variables"], [[str(target), len(network.variables)]])
