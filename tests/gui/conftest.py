@@ -7,21 +7,22 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import settle
-from workbench.gui import app, jobs, theme
+from workbench.gui import jobs, recovery, startup, theme
 from workbench.gui.document import Document, State
 from workbench.gui.window import Window, open_windows
 
 
 @pytest.fixture(scope="session")
 def styled_app(qapp):
-    app.prepare(qapp)
+    startup.prepare(qapp)
     return qapp
 
 
 @pytest.fixture(autouse=True)
-def isolated(styled_app, qtbot, tmp_path_factory):
+def isolated(styled_app, qtbot, tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("settings")
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    monkeypatch.setattr(recovery, "data_folder", lambda: folder)
     if theme.is_dark() or theme.is_large():
         theme.apply(dark=False, large=False)
     before = set(threading.enumerate())

@@ -1,40 +1,28 @@
 """Starting the window."""
 
+import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
-
-from workbench.gui import dialogs, theme
-from workbench.gui.icons import application_icon
-from workbench.gui.settings import settings
-from workbench.gui.window import Window
-
-
-def prepare(app: QApplication) -> None:
-    """Give the application its name and the user's theme."""
-    app.setApplicationName("belief-workbench")
-    app.setApplicationDisplayName("Belief Workbench")
-    app.setDesktopFileName("belief-workbench")
-    app.setWindowIcon(application_icon())
-    app.setStyle("Fusion")
-    system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    dark, large = (
-        settings().value("dark", system_dark, bool),
-        settings().value("large", False, bool),
-    )
-    theme.apply(dark=bool(dark), large=bool(large))
+from workbench.engine.errors import WorkbenchError
 
 
 def run(file: Path | None) -> int:
     """Open the window, on `file` if one is given, and return the exit status."""
-    app = QApplication(sys.argv[:1])
-    prepare(app)
+    try:
+        from workbench.gui import display
+    except ImportError as error:
+        advice = "`workbench demo` runs the whole loop with no window"
+        raise WorkbenchError("the window cannot open", f"{error}. {advice}") from error
+    app = display.connect()
+
+    from workbench.gui import dialogs, startup
+
+    # Ctrl-C in the terminal ends the program at once. Unsaved work is offered back.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.excepthook = dialogs.show_uncaught
-    sys.setswitchinterval(0.0005)
-    window = Window()
-    window.show()
-    if file:
-        window.files.open(file)
-    return app.exec()
+    startup.prepare(app)
+    startup.first_window(app, file)
+    status = app.exec()
+    startup.finish()
+    return status

@@ -1,15 +1,17 @@
 """The window's menus and toolbar, into which the current workspace's commands are merged."""
 
+import sys
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QToolBar
+from PySide6.QtWidgets import QMenu, QToolBar
 
-from workbench.gui import theme
+from workbench.gui import desktop, dialogs, theme
 from workbench.gui.actions import action, literal
+from workbench.gui.lessons.titles import LESSONS
 from workbench.gui.settings import recent_files, settings
 from workbench.gui.workspace import WORKSPACES, Workspace, WorkspaceName
 
@@ -37,6 +39,7 @@ class WindowCommands:
         self._add_file_commands()
         self._add_edit_commands()
         self._add_view_commands()
+        self._add_help_commands()
 
     def show_for(self, name: WorkspaceName, workspace: Workspace) -> None:
         """Offer this workspace's commands, in place of the last one's."""
@@ -78,7 +81,7 @@ class WindowCommands:
                 self._export.menuAction(),
                 None,
                 make("&Close window", window.close, shortcut="Ctrl+W"),
-                make("&Quit", QApplication.closeAllWindows, shortcut="Ctrl+Q"),
+                make("&Quit", window.quit, shortcut="Ctrl+Q"),
             ],
         )
 
@@ -115,6 +118,35 @@ class WindowCommands:
         update = make("&Update results", window.document.recompute, shortcut="F5")
         self._viewing = [*self.workspaces.values(), None, update, None, self.dark, self.large]
         self.show_theme()
+
+    def _add_help_commands(self) -> None:
+        make, window = self._action, self._window
+        lessons = QMenu("&Lessons", window)
+        for number, lesson in enumerate(LESSONS):
+            text = f"&{number + 1}  {lesson.name}"
+            lessons.addAction(make(text, partial(window.start_lesson, number)))
+        launcher = make("Add to the &applications menu", self._install_entry)
+        launcher.setVisible(sys.platform == "linux")
+        _fill(
+            self._help,
+            [
+                make("&Manual", partial(window.show_manual, "window"), shortcut="F1"),
+                make("&Tutorial", partial(window.show_manual, "tutorial")),
+                lessons.menuAction(),
+                None,
+                launcher,
+                make("A&bout", self._about),
+            ],
+        )
+
+    def _install_entry(self) -> None:
+        self._window.say(f"Added {desktop.install_entry()}")
+
+    def _about(self) -> None:
+        from importlib.metadata import version
+
+        detail = "A desktop workbench for Dempster–Shafer belief networks, under the MIT licence."
+        dialogs.inform(self._window, f"Belief Workbench {version('belief-workbench')}", detail)
 
     def show_theme(self) -> None:
         """Tick the theme in use."""

@@ -174,8 +174,8 @@ class Document(QObject):
         self.replaced.emit()
         self.file_changed.emit()
 
-    def mark_saved(self, network: Network, path: Path) -> None:
-        """Record that `network` is what `path` now holds."""
+    def mark_saved(self, network: Network | None, path: Path | None) -> None:
+        """Record that `network` is what `path` now holds, or with None that this is not known."""
         self._saved, self.path = network, path
         self.file_changed.emit()
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 RECENT_FILES = 10
 
@@ -11,6 +11,13 @@ def settings() -> QSettings:
     """Return the user's settings."""
     scope = QSettings.Scope.UserScope
     return QSettings(QSettings.Format.IniFormat, scope, "belief-workbench", "window")
+
+
+def data_folder() -> Path:
+    """Return the user's folder for the program's own files."""
+    return Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
 
 
 def recent_files() -> list[Path]:

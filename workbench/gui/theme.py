@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -12,6 +12,7 @@ from workbench.files.bundled import bundled
 MARGIN = 16
 GAP = 8
 RADIUS = 6
+WINDOW_SIZE = QSize(1440, 900)
 _PIXELS, _LARGE_PIXELS = 13, 17
 
 

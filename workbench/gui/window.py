@@ -1,20 +1,30 @@
 """The main window: a rail of workspaces around one document."""
 
 from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtCore import QMimeData, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget
 
+from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.network import Network
-from workbench.gui import jobs, theme
+from workbench.gui import dialogs, jobs, theme
 from workbench.gui.commands import WindowCommands
 from workbench.gui.document import Document, State
 from workbench.gui.file_commands import FileCommands
 from workbench.gui.rail import Rail
+from workbench.gui.recovery import Keeper
+from workbench.gui.recovery_offer import RecoveryOffer
+from workbench.gui.settings import settings
 from workbench.gui.status import StatusBar
-from workbench.gui.widgets.layout import holder, row
+from workbench.gui.widgets.layout import column, holder, row
 from workbench.gui.workspace import Workspace, WorkspaceName
+
+if TYPE_CHECKING:
+    from workbench.gui.help.viewer import HelpViewer
+    from workbench.gui.lessons.panel import LessonPanel
 
 open_windows: list["Window"] = []
 
@@ -25,19 +35,30 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(True)
         self.document = Document(self)
+        self.keeper = Keeper(self.document)
         self.files = FileCommands(self)
         self.commands = WindowCommands(self)
         self.rail = Rail(self.commands.workspaces)
         self.status = StatusBar(self, self.document)
+        self.recovery = RecoveryOffer(self)
         self.current: WorkspaceName = "start"
+        self.lesson: LessonPanel | None = None
+        self.manual: HelpViewer | None = None
         self._pages = QStackedWidget()
         self._built: dict[WorkspaceName, Workspace] = {}
+        self._may_close = False
+        # No page, shown or hidden, may push the window past the edge of a small screen.
+        self._pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._pages.setMinimumSize(600, 400)
+        self._middle = row(self.rail, column(self.recovery, self._pages, gap=0), gap=0)
+        self.setCentralWidget(holder(self._middle))
         self.setStatusBar(self.status)
-        self.setCentralWidget(holder(row(self.rail, self._pages, gap=0)))
-        self.resize(1280, 720)
+        self.resize(self.screen().availableSize().boundedTo(theme.WINDOW_SIZE))
         self.document.changed.connect(self._show_title)
         self.document.file_changed.connect(self._show_title)
+        self.keeper.failed.connect(self.say)
         theme.changed.connect(self._theme_changed)
         self._show_title()
         self.go_to("start")
@@ -65,9 +86,14 @@ class Window(QMainWindow):
         """Show a passing message in the status bar."""
         self.status.showMessage(message, 8000)
 
+    def show_error(self, error: WorkbenchError) -> None:
+        """Show a mistake in a dialog."""
+        dialogs.show_error(self, error)
+
     def new_window(self, network: Network | None = None) -> "Window":
         """Open another window: empty, or on an unsaved `network` with this window's data."""
         other = Window()
+        other.resize(self.size())
         other.show()
         if network is not None:
             state = State(network, (), self.document.dataset, self.document.dataset_name)
@@ -75,15 +101,80 @@ class Window(QMainWindow):
             other.go_to("network")
         return other
 
+    def free_window(self) -> "Window":
+        """Return this window if it holds nothing, and otherwise a new one."""
+        is_empty = self.document.state == State() and not self.document.undo_stack.count()
+        return self if is_empty and not self.lesson else self.new_window()
+
+    def start_lesson(self, number: int) -> "Window":
+        """Begin a lesson where it disturbs no work, and return that window."""
+        from workbench.gui.lessons.panel import LessonPanel
+
+        window = self if self.lesson and self.lesson.owns_document else self.free_window()
+        if window.lesson is None:
+            window.lesson = LessonPanel(window)
+            window._middle.addWidget(window.lesson)
+        window.lesson.begin(number)
+        return window
+
+    def show_manual(self, page: str) -> None:
+        """Open the manual at a page, such as `tutorial`."""
+        from workbench.gui.help.viewer import HelpViewer
+
+        self.manual = self.manual or HelpViewer(self)
+        self.manual.open_page(page)
+
+    def restore_layout(self) -> None:
+        """Take the size and place that the last window had."""
+        if geometry := settings().value("geometry"):
+            self.restoreGeometry(geometry)
+
+    def quit(self) -> None:
+        """Close each window in turn, until the user cancels."""
+
+        def close_and_go_on() -> None:
+            self._close_now()
+            if open_windows:
+                open_windows[-1].quit()
+
+        self.files.keep_work(close_and_go_on)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.is_modified and not self._may_close:
+            event.ignore()
+            self.files.keep_work(lambda: QTimer.singleShot(0, self, self._close_now))
+            return
+        settings().setValue("geometry", self.saveGeometry())
         for run in jobs.runs_under(self):
             run.job.drop()
+        self.keeper.discard()
+        self.recovery.leave()
         if self in open_windows:
             open_windows.remove(self)
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_files(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _local_files(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            # A dialog opened inside the drop would freeze the program that it came from.
+            QTimer.singleShot(0, self, lambda: self.files.open_all(paths))
+
+    def _close_now(self) -> None:
+        self._may_close = True
+        self.close()
+
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*]")
+        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')} [*]")
         self.setWindowModified(self.document.is_modified)
 
     def _theme_changed(self) -> None:
         self.commands.show_theme()
+
+
+def _local_files(dragged: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dragged.urls() if url.isLocalFile()]

@@ -1,9 +1,23 @@
-"""The start page."""
+"""The start page: new, recent files, examples and lessons."""
 
+import json
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.gui.widgets.layout import button, column
-from workbench.gui.widgets.notices import EmptyState
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+
+from workbench.files.bundled import bundled
+from workbench.gui import theme
+from workbench.gui.file_commands import is_model
+from workbench.gui.icons import application_icon
+from workbench.gui.lessons.titles import LESSONS
+from workbench.gui.settings import recent_files
+from workbench.gui.start.choices import Choice, ChoiceList
+from workbench.gui.widgets.layout import Card, button, column, row
+from workbench.gui.widgets.notices import Glyph
+from workbench.gui.widgets.text import Label
 from workbench.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -11,9 +25,73 @@ if TYPE_CHECKING:
 
 
 class StartWorkspace(Workspace):
-    """Recent files, examples and lessons."""
+    """Where a run begins."""
 
     def __init__(self, shell: "Window") -> None:
         super().__init__(shell)
-        new = button("New model", shell.files.new, primary=True)
-        self.setLayout(column(EmptyState("graph-outline", "Belief Workbench", "Start here.", new)))
+        new = button("New model", shell.files.new, icon="plus", primary=True, tip="Ctrl+N")
+        opening = button("Open…", shell.files.ask_open, icon="folder-open-outline", tip="Ctrl+O")
+        tutorial = button(
+            "Tutorial", partial(shell.show_manual, "tutorial"), icon="book-open-outline"
+        )
+        self.recent = ChoiceList("Recent files")
+        self.examples = ChoiceList("Examples")
+        self.lessons = ChoiceList("Lessons")
+        self._no_recent = Label(
+            "Models and data that you open are listed here.\n\nDrop a file anywhere on the window "
+            "to open it: a model from this or another tool, or a table of records.",
+            "muted",
+            wrap=True,
+        )
+        self._no_recent.setAlignment(Qt.AlignmentFlag.AlignTop)
+        recent = Card("Recent", self.recent, self._no_recent)
+        recent.body.setStretchFactor(self._no_recent, 1)
+        cards = row(gap=theme.MARGIN)
+        for card in (recent, Card("Examples", self.examples), Card("Lessons", self.lessons)):
+            cards.addWidget(card, 1)
+        tagline = Label("Draw, learn and test Dempster–Shafer belief networks", "muted", wrap=True)
+        name = column(Label("Belief Workbench", "banner"), tagline, gap=2)
+        header = row(Glyph(application_icon(), 56), name, row(new, opening, tutorial), gap=14)
+        header.setStretch(1, 1)
+        page = column(header, cards, margin=28, gap=24)
+        page.setStretch(1, 1)
+        self.setLayout(page)
+        self.examples.offer(self._examples())
+        self.lessons.offer(
+            [
+                Choice(
+                    f"numeric-{n + 1}-circle-outline",
+                    each.name,
+                    each.summary,
+                    partial(shell.start_lesson, n),
+                )
+                for n, each in enumerate(LESSONS)
+            ]
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        paths = recent_files()
+        self.recent.offer([self._file(path, path.name, str(path.parent)) for path in paths])
+        self.recent.setVisible(bool(paths))
+        self._no_recent.setVisible(not paths)
+
+    def _examples(self) -> list[Choice]:
+        models, with_data = [], []
+        for path in _example_files():
+            # The full reader is not loaded yet, and only the heading is needed.
+            model = json.loads(path.read_bytes())
+            models.append(self._file(path, model["name"], model["description"]))
+            if (data := path.with_suffix(".csv")).exists():
+                both = partial(self.shell.files.open_all, [path, data])
+                detail = f"The model with the records of {data.name}"
+                with_data.append(Choice("table-large", f"{model['name']}, with data", detail, both))
+        return models + with_data
+
+    def _file(self, path: Path, title: str, detail: str) -> Choice:
+        icon = "graph-outline" if is_model(path) else "table-large"
+        return Choice(icon, title, detail, partial(self.shell.files.open, path))
+
+
+def _example_files() -> list[Path]:
+    return sorted(bundled("sample_models").glob("*.dsnet"), key=lambda path: path.stat().st_size)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from workbench.engine.beliefs.mass import MassFunction
+from workbench.engine.beliefs.sets import indices_of
 from workbench.gui import theme
 
 
@@ -20,8 +21,13 @@ class Bar(NamedTuple):
 
 def bars_of(masses: MassFunction, *, is_data: bool = False) -> list[Bar]:
     """Return a bar for each state, in the frame's order."""
-    betp = masses.betp()
-    return [Bar(masses.bel([s]), masses.pl([s]), betp[s], is_data) for s in masses.frame]
+    bel, pl = [0.0] * len(masses.frame), [0.0] * len(masses.frame)
+    for mask, mass in masses.items():
+        for index in indices_of(mask):
+            pl[index] += mass
+        if mask.bit_count() == 1:
+            bel[mask.bit_length() - 1] = mass
+    return [Bar(*each, is_data) for each in zip(bel, pl, masses.betp().values(), strict=True)]
 
 
 def paint_bar(

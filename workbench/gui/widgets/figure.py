@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from threading import Lock
 from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Draw: TypeAlias = Callable[["Figure"], object]
-# matplotlib's settings are global, so one figure is drawn at a time.
-_drawing = Lock()
 
 
 class FigureView(QWidget):
@@ -77,14 +74,12 @@ class FigureView(QWidget):
 def _style(colors: theme.Colors) -> dict[str, object]:
     text, muted, border = colors.text.name(), colors.muted.name(), colors.border.name()
     return {
-        "text.parse_math": False,
-        "font.size": 9,
         "figure.facecolor": "none",
         "axes.facecolor": "none",
         "legend.facecolor": colors.surface.name(),
-        **dict.fromkeys(["text.color", "axes.labelcolor"], text),
-        **dict.fromkeys(["xtick.color", "ytick.color"], muted),
-        **dict.fromkeys(["axes.edgecolor", "grid.color", "legend.edgecolor"], border),
+        **dict.fromkeys(["text.color", "ytick.labelcolor"], text),
+        **dict.fromkeys(["xtick.labelcolor", "axes.labelcolor"], muted),
+        **dict.fromkeys(["axes.edgecolor", "grid.color", "xtick.color", "ytick.color"], border),
     }
 
 
@@ -95,7 +90,9 @@ def _render(
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    with _drawing, styles.context(style):
+    from workbench.reports.style import figure_style
+
+    with figure_style(), styles.context(style):
         progress(0.0, "")
         figure = Figure((size.width() / dpi, size.height() / dpi), dpi, layout="constrained")
         canvas = FigureCanvasAgg(figure)

@@ -1,0 +1,89 @@
+"""A window that shows the pages under docs/, with no network."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence, QResizeEvent, QShortcut, QTextCursor
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
+
+from workbench.files.bundled import bundled
+from workbench.gui import theme
+from workbench.gui.help.typesetting import fit_images, go_to_heading, typeset
+from workbench.gui.widgets.layout import column, row
+
+_FIRST = ("tutorial", "window", "concepts")
+
+
+class HelpViewer(QWidget):
+    """The list of pages, a search over all of them, and the page that is open."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("Manual")
+        self._folder = bundled("docs")
+        paths = sorted(self._folder.glob("*.md"), key=_reading_order)
+        self._texts = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        self.pages = QListWidget()
+        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.pages.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts.values()])
+        self.browser = QTextBrowser(openLinks=False, searchPaths=[str(self._folder)])
+        named = {self.search: "Search the manual", self.pages: "Pages", self.browser: "Page"}
+        for widget, name in named.items():
+            widget.setAccessibleName(name)
+        layout = row(column(self.search, self.pages), self.browser, margin=theme.GAP)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+        self.resize(parent.size() * 0.88)
+        self.pages.currentRowChanged.connect(self._show_page)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        self.browser.anchorClicked.connect(self._follow)
+        theme.changed.connect(self._show_page)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+
+    def open_page(self, name: str) -> None:
+        """Come to the front, at the page of this name."""
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self.search.clear()
+        self.pages.setCurrentRow(list(self._texts).index(name))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fit_images(self.browser)
+
+    def _show_page(self) -> None:
+        self.browser.setMarkdown(list(self._texts.values())[self.pages.currentRow()])
+        typeset(self.browser.document())
+        fit_images(self.browser)
+        self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+        self._find_next()
+
+    def _filter(self, wanted: str) -> None:
+        found = [wanted.casefold() in text.casefold() for text in self._texts.values()]
+        for index, is_found in enumerate(found):
+            self.pages.setRowHidden(index, not is_found)
+        if any(found) and not found[self.pages.currentRow()]:
+            self.pages.setCurrentRow(found.index(True))
+        self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+        self._find_next()
+
+    def _find_next(self) -> None:
+        if (wanted := self.search.text()) and not self.browser.find(wanted):
+            self.browser.moveCursor(QTextCursor.MoveOperation.Start)
+            self.browser.find(wanted)
+
+    def _follow(self, link: QUrl) -> None:
+        if link.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(link)
+            return
+        if (name := Path(link.path()).stem) in self._texts:
+            self.open_page(name)
+        go_to_heading(self.browser, link.fragment())
+
+
+def _reading_order(path: Path) -> tuple[int, str]:
+    return _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST), path.stem

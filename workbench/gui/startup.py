@@ -1,0 +1,84 @@
+"""Setting the application up, so that the window shows first and never waits afterwards."""
+
+import gc
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.engine.progress import Progress
+from workbench.gui import jobs, theme
+from workbench.gui.icons import application_icon
+from workbench.gui.settings import settings
+from workbench.gui.window import Window
+
+# How long a working thread may keep the interpreter from the window's.
+_SWITCH_SECONDS = 0.0005
+_WARM_UP_AFTER_MS = 150
+
+
+def prepare(app: QApplication) -> None:
+    """Give the application its name and the user's theme."""
+    app.setApplicationName("belief-workbench")
+    app.setApplicationDisplayName("Belief Workbench")
+    app.setDesktopFileName("belief-workbench")
+    app.setWindowIcon(application_icon())
+    app.setStyle("Fusion")
+    system_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    dark = settings().value("dark", system_dark, bool)
+    theme.apply(dark=bool(dark), large=bool(settings().value("large", False, bool)))
+
+
+def first_window(app: QApplication, file: Path | None) -> Window:
+    """Show the window, and only then load the engine."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    Collector(app)
+    window = Window()
+    window.restore_layout()
+    window.show()
+    window.recovery.look()
+    if file:
+        QTimer.singleShot(0, window, lambda: window.files.open(file))
+    warming = jobs.LatestJob(app, "Preparing")
+    QTimer.singleShot(_WARM_UP_AFTER_MS, warming, lambda: warming.start(_warm_up, lambda _: None))
+    return window
+
+
+def finish() -> None:
+    """Stop all work, and wait for it: a file that is being written is completed."""
+    for run, thread in jobs.activity.threads.items():
+        run.stopped = True
+        thread.join()
+
+
+def _warm_up(progress: Progress) -> None:
+    import_module("workbench.files.models.dsnet")
+    progress(0.2, "")
+    from workbench.engine import reasoning
+
+    progress(0.4, "")
+    reasoning.warm_up()
+
+
+class Collector(QObject):
+    """Collects cyclic garbage on the window's thread, the only one that may delete a widget."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._modules = 0
+        gc.disable()
+        timer = QTimer(self, interval=200)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        if len(sys.modules) != self._modules:
+            # Libraries stay for good, and a walk over all their objects would be a stall.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        due = [generation for generation, (count, limit) in enumerate(counts) if count > limit]
+        if due:
+            gc.collect(due[-1])
