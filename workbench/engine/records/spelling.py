@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _GENOTYPE = re.compile(r"(?:(.)\1++)++")
+_FULL_STOP = re.compile(r"(?<=[^\W\d_]{2})\.$")
+_PLAIN_LETTERS = {ord("’"): ord("'")} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _WHOLE_WITH_ZEROS = re.compile(r"([-+]?(?:0|[1-9]\d*))[.,]00?")
 
 
@@ -20,7 +22,7 @@ def state_key(text: str) -> str:
     `Yes`, `yes` and `YES ` are one, and so are `2` and `2.0`. Case tells apart short
     codes, such as the genotypes `AA`, `Aa` and `aa`, and longer ones such as `Aabb`.
     """
-    text = tidy(text).replace("’", "'")
+    text = _FULL_STOP.sub("", tidy(text).translate(_PLAIN_LETTERS))
     if whole := _WHOLE_WITH_ZEROS.fullmatch(text):
         return whole[1]
     words = list(_WORD.finditer(text))

@@ -46,6 +46,17 @@ def spell_set(mask: int, variable: Variable) -> str:
     return _listed(names, frame)
 
 
+def read_meaning(text: str) -> tuple[str, ...]:
+    """Return the states that a user typed for an answer: none for a gap, `*` for ignorance."""
+    return () if is_gap(text.strip()) else tuple(filter(str.strip, split_set(text)))
+
+
+def spell_meaning(states: tuple[str, ...]) -> str:
+    """Return the text that `read_meaning` reads as `states`."""
+    text = "|".join(states) or "?"
+    return text if read_meaning(text) == states else safe_json(states)
+
+
 def spell_name(name: str) -> str:
     """Return the header cell for a variable's name."""
     return name if _is_plain(name) and not is_formula(name) else _listed([name], ())

@@ -37,6 +37,10 @@ class ColumnChoices:
     cuts: tuple[float, ...] | None = None
     gaps: Gaps | None = None
 
+    def with_answer(self, answer: str, states: tuple[str, ...]) -> Self:
+        """Return a copy in which `answer` stands for `states`."""
+        return replace(self, answers={**self.answers, answer: states})
+
 
 @dataclass(frozen=True)
 class ImportChoices:
@@ -59,6 +63,10 @@ class ImportChoices:
             raise DataError("separator", f"give one plain character, not {separator!r}")
         if self.gaps not in (None, "unrecorded", "unknown"):
             raise DataError("gaps", f"give 'unrecorded' or 'unknown', not {self.gaps!r}")
+
+    def column(self, name: str) -> ColumnChoices:
+        """Return the choices for one column."""
+        return self.columns.get(name, ColumnChoices())
 
     def with_column(self, name: str, choices: ColumnChoices) -> Self:
         """Return a copy with other choices for one column."""

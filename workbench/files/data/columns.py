@@ -75,6 +75,9 @@ class ColumnReader:
                 answers = dict.fromkeys((*bins.names, *filter(None, words[:100])), 0)
                 report = replace(report, bins=bins, answers=answers)
                 self._refuse_words(quantities, bins, target)
+            else:
+                frames = column.declared, choices.states, target and target.states
+                column = quantities.plainly(state for frame in frames for state in frame or ())
             ticked = choices.several == "all_of" and kind == "states"
             read = Answers(self.table, column, choices, None if ticked else target)
             report = replace(report, answers=_answers_given(read))

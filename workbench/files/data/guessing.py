@@ -23,7 +23,11 @@ _COUNTLESS_TEXTS = 64 * limits.STATES
 _ENOUGH_RECORDS = 8
 
 _INDEX_NAME = re.compile(r"row ?(names?|numbers?)?|index|#|no\.?|nr\.?|\.\.\.1|x", re.IGNORECASE)
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)($|[\W_]))|[a-z]I[Dd]$")
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|guid)($|[\W_])|^(user|respondent|participant|subject)$)|[a-z]I[Dd]$"
+)
+# A list inside quotation marks is a program's log, and no set.
+_LOGGED = r'^("\[.*\]")?$'
 _LONG_CODE = r"^\d{8,}$"
 
 IDENTIFIER = "an identifier"
@@ -50,6 +54,8 @@ def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
         return "left_out", f"{IDENTIFIER} or free text: no two cells agree"
     if names > limits.STATES or (names > _FEW_TEXTS and names * 2 > records):
         return "left_out", f"free text or {IDENTIFIER}: {names:,} different values"
+    if names > _FEW_TEXTS and column.texts.str.contains(_LOGGED).mean() == 1:
+        return "left_out", f"free text: {names:,} different values"
     return "states", ""
 
 

@@ -12,6 +12,7 @@ from workbench.files.data.sheet import Heading, Row
 # How many rows are looked at to tell the layout.
 HEAD_ROWS = 100
 
+_UNIT = re.compile(r"[^\d|*{<>]{1,12}[23]?[])]?")
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -41,6 +42,9 @@ def find_heading(
     if len(body) > 1 and _is_second_header(names, body[0], body[1:]):
         notes.append(f"The header takes two rows, from line {line}.")
         return _two_rows(names, body[0], rows[start + 1][0])
+    if len(body) > 1 and _is_units(body[0], body[1:]):
+        line = rows[start + 1][0]
+        notes.append(f"Line {line} is taken for the columns' units, and left out.")
     return Heading(tuple(names), line)
 
 
@@ -117,6 +121,18 @@ def _is_second_header(
     return bool(parts) and all(
         set(below := _below(body, at)) <= {lower[at]} or lower[at] not in below for at in parts
     )
+
+
+def _is_units(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row has a word above each column of numbers, and nothing elsewhere."""
+    units = 0
+    for at, cell in enumerate(first):
+        below = [each for each in _below(body, at) if not is_gap(each)]
+        numeric = bool(below) and all(map(_NUMBER.fullmatch, below))
+        if cell and (not numeric or is_gap(cell) or not _UNIT.fullmatch(cell)):
+            return False
+        units += bool(cell)
+    return units > 1 or any(cell.startswith(("(", "[")) and '"' not in cell for cell in first)
 
 
 def _two_rows(upper: Sequence[str], lower: Sequence[str], last_line: int) -> Heading:

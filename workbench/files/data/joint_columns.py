@@ -14,7 +14,7 @@ from workbench.engine.records.dataset import GAP, Column, JointColumn
 from workbench.engine.records.selection import within_cells
 from workbench.engine.records.spelling import match_names
 from workbench.files.data.answers import Answers
-from workbench.files.data.choices import ColumnChoices
+from workbench.files.data.choices import ColumnChoices, ImportChoices
 from workbench.files.data.columns import ColumnReport
 from workbench.files.data.text_table import TextTable
 
@@ -36,7 +36,7 @@ def with_joint_states(table: TextTable) -> TextTable:
 
 
 def fitted_joints(
-    table: TextTable, reports: Sequence[ColumnReport], choices: Mapping[str, ColumnChoices]
+    table: TextTable, reports: Sequence[ColumnReport], choices: ImportChoices
 ) -> tuple[JointColumn, ...]:
     """Return the joint columns on the variables that the ordinary columns became.
 
@@ -56,7 +56,7 @@ def fitted_joints(
     hidden, links = {}, []
     for name, variable in written.items():
         report = by_name.get(name)
-        image = _image(table, report, choices[name], variable) if report else None
+        image = _image(table, report, choices.column(name), variable) if report else None
         if (
             image
             and len(set(image[1])) == variable.size

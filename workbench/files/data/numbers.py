@@ -1,11 +1,14 @@
 """Numbers as people write them: with either decimal mark, thousands marks, signs and units."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from workbench.engine.arrays import Bools, Floats
+from workbench.engine.errors import DataError
+from workbench.engine.records.binning import Bins
 
 _UNIT = r"^([-+]?)\s*[$€£¥]\s*|\s*[$€£¥%]$"
 _SPACING = r"(\d)[\s'’](\d\d\d)"
@@ -53,12 +56,26 @@ def read_numbers(texts: pl.Series) -> Readings:
     unusual = np.isnan(point) | texts.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d\d\d$").to_numpy()
     places = np.flatnonzero(unusual & texts.str.contains(r"^[^\pL]*\d").to_numpy())
     if len(places):
-        bare = texts.gather(places).str.replace_all("[−–]", "-").str.replace(r"^\((.*)\)$", "-$1")
+        bare = texts.gather(places).str.normalize("NFKC").str.replace_all("[−–]", "-")
+        bare = bare.str.replace(r"^\((.*)\)$", "-$1")
         bare = bare.str.replace(_UNIT, "$1").str.replace(r"^([\d.,]+)-$", "-$1")
         bare = bare.str.replace_all(_SPACING, "$1$2").str.replace_all(_SPACING, "$1$2")
         point[places], comma[places] = _read(bare, ".", ","), _read(bare, ",", ".")
     point[np.isinf(point)] = comma[np.isinf(comma)] = np.nan
     return Readings(point, comma)
+
+
+def read_cuts(text: str) -> tuple[float, ...]:
+    """Return the cut points in `30; 45`, `30 45`, `30, 45` or `0,5; 1,5`, in rising order."""
+    parts = [part for part in re.split(r";|,?\s+", text.strip(" ,")) if part]
+    readings = read_numbers(pl.Series(parts, dtype=pl.String))
+    for part, numeric, doubtful in zip(parts, readings.numeric, readings.doubtful, strict=True):
+        if not numeric:
+            raise DataError("cut points", f"{part!r} is not a number")
+        if "," in part and (doubtful or ";" not in text):
+            what = f"the comma in {part!r} is unclear; write such as 1.5; 30; 1000"
+            raise DataError("cut points", what)
+    return Bins(tuple(np.unique(readings.values(".")).tolist())).cuts
 
 
 def _read(texts: pl.Series, mark: str, thousands: str) -> Floats:

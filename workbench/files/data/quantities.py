@@ -1,5 +1,6 @@
 """Columns of numbers and ranges, and their bins."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from workbench.engine.arrays import Bools, Floats
-from workbench.engine.records.binning import Bins
+from workbench.engine.records.binning import Bins, format_cut
 from workbench.engine.records.bits import code_type
 from workbench.engine.records.spelling import Spellings
 from workbench.files.data.cells import GAPS, safe_json
@@ -17,6 +18,8 @@ from workbench.files.data.text_table import TextColumn, TextTable
 
 # Among numbers these can only mean that one is missing.
 _NO_NUMBER = [*(gap.lower() for gap in GAPS), "nan", "null", "none", "-", "–", "—", "."]
+_GROUPED = r"^[-−]?[1-9]\d{0,2}([,\s'’]\d{3})+(\.\d+)?$|^−[\d.]+$"
+_MARKED = r"^[-−]?\d+([.,\s'’]\d{3})+([.,]\d+)?$|^[-−]?\d+,\d+$|^−[\d.]+$"
 _LOW = r"^(?:(.+?)\s*\.\..*|(?:>=?|≥)\s*(.+)|(.+)\+)$"
 _HIGH = r"^(?:.*\.\.\s*(.+)|(?:<=?|≤)\s*(.+))$"
 
@@ -90,6 +93,23 @@ class Quantities:
             codes=codes[self.column.codes],
             declared=names,
         )
+
+    def plainly(self, known: Iterable[str]) -> TextColumn:
+        """Return the column with `2,500` spelled `2500`, and `0,5` spelled `0.5`.
+
+        That is, if it holds only numbers, and unless a `known` state is spelled so.
+        """
+        texts, choices = self.column.texts, self.choices
+        marked = texts.str.contains(_GROUPED if self.table.separator == "," else _MARKED)
+        if not marked.any() or self.words.any() or choices.separator or choices.several:
+            return self.column
+        places = np.flatnonzero(
+            marked.to_numpy() & self.points & ~texts.is_in(list(known)).to_numpy()
+        )
+        if not len(places):
+            return self.column
+        plain = [format_cut(value) for value in self.bounds[0][places].tolist()]
+        return replace(self.column, texts=texts.clone().scatter(places, plain))
 
     @cached_property
     def _others(self) -> Bools:

@@ -62,8 +62,8 @@ class Import:
         if self.variables is not None:
             order = {variable.name: at for at, variable in enumerate(self.variables)}
             columns.sort(key=lambda column: order[column.variable.name])
-        chosen = {name: self.choices_for(name) for name in self.table.header}
-        data = Dataset(tuple(columns), fitted_joints(self.table, self.reports, chosen), self.counts)
+        joints = fitted_joints(self.table, self.reports, self.choices)
+        data = Dataset(tuple(columns), joints, self.counts)
         if self.counts is None or self.counts.all():
             return data
         return take(data, np.flatnonzero(self.counts))
@@ -81,13 +81,9 @@ class Import:
         for report in self.reports:
             if report.kind != "counts" and report.reason != NOT_IN_MODEL:
                 cuts = report.bins.cuts if report.bins else None
-                settled = replace(self.choices_for(report.name), kind=report.kind, cuts=cuts)
+                settled = replace(self.choices.column(report.name), kind=report.kind, cuts=cuts)
                 choices = choices.with_column(report.name, settled)
         return choices
-
-    def choices_for(self, name: str) -> ColumnChoices:
-        """Return the choices for a column of the table."""
-        return self.choices.columns.get(name, ColumnChoices())
 
     def _why_no_column(self) -> str:
         first = self.reports[0]
@@ -142,6 +138,7 @@ def import_data(
     variables = model.variables if isinstance(model, Network) else model
     expected = [*choices.columns, *(variable.name for variable in variables or ())]
     table = read_table(source, choices, expected=expected, progress=portion(progress, 0, 0.85))
+    table = with_survey_boxes(with_joint_states(table) if table.joints else table)
     return interpret(table, choices, variables, portion(progress, 0.85, 1))
 
 
@@ -154,7 +151,6 @@ def interpret(
     """Return what a table's cells mean under `choices`, in terms of `variables` if given."""
     if not len(table):
         raise DataError(table.where, "it has a header but no records")
-    table = with_survey_boxes(with_joint_states(table) if table.joints else table)
     pairs = match_names(table.header, choices.columns)
     used = set(pairs.values())
     unused = tuple(name for name in choices.columns if name not in used)

@@ -3,11 +3,19 @@
 import re
 
 from workbench.engine.records.binning import format_cut
+from workbench.engine.records.dataset import Dataset
 from workbench.files.data.columns import NOT_IN_MODEL, ColumnReport
 from workbench.files.data.reading import Import
 
 _COUNT_NAME = re.compile(r"counts?|freq(uency)?|weights?|n", re.IGNORECASE)
 _LISTED = 6
+
+HEADERS = ("Column", "Read as", "Sets", "Gaps", "States")
+
+
+def row_of(report: ColumnReport) -> tuple[str, str, int, int, str]:
+    """Return a column's line of the summary, under `HEADERS`."""
+    return report.name, read_as(report), report.sets, report.gaps, details(report)
 
 
 def read_as(report: ColumnReport) -> str:
@@ -32,6 +40,11 @@ def details(report: ColumnReport) -> str:
     names = [column.variable.name for column in report.columns]
     states = listed(names if len(names) > 1 else report.columns[0].variable.states)
     return "; ".join([states, *_merges(report)])
+
+
+def size_of(data: Dataset) -> str:
+    """Return how many records and variables there are."""
+    return f"{counted(data.total, 'record')} of {counted(len(data.columns), 'variable')}"
 
 
 def gap_count(imported: Import) -> int:
@@ -69,7 +82,7 @@ def notes(imported: Import) -> list[str]:
 def undecided(imported: Import) -> list[str]:
     """Return the columns with several answers in a cell, whose meaning nobody has chosen."""
     asked = (report.name for report in imported.reports if report.several)
-    return [name for name in asked if imported.choices_for(name).several is None]
+    return [name for name in asked if imported.choices.column(name).several is None]
 
 
 def listed(names: list[str] | tuple[str, ...]) -> str:

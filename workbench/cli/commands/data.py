@@ -1,0 +1,126 @@
+"""`workbench data`: how a table is read, and the choices that change it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workbench.cli.data_options import DataOptions, data_options, note_import
+from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs
+from workbench.cli.output import note, print_json, print_table, showing_progress
+
+if TYPE_CHECKING:
+    from workbench.files.data.choices import ImportChoices
+    from workbench.files.data.columns import ColumnReport
+    from workbench.files.data.reading import Import
+
+
+def _column_option(name: str, metavar: str, text: str) -> Any:
+    return click.option(name, multiple=True, nargs=len(metavar.split()), metavar=metavar, help=text)
+
+
+@click.command()
+@click.argument("file", type=FILE, metavar="DATA")
+@click.option("--model", type=FILE, help="Match columns and states to this model.")
+@data_options
+@_column_option("--rename", "COLUMN NAME", "Give a column's variable another name.")
+@_column_option("--map", "COLUMN ANSWER STATES", "Read an answer as a state, as a|b, * or ?.")
+@_column_option("--cuts", "COLUMN NUMBERS", "Put numbers in bins, cut at such as '30; 45'.")
+@_column_option("--set-separator", "COLUMN TEXT", "What parts several answers, in place of |.")
+@_column_option("--one-of", "COLUMN", "Several answers mean one of these (the default).")
+@_column_option("--all-of", "COLUMN", "Several answers are ticked boxes: yes/no variables.")
+@_column_option("--as-states", "COLUMN", "Keep a column, with a state for each value.")
+@_column_option("--leave-out", "COLUMN", "Do not read a column.")
+@_column_option("--gaps-unknown", "COLUMN", "Read one column's gaps as ignorance.")
+@click.option("--save-choices", type=FILE, help="Save these choices, for --choices.")
+@click.option("-o", "--output", type=FILE, help="Write the records as .csv, .xlsx or .parquet.")
+@overwrite_option
+@json_option
+def data(
+    file: Path,
+    model: Path | None,
+    reading: DataOptions,
+    save_choices: Path | None,
+    output: Path | None,
+    overwrite: bool,
+    as_json: bool,
+    **by_column: tuple[Any, ...],
+) -> None:
+    """Show how a table of records is read, and save choices that change it.
+
+    Choices saved as DATA.choices.json are read with DATA by every command.
+    """
+    from workbench.files.data import choices, summary
+    from workbench.files.data.reading import interpret
+    from workbench.files.data.writing import write_data
+
+    inputs = [path for path in (file, model, reading.choices) if path]
+    for target in (save_choices, output, output and choices.choices_beside(output)):
+        protect_inputs(target, *inputs, overwrite=overwrite)
+    network = None
+    if model:
+        from workbench.files.models.formats import load
+
+        network = load(model)
+    imported = reading.imported(file, network)
+    if any(by_column.values()):
+        imported = interpret(imported.table, _chosen(imported, by_column), imported.variables)
+    records = imported.data
+    if as_json:
+        columns = [_as_json(report) for report in imported.reports]
+        print_json({"records": records.total, "columns": columns, "absent": imported.absent})
+    else:
+        print_table(summary.HEADERS, map(summary.row_of, imported.reports))
+        click.echo(f"\n{summary.size_of(records)}")
+    note_import(imported)
+    if save_choices:
+        choices.save_choices(imported.settled_choices, save_choices)
+        note(f"Saved the choices in {save_choices}.")
+    if output:
+        with showing_progress() as progress:
+            write_data(records, output, progress=progress)
+        note(f"Wrote {output}.")
+
+
+def _chosen(imported: Import, options: dict[str, tuple[Any, ...]]) -> ImportChoices:
+    """Return the import's choices with those that the options make."""
+    from workbench.files.data.cells import read_meaning
+    from workbench.files.data.numbers import read_cuts
+
+    changes: list[tuple[str, dict[str, Any]]] = [
+        *((name, {"name": new}) for name, new in options["rename"]),
+        *((name, {"kind": "numbers", "cuts": read_cuts(text)}) for name, text in options["cuts"]),
+        *((name, {"separator": text}) for name, text in options["set_separator"]),
+        *((name, {"several": "one_of"}) for name in options["one_of"]),
+        *((name, {"several": "all_of"}) for name in options["all_of"]),
+        *((name, {"kind": "states"}) for name in options["as_states"]),
+        *((name, {"kind": "left_out"}) for name in options["leave_out"]),
+        *((name, {"gaps": "unknown"}) for name in options["gaps_unknown"]),
+    ]
+    choices, table = imported.choices, imported.table
+    for typed, change in changes:
+        name = table.column(typed).name
+        choices = choices.with_column(name, replace(choices.column(name), **change))
+    for typed, answer, states in options["map"]:
+        name = table.column(typed).name
+        choices = choices.with_column(
+            name, choices.column(name).with_answer(answer, read_meaning(states))
+        )
+    return choices
+
+
+def _as_json(report: ColumnReport) -> dict[str, object]:
+    return {
+        "name": report.name,
+        "kind": report.kind,
+        "reason": report.reason,
+        "variables": {column.variable.name: column.variable.states for column in report.columns},
+        "cuts": report.bins.cuts if report.bins else None,
+        "sets": report.sets,
+        "gaps": report.gaps,
+        "gaps_read_as": report.gaps_read_as,
+        "merges": report.merges,
+    }
