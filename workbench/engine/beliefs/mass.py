@@ -3,14 +3,28 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from numbers import Real
 from typing import Any, Self
 
+import numpy as np
+
 from workbench.engine import limits
-from workbench.engine.beliefs.sets import SetLike, format_set, indices_of, mask_of, states_of
+from workbench.engine.arrays import Floats, Words
+from workbench.engine.beliefs.sets import (
+    SetLike,
+    format_set,
+    indices_of,
+    mask_of,
+    membership,
+    states_of,
+)
 from workbench.engine.errors import ModelError
 
 SUM_TOLERANCE = 1e-6
+TABLE_STATES = 26
+WORD_STATES = 64
+_ROUNDING = 1e-15
 
 
 def check_frame(states: Sequence[str], *, where: str) -> None:
@@ -47,7 +61,8 @@ class MassFunction:
     Mass on the empty set is conflict, as in Smets's transferable belief model.
     """
 
-    __slots__ = ("_frame", "_masks", "_values")
+    __slots__ = ("_arrays", "_frame", "_masks", "_values")
+    _arrays: tuple[Words, Floats]
     _frame: tuple[str, ...]
     _masks: Sequence[int]
     _values: Sequence[float]
@@ -59,11 +74,10 @@ class MassFunction:
         self._frame = (frame,) if isinstance(frame, str) else tuple(frame)
         check_frame(self._frame, where=where)
         check_masses(list(masses.values()), where=where, signed=signed)
-        merged: dict[int, float] = {}
-        for states, mass in masses.items():
-            mask = mask_of(states, self._frame, where=where)
-            merged[mask] = merged.get(mask, 0.0) + float(mass)
-        self._masks, self._values = tuple(merged), tuple(merged.values())
+        self._masks, self._values = _merged(
+            (mask_of(states, self._frame, where=where), float(mass))
+            for states, mass in masses.items()
+        )
 
     @classmethod
     def unchecked(
@@ -73,6 +87,11 @@ class MassFunction:
         made = object.__new__(cls)
         made._frame, made._masks, made._values = frame, masks, values
         return made
+
+    @classmethod
+    def from_masks(cls, frame: tuple[str, ...], masses: Iterable[tuple[int, float]]) -> Self:
+        """Wrap masks and masses of the engine's own. Equal masks add up."""
+        return cls.unchecked(frame, *_merged(masses))
 
     @property
     def frame(self) -> tuple[str, ...]:
@@ -84,9 +103,19 @@ class MassFunction:
         """Whether some mass is negative, which makes this a pseudo-belief function."""
         return min(self._values) < 0
 
+    @property
+    def conflict(self) -> float:
+        """m(∅): the mass on the empty set."""
+        return self.mass(())
+
+    @property
+    def set_count(self) -> int:
+        """The number of sets that are stored, a few of which may have no mass."""
+        return len(self._masks)
+
     def items(self) -> Iterator[tuple[int, float]]:
         """Yield the mask and mass of each focal set."""
-        return (pair for pair in zip(self._masks, self._values, strict=True) if pair[1])
+        return compress(zip(self._masks, self._values, strict=True), self._values)
 
     def focal_sets(self) -> dict[frozenset[str], float]:
         """Return each set that has mass, with its mass."""
@@ -94,43 +123,101 @@ class MassFunction:
 
     def mass(self, states: SetLike) -> float:
         """m(A): the mass on exactly this set."""
-        wanted = self._mask(states)
-        return math.fsum([mass for mask, mass in self.items() if mask == wanted])
+        wanted = mask_of(states, self._frame, where="set")
+        return self._values[self._masks.index(wanted)] if wanted in self._masks else 0.0
+
+    # The next methods are read for every variable after every finding: hence the bare loops.
 
     def bel(self, states: SetLike) -> float:
         """Bel(A): the mass on the non-empty subsets of A."""
-        outside = ~self._mask(states)
-        return math.fsum([mass for mask, mass in self.items() if mask and not mask & outside])
+        outside = ~mask_of(states, self._frame, where="set")
+        total, values = 0.0, self._values
+        for at, mask in enumerate(self._masks):
+            if mask and not mask & outside:
+                total += values[at]
+        return total
 
     def pl(self, states: SetLike) -> float:
         """Pl(A): the mass on the sets that meet A."""
-        wanted = self._mask(states)
-        return math.fsum([mass for mask, mass in self.items() if mask & wanted])
-
-    def q(self, states: SetLike) -> float:
-        """Q(A), the commonality: the mass on the supersets of A."""
-        wanted = self._mask(states)
-        return math.fsum([mass for mask, mass in self.items() if mask & wanted == wanted])
+        wanted = mask_of(states, self._frame, where="set")
+        total, values = 0.0, self._values
+        for at, mask in enumerate(self._masks):
+            if mask & wanted:
+                total += values[at]
+        return total
 
     def betp(self) -> dict[str, float]:
         """The pignistic probability: each mass shared equally among its states."""
-        shares = [0.0] * len(self._frame)
-        for mask, mass in self.items():
-            for index in indices_of(mask):
-                shares[index] += mass / mask.bit_count()
-        total = sum(shares)
+        frame, values = self._frame, self._values
+        shares = dict.fromkeys(frame, 0.0)
+        total = 0.0
+        for at, mask in enumerate(self._masks):
+            if mask:
+                total += values[at]
+                share = values[at] / mask.bit_count()
+                while mask:
+                    last = mask.bit_length() - 1
+                    shares[frame[last]] += share
+                    mask ^= 1 << last
+        if abs(total - 1) < _ROUNDING:
+            return shares
         if not total:
             raise ModelError("pignistic probability", "all the mass is on the empty set")
-        return {state: share / total for state, share in zip(self._frame, shares, strict=True)}
+        return {state: share / total for state, share in shares.items()}
+
+    def q(self, states: SetLike) -> float:
+        """Q(A), the commonality: the mass on the supersets of A."""
+        wanted = mask_of(states, self._frame, where="set")
+        return math.fsum([mass for mask, mass in self.items() if mask & wanted == wanted])
+
+    def b(self, states: SetLike) -> float:
+        """b(A), the implicability: the mass on the subsets of A, the empty one included."""
+        return self.bel(states) + self.conflict
+
+    def contour(self) -> Floats:
+        """Return the plausibility of each state, in the frame's order."""
+        return np.asarray(self._values, float) @ membership(self._masks, len(self._frame))
+
+    def mass_table(self) -> Floats:
+        """Return m of every subset, by bit mask: state i is bit i."""
+        size = len(self._frame)
+        limits.check_limit(size, TABLE_STATES, "states", where="table of all subsets")
+        masks, values = self.arrays()
+        table = np.zeros(1 << size)
+        table[masks.view(np.int64)] = values
+        return table
+
+    def bel_table(self) -> Floats:
+        """Return Bel of every subset, by bit mask."""
+        table = self.mass_table()
+        table[0] = 0.0
+        return _subset_sums(table)
+
+    def b_table(self) -> Floats:
+        """Return b of every subset, by bit mask."""
+        return _subset_sums(self.mass_table())
+
+    def pl_table(self) -> Floats:
+        """Return Pl of every subset, by bit mask."""
+        beliefs = self.bel_table()
+        plausibilities: Floats = beliefs[-1] - beliefs[::-1]
+        return plausibilities
+
+    def q_table(self) -> Floats:
+        """Return Q of every subset, by bit mask."""
+        return _subset_sums(self.mass_table()[::-1].copy())[::-1]
+
+    def arrays(self) -> tuple[Words, Floats]:
+        """Return the masks and their masses as arrays. The frame must fit in a word."""
+        if not hasattr(self, "_arrays"):
+            self._arrays = np.array(self._masks, np.uint64), np.array(self._values, float)
+        return self._arrays
 
     def extended(self, frame: tuple[str, ...]) -> "MassFunction":
         """Return the same masses on a frame that has these states, in any order, and maybe more."""
         bits = [mask_of([state], frame, where="frame") for state in self._frame]
         masks = [sum(bits[index] for index in indices_of(mask)) for mask in self._masks]
         return MassFunction.unchecked(frame, masks, self._values)
-
-    def _mask(self, states: SetLike) -> int:
-        return mask_of(states, self._frame, where="set")
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, MassFunction):
@@ -142,7 +229,40 @@ class MassFunction:
 
     def __repr__(self) -> str:
         masses = {format_set(mask, self._frame): mass for mask, mass in self.items()}
-        return f"{type(self).__name__}({list(self._frame)}, {masses})"
+        return f"MassFunction({list(self._frame)}, {masses})"
+
+
+class PackedMass(MassFunction):
+    """A large result that stays in arrays until somebody asks for its sets one by one."""
+
+    __slots__ = ()
+
+    def __init__(self, frame: tuple[str, ...], masks: Words, values: Floats) -> None:
+        self._frame, self._arrays = frame, (masks, values)
+
+    @property
+    def set_count(self) -> int:
+        return len(self._arrays[0])
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("_masks", "_values"):
+            raise AttributeError(name)
+        self._masks, self._values = (array.tolist() for array in self._arrays)
+        return getattr(self, name)
+
+
+def _merged(masses: Iterable[tuple[int, float]]) -> tuple[tuple[int, ...], tuple[float, ...]]:
+    merged: dict[int, float] = {}
+    for mask, mass in masses:
+        merged[mask] = merged.get(mask, 0.0) + mass
+    return tuple(merged), tuple(merged.values())
+
+
+def _subset_sums(table: Floats) -> Floats:
+    from workbench.engine.beliefs.dense import add_subsets
+
+    add_subsets(table, 1.0)
+    return table
 
 
 def on_one_frame(sources: Iterable[MassFunction]) -> list[MassFunction]:

@@ -6,10 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from workbench.engine import limits
 from workbench.engine.arrays import Bools
 from workbench.engine.errors import ModelError, suggestion
 
 WHOLE_FRAME = "*"
+EMPTY_SET = "∅"
 
 # A collection of state names, or typed text such as "wet|damp". Never a string's letters.
 SetLike: TypeAlias = str | Iterable[str]
@@ -54,12 +56,15 @@ def masks_from(members: Bools) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in packed]
 
 
-def intersection_closure(masks: Iterable[int], size: int) -> tuple[int, ...]:
+def intersection_closure(
+    masks: Iterable[int], size: int, limit: int = limits.TABLE_CELLS
+) -> tuple[int, ...]:
     """Return `masks` with the whole frame and every non-empty intersection, smaller sets first."""
     closed = {full_mask(size)}
     for mask in masks:
         if mask not in closed:
             closed |= {mask & other for other in closed}
+            limits.check_limit(len(closed), limit, "sets", where="intersections of the focal sets")
     return tuple(sorted(closed - {0}, key=set_order))
 
 
@@ -89,12 +94,18 @@ def mask_of(states: SetLike, frame: Sequence[str], *, where: str) -> int:
         states = split_set(states)
     mask = 0
     for state in states:
-        if state not in frame:
+        try:
+            mask |= 1 << frame.index(state)
+        except ValueError:
             known = ", ".join(frame[:8]) + (", …" if len(frame) > 8 else "")
             hint = suggestion(state, frame) or f"; the states are {known}"
-            raise ModelError(where, f"there is no state {state!r}{hint}")
-        mask |= 1 << frame.index(state)
+            raise ModelError(where, f"there is no state {state!r}{hint}") from None
     return mask
+
+
+def show_set(mask: int, frame: Sequence[str]) -> str:
+    """Return a set for reading rather than typing: the empty one is ∅."""
+    return format_set(mask, frame) if mask else EMPTY_SET
 
 
 def format_set(mask: int, frame: Sequence[str]) -> str:

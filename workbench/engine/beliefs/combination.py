@@ -1,0 +1,98 @@
+"""The rules for combining sources on one frame."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import Literal, NamedTuple
+
+from workbench.engine.beliefs.canonical import bold, cautious
+from workbench.engine.beliefs.conjunction import conjunctive, pool
+from workbench.engine.beliefs.mass import MassFunction, on_one_frame
+from workbench.engine.beliefs.operations import disjunctive, normalise
+from workbench.engine.beliefs.redistribution import pcr5, pcr6
+from workbench.engine.beliefs.sets import full_mask
+from workbench.engine.errors import ModelError, TotalConflictError, look_up
+from workbench.engine.progress import Progress, silent
+
+
+class CombinationRule(NamedTuple):
+    """A rule, with the words that present it."""
+
+    title: str
+    summary: str
+    apply: Callable[[Sequence[MassFunction], Progress], MassFunction]
+
+
+def combine(
+    sources: Iterable[MassFunction],
+    rule: str = "dempster",
+    *,
+    mode: Literal["all_at_once", "left_to_right"] = "all_at_once",
+    normalize: bool = False,
+    progress: Progress = silent,
+) -> MassFunction:
+    """Combine mass functions on the same states by one of `RULES`.
+
+    >>> a = MassFunction(["x", "y"], {"x": 0.5, "*": 0.5})
+    >>> combine([a, a]).mass("x")
+    0.75
+
+    `mode` matters to the rules that are not associative: Yager's, Dubois and Prade's, PCR
+    and the average. `normalize` shares out any mass that the rule leaves on the empty set.
+    """
+    apply = look_up(rule, RULES, where="combination", kind="rule").apply
+    listed = on_one_frame(sources)
+    if mode == "all_at_once" or apply is _dempster:
+        result = apply(listed, progress)
+    elif mode == "left_to_right":
+        result = reduce(lambda so_far, source: apply([so_far, source], progress), listed)
+    else:
+        raise ModelError("combination", f"the mode is all_at_once or left_to_right, not {mode!r}")
+    return normalise(result) if normalize else result
+
+
+def _dempster(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
+    result = pool(sources, progress).normalised
+    if result is None:
+        raise TotalConflictError(
+            "Dempster's rule", "the sources conflict totally: no state is possible for all of them"
+        )
+    return result
+
+
+def _yager(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
+    frame = sources[0].frame
+    whole, pooled = full_mask(len(frame)), conjunctive(sources, progress)
+    return MassFunction.from_masks(frame, ((mask or whole, mass) for mask, mass in pooled.items()))
+
+
+def _dubois_prade(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
+    # A set is laid beside its complement, so one conjunction finds intersections and unions.
+    frame = sources[0].frame
+    size, whole = len(frame), full_mask(len(frame))
+    doubled = [
+        MassFunction.from_masks(frame * 2, ((m | (whole ^ m) << size, v) for m, v in each.items()))
+        for each in sources
+    ]
+    pooled = conjunctive(doubled, progress).items()
+    return MassFunction.from_masks(frame, ((m & whole or whole ^ m >> size, v) for m, v in pooled))
+
+
+def _average(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
+    shares = ((mask, mass / len(sources)) for source in sources for mask, mass in source.items())
+    return MassFunction.from_masks(sources[0].frame, shares)
+
+
+RULES = {
+    "dempster": CombinationRule("Dempster", "Shares the conflict out in proportion", _dempster),
+    "conjunctive": CombinationRule("Conjunctive", "Leaves the conflict on ∅", conjunctive),
+    "yager": CombinationRule("Yager", "Turns the conflict into ignorance", _yager),
+    "dubois_prade": CombinationRule(
+        "Dubois–Prade", "Gives each conflict to the union of its sets", _dubois_prade
+    ),
+    "pcr5": CombinationRule("PCR5", "Returns each conflict to its sets, by products", pcr5),
+    "pcr6": CombinationRule("PCR6", "Returns each conflict to its sets, by sums", pcr6),
+    "disjunctive": CombinationRule("Disjunctive", "Trusts only that one is right", disjunctive),
+    "average": CombinationRule("Average", "Takes the mean of the masses", _average),
+    "cautious": CombinationRule("Cautious", "Counts shared evidence once", cautious),
+    "bold": CombinationRule("Bold", "The disjunctive twin of the cautious rule", bold),
+}

@@ -1,0 +1,137 @@
+"""What can be done to one mass function: conditioning, discounting and changes of frame."""
+
+import math
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+from workbench.engine.beliefs.conjunction import conjunctive, pool
+from workbench.engine.beliefs.mass import MassFunction, check_frame
+from workbench.engine.beliefs.sets import (
+    SetLike,
+    format_set,
+    full_mask,
+    indices_of,
+    mask_of,
+    split_set,
+    states_of,
+)
+from workbench.engine.errors import ModelError, TotalConflictError
+from workbench.engine.progress import Progress, silent
+
+
+def check_share(value: float, what: str, *, where: str) -> None:
+    """Refuse anything but a number from 0 to 1."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise ModelError(where, f"{what} must be a number from 0 to 1, not {value!r}")
+
+
+def normalise(source: MassFunction) -> MassFunction:
+    """Share the mass of the empty set out among the others, in proportion."""
+    kept = [(mask, mass) for mask, mass in source.items() if mask]
+    if (total := math.fsum(mass for _, mass in kept)) <= 0:
+        raise TotalConflictError("total conflict", "all the mass is on the empty set")
+    return MassFunction.from_masks(source.frame, ((mask, mass / total) for mask, mass in kept))
+
+
+def negate(source: MassFunction) -> MassFunction:
+    """Move each mass to its set's complement."""
+    whole = full_mask(len(source.frame))
+    return MassFunction.from_masks(source.frame, ((whole ^ m, mass) for m, mass in source.items()))
+
+
+def disjunctive(sources: Sequence[MassFunction], progress: Progress = silent) -> MassFunction:
+    """Give each product of masses to the union of their sets: one source at least is right."""
+    return negate(conjunctive([negate(source) for source in sources], progress))
+
+
+def condition(source: MassFunction, on: SetLike, *, normalize: bool = True) -> MassFunction:
+    """Learn that the truth lies in `on`: Dempster's conditioning."""
+    kept = mask_of(on, source.frame, where="condition")
+    result = MassFunction.from_masks(source.frame, ((m & kept, v) for m, v in source.items()))
+    if normalize and not any(mask for mask, _ in result.items()):
+        text = format_set(kept, source.frame)
+        raise TotalConflictError("condition", f"{text} has no plausibility", [text])
+    return normalise(result) if normalize else result
+
+
+def discount(source: MassFunction, reliability: float) -> MassFunction:
+    """Keep the share `reliability` of each mass, and give the rest to the whole frame."""
+    check_share(reliability, "the reliability", where="discount")
+    kept = [(mask, mass * reliability) for mask, mass in source.items()]
+    rest = full_mask(len(source.frame)), 1.0 - reliability
+    return MassFunction.from_masks(source.frame, [*kept, rest])
+
+
+def discount_contextually(source: MassFunction, reliabilities: Mapping[Any, float]) -> MassFunction:
+    """Discount by `{set: the source's reliability when the truth is in that set}`.
+
+    Reference: Mercier, Quost and Denœux's contextual discounting (2008).
+    """
+    doubts = []
+    for context, reliability in reliabilities.items():
+        check_share(reliability, "a reliability", where="contextual discount")
+        mask = mask_of(context, source.frame, where="contextual discount")
+        masses = [(0, reliability), (mask, 1.0 - reliability)]
+        doubts.append(MassFunction.from_masks(source.frame, masses))
+    return disjunctive([source, *doubts])
+
+
+def refine(source: MassFunction, parts: Mapping[str, SetLike]) -> MassFunction:
+    """Split states, by `{state: its finer states}`. A state that is not named stays whole."""
+    mask_of(parts, source.frame, where="refinement")
+    finer = [_names(parts.get(state, [state])) for state in source.frame]
+    frame = tuple(name for names in finer for name in names)
+    for names in (*finer, frame):
+        check_frame(names, where="refinement")
+    images = [mask_of(names, frame, where="refinement") for names in finer]
+    moved = ((sum(images[at] for at in indices_of(mask)), mass) for mask, mass in source.items())
+    return MassFunction.from_masks(frame, moved)
+
+
+def coarsen(source: MassFunction, groups: Mapping[str, SetLike]) -> MassFunction:
+    """Merge states, by `{new state: the states in it}`. A state that is not named stays.
+
+    Each mass goes to the smallest coarse set that holds its own.
+    """
+    blocks, used = [], 0
+    for name, states in groups.items():
+        mask = mask_of(states, source.frame, where="coarsening")
+        if not mask or mask & used:
+            raise ModelError("coarsening", f"{name!r} needs states that no other group has")
+        blocks.append((name, mask))
+        used |= mask
+    rest = full_mask(len(source.frame)) ^ used
+    blocks += zip(states_of(rest, source.frame), (1 << at for at in indices_of(rest)), strict=True)
+    blocks.sort(key=lambda block: block[1] & -block[1])
+    frame = tuple(name for name, _ in blocks)
+    check_frame(frame, where="coarsening")
+    moved = (
+        (sum(1 << at for at, (_, block) in enumerate(blocks) if block & mask), mass)
+        for mask, mass in source.items()
+    )
+    return MassFunction.from_masks(frame, moved)
+
+
+def generalised_bayes(likelihoods: Mapping[str, float], *, normalize: bool = True) -> MassFunction:
+    """Return the belief about states from `{state: the observation's plausibility under it}`.
+
+    This is Smets's generalised Bayesian theorem, with no prior. Combine the result with one.
+    """
+    where, frame = "generalised Bayesian theorem", tuple(likelihoods)
+    check_frame(frame, where=where)
+    whole, doubts = full_mask(len(frame)), []
+    for at, (state, likelihood) in enumerate(likelihoods.items()):
+        check_share(likelihood, f"the likelihood of {state!r}", where=where)
+        masses = (1.0 - likelihood, float(likelihood))
+        doubts.append(MassFunction.unchecked(frame, (whole ^ 1 << at, whole), masses))
+    result = pool(doubts).normalised if normalize else conjunctive(doubts)
+    if result is None:
+        raise TotalConflictError(where, "the observation is impossible under every state")
+    return result
+
+
+def _names(states: SetLike) -> list[str]:
+    if isinstance(states, str):
+        return split_set(states)
+    return sorted(states) if isinstance(states, set | frozenset) else list(states)
