@@ -49,7 +49,8 @@ def k_of_n(variable: Variable, parents: Sequence[Variable], k: int, active: Acti
         what = f"k must lie between 1 and {len(parents)}, its number of parents, not {k}"
         raise ModelError(f"gate {variable.name}", what)
     count = reduce(np.add.outer, [each.astype(np.float64) for each in inputs]).ravel()
-    return _two_sided(variable, parents, on, 1.0 * (count >= k), 1.0 * (count < k))
+    fires = (count >= k).astype(np.float64)
+    return _two_sided(variable, parents, on, fires, 1 - fires)
 
 
 def noisy_or(

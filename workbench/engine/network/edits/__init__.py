@@ -4,6 +4,7 @@ from workbench.engine.network.edits.arcs import (
     add_arc,
     cycle_through,
     remove_arc,
+    set_cases,
     set_kind,
     set_parents,
     set_table,
@@ -33,6 +34,7 @@ from workbench.engine.network.edits.scenarios import (
     rename_scenario,
     set_scenario,
 )
+from workbench.engine.network.edits.statements import remove_focal_set, set_focal_set
 from workbench.engine.network.edits.variables import (
     add_state,
     add_variable,
@@ -57,6 +59,7 @@ __all__ = [
     "paste",
     "relation_named",
     "remove_arc",
+    "remove_focal_set",
     "remove_notes",
     "remove_relations",
     "remove_scenario",
@@ -67,6 +70,8 @@ __all__ = [
     "rename_state",
     "rename_variable",
     "set_caption",
+    "set_cases",
+    "set_focal_set",
     "set_kind",
     "set_note",
     "set_parents",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.engine.errors import ModelError
-from workbench.engine.network.edits.reshaping import with_kind, with_parents
+from workbench.engine.network.edits.reshaping import with_cases, with_kind, with_parents
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Kind, Table
 
@@ -23,6 +23,15 @@ def set_table(network: Network, table: Table) -> Network:
 def set_kind(network: Network, name: str, kind: Kind) -> Network:
     """Switch a table between `by_state` and `by_set`."""
     return set_table(network, with_kind(network.table(name), kind))
+
+
+def set_cases(network: Network, name: str, cases: Sequence[Sequence[int]]) -> Network:
+    """Choose the sets of each parent that have rows in a `by_set` table."""
+    table = network.table(name)
+    for axis, masks in enumerate(cases):
+        if set(masks) | {table.parents[axis].whole} != set(table.cases[axis]):
+            table = with_cases(table, axis, masks)
+    return set_table(network, table)
 
 
 def set_parents(network: Network, name: str, parents: Sequence[str]) -> Network:

@@ -73,4 +73,5 @@ def _edited(
     sheet = plain.with_sets(typed.sets)
     masses = typed.with_sets(sheet.sets).masses * scale
     # Rounding differs with the scale, and must not pass for a change.
-    return sheet.with_masses(np.where(abs(masses - sheet.masses) < 1e-13, sheet.masses, masses))
+    same = np.isclose(masses, sheet.masses, rtol=1e-13, atol=0)
+    return sheet.with_masses(np.where(same, sheet.masses, masses))

@@ -59,9 +59,12 @@ def recoded_finding(
     old, new = recoding.old, recoding.new
     if isinstance(finding, RuleFinding):
         scope = Rule(finding.rule).scope(variables)
-        if old not in scope:
-            return finding
-        focal = _recoded(Rule(finding.rule), scope, recoding)
+        focal = (
+            _recoded(Rule(finding.rule), scope, recoding) if old in scope else Rule(finding.rule)
+        )
+        if isinstance(focal, Rule):
+            after = {each.name: each for each in recoding.scope(tuple(variables.values()))}
+            focal = _unambiguous(focal, recoding.scope(scope), after)
         return _as_finding(finding, focal, recoding.scope(scope))
     if finding.variable != old.name:
         return finding
@@ -86,6 +89,26 @@ def finding_without(
     scope = rule.scope(variables)
     kept = tuple(each for each in scope if each.name not in names)
     return _as_finding(finding, rescoped(rule, scope, kept), kept)
+
+
+def finding_among(
+    finding: AnyFinding, variables: Mapping[str, Variable], added: Mapping[str, Variable]
+) -> AnyFinding | None:
+    """Return a finding that means what it did, though `added` join the `variables`."""
+    if not isinstance(finding, RuleFinding):
+        return finding
+    rule = Rule(finding.rule)
+    scope = rule.scope(variables)
+    return _as_finding(finding, _unambiguous(rule, scope, {**variables, **added}), scope)
+
+
+def _unambiguous(rule: Rule, scope: Scope, variables: Mapping[str, Variable]) -> Rule | Tuples:
+    # A word that named a state may now name a variable too.
+    try:
+        rule.scope(variables)
+    except ModelError:
+        return listed(rule.members(scope))
+    return rule
 
 
 def rule_for(focal: Box | Tuples, scope: Scope) -> Rule:

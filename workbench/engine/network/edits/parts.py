@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from workbench.engine.network.edits.captions import move
+from workbench.engine.network.edits.focal_sets import finding_among
 from workbench.engine.network.edits.names import unused_name
 from workbench.engine.network.edits.relations import rename_relation
+from workbench.engine.network.edits.scenarios import followed
 from workbench.engine.network.edits.variables import remove_variables, rename_variable
 from workbench.engine.network.network import Network, Point
 
@@ -34,6 +36,7 @@ def paste(network: Network, part: Network, offset: Point = (0.0, 0.0)) -> Networ
         captions={**network.captions, **part.captions},
         relation_captions={**network.relation_captions, **part.relation_captions},
         notes=network.notes + part.notes,
+        scenarios=followed(network, lambda f: finding_among(f, network.by_name, part.by_name)),
         training=None if part.variables else network.training,
     )
 

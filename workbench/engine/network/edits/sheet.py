@@ -46,13 +46,13 @@ class Sheet:
         if table.row_count * (variable.size + len(sets)) <= limits.TABLE_CELLS:
             sets.update(variable.singletons)
         shown = tuple(sorted(sets - {variable.whole}, key=set_order))
-        return cls(table, shown, _columns(table.sets, table.masses, shown))
+        return cls(table, shown, columns_of(table.sets, table.masses, shown))
 
     @cached_property
     def unknown(self) -> Floats:
         """Each row's mass on the whole frame, which is negative where the row is over 1."""
         table = self.table
-        stored = _columns(table.sets, table.masses, [table.variable.whole])[:, 0]
+        stored = columns_of(table.sets, table.masses, [table.variable.whole])[:, 0]
         return np.where(self.overfull, left_over(self.masses), stored)
 
     @cached_property
@@ -67,7 +67,7 @@ class Sheet:
             raise ModelError(f"table of {self.table.variable.name}", "a mass cannot be negative")
         table, whole = self.table, self.table.variable.whole
         typed = replace(self, masses=masses)
-        stored = _columns(table.sets, table.masses, [*self.sets, whole])
+        stored = columns_of(table.sets, table.masses, [*self.sets, whole])
         changed = (stored[:, :-1] != masses).any(axis=1) & ~typed.overfull
         if not changed.any():
             return typed
@@ -94,8 +94,8 @@ class Sheet:
         check_table_size(table.variable.name, table.row_count, len(self.sets) + len(added))
         shown = tuple(sorted([*self.sets, *added], key=set_order))
         stored = (*shown, table.variable.whole)
-        table = _holding(table, stored, _columns(table.sets, table.masses, stored))
-        return type(self)(table, shown, _columns(self.sets, self.masses, shown))
+        table = _holding(table, stored, columns_of(table.sets, table.masses, stored))
+        return type(self)(table, shown, columns_of(self.sets, self.masses, shown))
 
     def without_sets(self, sets: Sequence[int]) -> Self:
         """Give the mass on these sets to unknown, and remove their columns but for the states'."""
@@ -103,10 +103,10 @@ class Sheet:
         table = sheet.table
         shown = tuple(mask for mask in sheet.sets if mask not in sets or mask.bit_count() == 1)
         stored = (*shown, table.variable.whole)
-        masses = _columns(table.sets, table.masses, stored)
-        gone = _columns(table.sets, table.masses, [m for m in sheet.sets if m not in shown])
+        masses = columns_of(table.sets, table.masses, stored)
+        gone = columns_of(table.sets, table.masses, [m for m in sheet.sets if m not in shown])
         masses[:, -1] += gone.sum(axis=1)
-        typed = _columns(sheet.sets, sheet.masses, shown)
+        typed = columns_of(sheet.sets, sheet.masses, shown)
         return type(self)(_holding(table, stored, masses), shown, typed)
 
     def normalised(self, rows: Sequence[int]) -> Self:
@@ -123,7 +123,8 @@ class Sheet:
         return self.with_cells(rows, self.sets, tidied(self.masses[list(rows)] * (1 - rate)))
 
 
-def _columns(sets: Sequence[int], masses: Floats, wanted: Sequence[int]) -> Floats:
+def columns_of(sets: Sequence[int], masses: Floats, wanted: Sequence[int]) -> Floats:
+    """Return the columns of the `wanted` sets, with zeros for any that `sets` lacks."""
     position = {mask: at for at, mask in enumerate(sets)}
     present = [at for at, mask in enumerate(wanted) if mask in position]
     columns = np.zeros((len(masses), len(wanted)))
@@ -133,6 +134,6 @@ def _columns(sets: Sequence[int], masses: Floats, wanted: Sequence[int]) -> Floa
 
 def _holding(table: Table, sets: Sequence[int], masses: Floats) -> Table:
     # An empty column is stored only where nothing else would bring it back to the screen.
-    used, whole = masses.any(axis=0), table.variable.whole
+    used, whole = masses.sum(axis=0) > 0, table.variable.whole
     kept = [at for at, mask in enumerate(sets) if used[at] or (mask != whole and mask & (mask - 1))]
     return replace(table, sets=tuple(sets[at] for at in kept), masses=masses[:, kept])

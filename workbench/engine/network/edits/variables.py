@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from workbench.engine.errors import ModelError, look_up
 from workbench.engine.network.edits.focal_sets import (
+    finding_among,
     finding_without,
     recoded_finding,
     recoded_relation,
@@ -21,8 +22,13 @@ from workbench.engine.network.variable import Scope, Variable
 def add_variable(network: Network, variable: Variable, position: Point | None = None) -> Network:
     """Add a variable about which nothing is known yet."""
     placed = {variable.name: Caption(position)} if position else {}
-    variables = (*network.variables, variable)
-    return replace(network, variables=variables, captions={**network.captions, **placed})
+    added = {variable.name: variable}
+    return replace(
+        network,
+        variables=(*network.variables, variable),
+        captions={**network.captions, **placed},
+        scenarios=followed(network, lambda each: finding_among(each, network.by_name, added)),
+    )
 
 
 def remove_variables(network: Network, names: Collection[str]) -> Network:

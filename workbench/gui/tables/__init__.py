@@ -1,0 +1,1 @@
+"""The editors of a variable, its table, and a relation."""

@@ -1,0 +1,212 @@
+"""Blocks of cells, as spreadsheets put them on the clipboard and take them from it."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product, zip_longest
+from typing import TypeAlias
+
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.beliefs.mass import SUM_TOLERANCE
+from workbench.engine.errors import ModelError
+from workbench.engine.network.edits.sheet import Sheet
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Variable
+from workbench.files.data.cells import defused
+from workbench.gui.tables.numbers import read_mass
+
+Cells: TypeAlias = list[list[str]]
+UNKNOWN, RECORDS = "unknown", "records"
+_WHERE = "paste"
+_ROUNDING = 0.005
+
+
+@dataclass(frozen=True)
+class Area:
+    """Some rows and columns of a sheet. The column after its sets is the unknown one."""
+
+    rows: Sequence[int]
+    columns: Sequence[int]
+
+
+def heading(variable: Variable, mask: int) -> str:
+    """Return the heading of a set's column."""
+    if mask == variable.whole and UNKNOWN not in variable.states:
+        return UNKNOWN
+    return variable.text(mask)
+
+
+def block_text(cells: Cells) -> str:
+    """Return cells as tab-separated text."""
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(cells)
+    return text.getvalue()
+
+
+def with_headings(table: Table, headings: Sequence[str], numbers: Cells) -> Cells:
+    """Return all a table's numbers under their headings and beside their parents' cases."""
+    pairs = zip(table.parents, table.cases, strict=True)
+    cases = [[defused(parent.text(mask)) for mask in masks] for parent, masks in pairs]
+    top = [defused(each) for each in (*(parent.name for parent in table.parents), *headings)]
+    return [top, *([*given, *row] for given, row in zip(product(*cases), numbers, strict=True))]
+
+
+def read_block(text: str) -> Cells:
+    """Return the cells of tab-separated text, in rows of one length."""
+    try:
+        rows = [row or [""] for row in csv.reader(io.StringIO(text, newline=""), "excel-tab")]
+    except csv.Error:
+        raise ModelError(_WHERE, "the clipboard does not hold a block of cells") from None
+    if not rows:
+        raise ModelError(_WHERE, "the clipboard holds no text")
+    return transposed(transposed(rows))
+
+
+def transposed(cells: Cells) -> Cells:
+    """Return a block with its rows as columns."""
+    return [list(column) for column in zip_longest(*cells, fillvalue="")]
+
+
+def pasted(sheet: Sheet, cells: Cells, area: Area) -> tuple[Sheet, Area]:
+    """Return the sheet with a block pasted at `area`, and the area that the block filled.
+
+    A block with headings goes by their names, whether they run along its top or its side.
+    """
+    for turned in (cells, transposed(cells)):
+        if _has_headings(sheet, turned):
+            return _pasted_by_name(sheet, turned, area)
+    values = _numbers(cells)
+    height, width = values.shape
+    room = (sheet.table.row_count - area.rows[0], len(sheet.sets) + 1 - area.columns[0])
+    if height > room[0] or width > room[1]:
+        hint = "; Paste Transposed would fit" if width <= room[0] and height <= room[1] else ""
+        what = f"{height:,} × {width:,} cells do not fit in the {room[0]:,} × {room[1]:,} from here"
+        raise ModelError(_WHERE, what + hint)
+    area = Area(_spread(area.rows, height), _spread(area.columns, width))
+    sets = [(*sheet.sets, sheet.table.variable.whole)[column] for column in area.columns]
+    tiled = np.tile(values, (len(area.rows) // height, len(area.columns) // width))
+    return _placed(sheet, area.rows, sets, tiled), area
+
+
+def _spread(selected: Sequence[int], length: int) -> Sequence[int]:
+    # As in a spreadsheet, a block repeats over a selection that it divides.
+    return selected if len(selected) % length == 0 else range(selected[0], selected[0] + length)
+
+
+def _has_headings(sheet: Sheet, cells: Cells) -> bool:
+    titles = [title for title in cells[0] if _is_title(sheet, title)]
+    names_sets = any(_mask(sheet.table.variable, title) for title in titles)
+    # States may be numbers, and a line of numbers alone is masses.
+    in_words = any(not _is_number(title) for title in titles)
+    return len(cells) > 1 and names_sets and in_words
+
+
+def _is_title(sheet: Sheet, text: str) -> bool:
+    names = {RECORDS, *(parent.name for parent in sheet.table.parents)}
+    return bool(_spellings(text) & names or _set_called(sheet, text))
+
+
+def _pasted_by_name(sheet: Sheet, cells: Cells, area: Area) -> tuple[Sheet, Area]:
+    table = sheet.table
+    labels: dict[Variable, list[str]] = {}
+    places: dict[int, int] = {}
+    for at, (title, *column) in enumerate(transposed(cells)):
+        parents = (p for p in table.parents if p.name in _spellings(title) and p not in labels)
+        if parent := next(parents, None):
+            labels[parent] = column
+        elif (mask := _set_called(sheet, title)) and mask not in places:
+            places[mask] = at
+        elif title.strip() != RECORDS and "".join([title, *column]).strip():
+            what = f"the heading {title!r} is repeated, or is neither a parent nor a set of states"
+            raise ModelError(_WHERE, f"{what} of {table.variable.name}")
+    rows = (
+        _rows_called(sheet, labels)
+        if labels
+        else range(area.rows[0], len(cells) - 1 + area.rows[0])
+    )
+    if max(rows) >= table.row_count:
+        raise ModelError(_WHERE, f"{len(rows):,} rows do not fit from here")
+    values = _numbers([[row[at] for at in places.values()] for row in cells[1:]])
+    sheet = _placed(sheet, rows, list(places), values)
+    shown = (*sheet.sets, table.variable.whole)
+    return sheet, Area(sorted(rows), sorted(map(shown.index, places)))
+
+
+def _rows_called(sheet: Sheet, labels: dict[Variable, list[str]]) -> list[int]:
+    table, given = sheet.table, []
+    for parent, cases in zip(table.parents, table.cases, strict=True):
+        if parent not in labels:
+            raise ModelError(_WHERE, f"the block names some parents, but not {parent.name}")
+        masks = {text: _mask(parent, text) for text in set(labels[parent])}
+        column: list[int] = []
+        for text in labels[parent]:
+            # A merged cell is copied as its text and then blanks.
+            mask = column[-1] if column and not text.strip() else masks[text]
+            if mask not in cases:
+                raise ModelError(_WHERE, f"the table has no row for {parent.name}={text}")
+            column.append(mask)
+        given.append(column)
+    rows: dict[int, None] = {}
+    for row in map(table.row_of, zip(*given, strict=True)):
+        if row in rows:
+            raise ModelError(table.describe_row(row), "the block holds this row twice")
+        rows[row] = None
+    return list(rows)
+
+
+def _placed(sheet: Sheet, rows: Sequence[int], sets: Sequence[int], values: Floats) -> Sheet:
+    whole = sheet.table.variable.whole
+    named = [at for at, mask in enumerate(sets) if mask != whole]
+    sheet = sheet.with_cells(rows, [sets[at] for at in named], values[:, named])
+    if whole in sets:
+        stated, left = values[:, sets.index(whole)], sheet.unknown[list(rows)]
+        # A spreadsheet copies numbers as it shows them, often to two or three places.
+        odd = (abs(stated - left) > _ROUNDING * len(sets)) & (stated > 0) & (left > -SUM_TOLERANCE)
+        for at in np.flatnonzero(odd)[:1]:
+            what = f"the block gives unknown {stated[at]:g}, but the row leaves {left[at]:g}"
+            raise ModelError(sheet.table.describe_row(rows[at]), what)
+    return sheet
+
+
+def _numbers(cells: Cells) -> Floats:
+    masses: dict[str, float] = {}
+    for line, row in enumerate(cells, 1):
+        for text in row:
+            try:
+                if text not in masses:
+                    masses[text] = read_mass(text)
+            except ModelError as error:
+                where = f"{_WHERE}, row {line}, column {row.index(text) + 1}, {error.where}"
+                raise ModelError(where, error.what) from None
+    return np.array([[masses[text] for text in row] for row in cells], np.float64)
+
+
+def _is_number(text: str) -> bool:
+    try:
+        read_mass(text)
+    except ModelError:
+        return False
+    return True
+
+
+def _spellings(text: str) -> set[str]:
+    return {text, text.strip(), text.replace("'", "")}
+
+
+def _set_called(sheet: Sheet, text: str) -> int:
+    variable = sheet.table.variable
+    return _mask(variable, text) or (variable.whole if text.strip().lower() == UNKNOWN else 0)
+
+
+def _mask(variable: Variable, text: str) -> int:
+    # A spreadsheet gives `true` back as `TRUE`.
+    recased = [state for state in variable.states if state.casefold() == text.strip().casefold()]
+    for spelling in (text, text.replace("'", ""), *(recased if len(recased) == 1 else ())):
+        try:
+            return variable.mask(spelling)
+        except ModelError:
+            continue
+    return 0

@@ -1,0 +1,88 @@
+"""Typing in a cell of a grid or a list."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from workbench.gui.widgets.table import Index
+from workbench.gui.widgets.text import restyle
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_LEAVING = (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Up, Qt.Key.Key_Down)
+
+
+class TypingDelegate(QStyledItemDelegate):
+    """Hands typed text to `take(row, column, text)`, which says whether it was accepted.
+
+    Refused text stays in its cell to be corrected. `left` tells which key ended the typing.
+    """
+
+    left = Signal(QKeyEvent)
+
+    def __init__(self, parent: QWidget, take: Callable[[int, int, str], bool]) -> None:
+        super().__init__(parent)
+        self._take = take
+        self._cell, self._offered = (0, 0), ""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        editor.setAccessibleName("Cell")
+        self._cell, self._offered = (
+            (index.row(), index.column()),
+            index.data(Qt.ItemDataRole.EditRole),
+        )
+        editor.setText(self._offered)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Leave the text alone, so that a refresh does not overwrite what is being typed."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        self._offer(editor)
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if not (pressed and isinstance(event, QKeyEvent) and event.key() in _LEAVING):
+            return super().eventFilter(editor, event)
+        assert isinstance(editor, QLineEdit)
+        if self._offer(editor):
+            self.closeEditor.emit(editor)
+            self.left.emit(event)
+        else:
+            restyle(editor, "invalid", True)
+            editor.selectAll()
+        return True
+
+    def _offer(self, editor: QLineEdit) -> bool:
+        text, before = editor.text(), self._offered
+        if text == before:
+            return True
+        # Taking the text may close the editor, which offers it once more.
+        self._offered = text
+        if not (taken := self._take(*self._cell, text)):
+            self._offered = before
+        return taken
+
+
+def is_enter(event: QKeyEvent) -> bool:
+    """Whether a key is either of the Enter keys."""
+    return event.key() in _ENTER
+
+
+def handles_shortcut(event: QEvent, commands: Sequence[QAction]) -> bool:
+    """Run the command that a key stands for, ahead of any of the window's with the same key."""
+    kinds = QEvent.Type
+    if not isinstance(event, QKeyEvent) or event.type() == kinds.KeyRelease:
+        return False
+    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+    keys = QKeySequence(modifiers.value | event.key())
+    command = next((each for each in commands if keys in each.shortcuts()), None)
+    if command is None:
+        return False
+    event.accept()
+    if event.type() == kinds.KeyPress and command.isEnabled():
+        command.trigger()
+    return True

@@ -1,0 +1,157 @@
+"""The grid of a table, with a spreadsheet's keys."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QTableView
+
+from workbench.engine.arrays import Floats
+from workbench.engine.network.edits.sheet import Sheet
+from workbench.gui import theme
+from workbench.gui.tables.blocks import Area
+from workbench.gui.tables.cells import TypingDelegate, handles_shortcut, is_enter
+from workbench.gui.tables.headers import CaseGrid, Level
+from workbench.gui.tables.sheet_model import SheetModel
+
+_Trigger = QTableView.EditTrigger
+
+
+class SheetGrid(CaseGrid):
+    """Shows a sheet. What is typed goes to `take`, and the keys of `commands` run them."""
+
+    def __init__(self, sheet: Sheet, take: Callable[[int, int, str], bool]) -> None:
+        self.commands: list[QAction] = []
+        super().__init__("Table of masses", Qt.AlignmentFlag.AlignRight)
+        self.cells = SheetModel(sheet)
+        self._tabbed_from: int | None = None
+        self.setModel(self.cells)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setEditTriggers(
+            _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
+        )
+        self.setTabKeyNavigation(False)
+        delegate = TypingDelegate(self, take)
+        delegate.left.connect(self._step)
+        self.setItemDelegate(delegate)
+        self.selectionModel().currentChanged.connect(self._follow_current)
+
+    def show_sheet(self, sheet: Sheet, signed: Floats | None, *, afresh: bool) -> None:
+        """Show a sheet, at the same place unless `afresh`."""
+        old, table = self.cells.sheet, sheet.table
+        place, scrolled = self.currentIndex(), self.verticalScrollBar().value()
+        row, column = (0, 0) if afresh else (max(place.row(), 0), max(place.column(), 0))
+        self.cells.show_sheet(sheet, signed)
+        shape = (table.scope, table.cases, sheet.sets, table.support is None)
+        if afresh or shape != (
+            old.table.scope,
+            old.table.cases,
+            old.sets,
+            old.table.support is None,
+        ):
+            pairs = zip(table.parents, table.cases, strict=True)
+            self.show_levels([Level(p.name, [p.text(mask) for mask in c]) for p, c in pairs])
+        if afresh or not self.currentIndex().isValid():
+            self.verticalScrollBar().setValue(0 if afresh else scrolled)
+            self.go_to(min(row, table.row_count - 1), min(column, self.cells.columnCount() - 1))
+        self.repaint_headers()
+
+    def is_flagged(self, row: int) -> bool:
+        return self.cells.is_over(row)
+
+    def area(self) -> Area:
+        """Return the selected block, or else the current cell."""
+        here = self.currentIndex()
+        spans = self.selected_blocks() or [QItemSelectionRange(here)]
+        rows = range(min(s.top() for s in spans), max(s.bottom() for s in spans) + 1)
+        return Area(rows, range(min(s.left() for s in spans), max(s.right() for s in spans) + 1))
+
+    def select(self, area: Area) -> None:
+        """Select the block that spans an area."""
+        first = self.cells.index(area.rows[0], area.columns[0])
+        block = QItemSelection(first, self.cells.index(area.rows[-1], area.columns[-1]))
+        self.go_to(first.row(), first.column())
+        self.selectionModel().select(block, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def go_to(self, row: int, column: int) -> None:
+        """Make one cell current."""
+        index = self.cells.index(row, column)
+        self.selectionModel().setCurrentIndex(
+            index, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        self.scrollTo(index)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and self.state() != QTableView.State.EditingState:
+            if handles_shortcut(event, self.commands):
+                return True
+            if event.type() == QEvent.Type.ShortcutOverride and _is_for_cells(event):
+                event.accept()
+                return True
+            if event.type() == QEvent.Type.KeyPress and self._step(event):
+                return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.hasFocus():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QPen(theme.colors().accent, 2, j=Qt.PenJoinStyle.MiterJoin))
+                painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, 0, 0))
+
+    def _step(self, event: QKeyEvent) -> bool:
+        """Move as Enter, Tab or an arrow says. Tab leaves the grid at either end."""
+        key, here = event.key(), self.currentIndex()
+        row, column, width = here.row(), here.column(), self.cells.editable_columns
+        if key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            cell = (
+                row * width
+                + min(column, width)
+                + (-1 if key == Qt.Key.Key_Backtab else column < width)
+            )
+            if not 0 <= cell < width * self.cells.rowCount():
+                return False
+            origin = column if self._tabbed_from is None else self._tabbed_from
+            self.go_to(*divmod(cell, width))
+            self._tabbed_from = origin if cell // width == row else None
+            return True
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if is_enter(event):
+            row += -1 if shifted else 1
+            column = column if self._tabbed_from is None else self._tabbed_from
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not shifted:
+            end = (
+                self.cells.rowCount()
+                if event.modifiers() & Qt.KeyboardModifier.ControlModifier
+                else 1
+            )
+            row += end if key == Qt.Key.Key_Down else -end
+        else:
+            return False
+        self.go_to(min(max(row, 0), self.cells.rowCount() - 1), column)
+        return True
+
+    def _follow_current(self, current: QModelIndex) -> None:
+        self._tabbed_from = None
+        self.viewport().update()
+        self.repaint_headers()
+
+
+def _is_for_cells(event: QKeyEvent) -> bool:
+    """Whether a key types or moves in the grid, though the window may have a use for it."""
+    modified = event.modifiers() & (
+        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    )
+    return (
+        event.matches(QKeySequence.StandardKey.SelectAll)
+        or event.key() == Qt.Key.Key_F2
+        or is_enter(event)
+        or (bool(event.text()) and event.text().isprintable() and not modified)
+    )

@@ -1,0 +1,61 @@
+"""Masses as people type them, and as cells show them."""
+
+import re
+from decimal import Decimal
+
+from workbench.engine.errors import ModelError
+
+_NUMBER = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
+_MASS = re.compile(rf"=?\+?\s*({_NUMBER})\s*(?:/\s*({_NUMBER}))?\s*(%?)")
+_INTERVAL = re.compile(r"\[?(.+?)(?:\.{2,3}|…|–|;|,\s|\sto\s|(?<![eE])-)(.+?)\]?|\[(.+),(.+)\]")
+_LONGEST_TEXT = 400
+_LONGEST_SHOWN = 10
+
+
+def read_mass(text: str, *, signed: bool = False) -> float:
+    """Read `0.25`, `0,25`, `25%` or `1/4`. Blank text is 0."""
+    text = text.strip()
+    if not text:
+        return 0.0
+    where = repr(text if len(text) <= 30 else f"{text[:29]}…")
+    match = _MASS.fullmatch(re.sub("^[-−]", "", text)) if len(text) <= _LONGEST_TEXT else None
+    if not match:
+        raise ModelError(where, "this is not a number; type 0.25, 0,25, 25% or 1/4")
+    above, below = (Decimal((part or "1").replace(",", ".")) for part in match.group(1, 2))
+    if not below:
+        raise ModelError(where, "this divides by zero")
+    mass = float(above / below / (100 if match[3] else 1))
+    negative = bool(mass) and text[0] in "-−"
+    if negative and not signed:
+        raise ModelError(where, "a mass cannot be negative")
+    if mass > 1e100 or (above and not mass):
+        raise ModelError(where, f"this is too {'large' if mass else 'small'} for a mass")
+    return -mass if negative else mass
+
+
+def read_interval(text: str) -> tuple[float, float] | None:
+    """Read `0.01..0.03`, `1%-3%` or `[0.01, 0.03]`. Return None for any other form."""
+    match = _INTERVAL.fullmatch(text.strip()) if len(text) <= _LONGEST_TEXT else None
+    ends = [end for end in match.groups() if end] if match else []
+    if not ends or not all(_MASS.fullmatch(end.strip()) for end in ends):
+        return None
+    lower, upper = ends
+    # "1-3%" means 1% to 3%.
+    if "%" in upper and "%" not in lower and read_mass(lower) > read_mass(upper):
+        lower += "%"
+    return read_mass(lower), read_mass(upper)
+
+
+def exact_text(mass: float) -> str:
+    """Return the shortest text that reads back as exactly this mass."""
+    text = repr(float(mass) + 0.0).removesuffix(".0")
+    return re.sub(r"e([-+])0", r"e\1", text)
+
+
+def cell_text(mass: float) -> str:
+    """Return a mass in full if it is short, and otherwise its first digits and an ellipsis."""
+    text = exact_text(mass)
+    if len(text) <= _LONGEST_SHOWN:
+        return text
+    digits, mark, exponent = text.partition("e")
+    return f"{digits[: _LONGEST_SHOWN - 1 - len(mark + exponent)]}…{mark}{exponent}"

@@ -1,0 +1,168 @@
+"""A sheet's cells, as Qt asks for them."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from workbench.engine.arrays import Floats
+from workbench.engine.network.edits.sheet import Sheet
+from workbench.gui import theme
+from workbench.gui.tables.blocks import RECORDS, heading
+from workbench.gui.tables.numbers import cell_text, exact_text
+from workbench.gui.widgets.table import Index
+from workbench.gui.widgets.text import plain_tip
+
+_Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+class SheetModel(QAbstractTableModel):
+    """A column for each set, then the unknown one, then a fitted table's records.
+
+    `signed`, if given, has the masses to show in the place of the sheet's own.
+    """
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__()
+        self.sheet = sheet
+        self.signed: Floats | None = None
+        self._rows, self._columns = sheet.table.row_count, _column_count(sheet)
+
+    @property
+    def editable_columns(self) -> int:
+        """How many columns, from the left, take typing."""
+        return len(self.sheet.sets) if self.signed is None else 0
+
+    def show_sheet(self, sheet: Sheet, signed: Floats | None) -> None:
+        """Show other numbers. The selection stays if the shape does."""
+        shape = sheet.table.row_count, _column_count(sheet)
+        if reshaped := shape != (self._rows, self._columns):
+            self.beginResetModel()
+        self.sheet, self.signed = sheet, signed
+        self._rows, self._columns = shape
+        if reshaped:
+            self.endResetModel()
+        else:
+            self.dataChanged.emit(self.index(0, 0), self.index(shape[0] - 1, shape[1] - 1))
+
+    def value(self, row: int, column: int) -> float:
+        """Return the number in a cell."""
+        sheet, named = self.sheet, len(self.sheet.sets)
+        if column > named:
+            assert sheet.table.support is not None
+            return float(sheet.table.support[row])
+        if self.signed is not None:
+            return float(self.signed[row, column])
+        return float(sheet.masses[row, column] if column < named else sheet.unknown[row])
+
+    def is_over(self, row: int) -> bool:
+        """Whether a row on show sums to over 1."""
+        return self.signed is None and bool(self.sheet.overfull[row])
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return self._rows
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return self._columns
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.column() < self.editable_columns else _READ_ONLY
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT
+        if answer := _ANSWERS.get(role):
+            return answer(self, index.row(), index.column())
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            if role == _Role.ToolTipRole:
+                return plain_tip(self.row_name(section))
+            return self.row_name(section) if role == _Role.AccessibleTextRole else None
+        if section >= self._columns:
+            return None
+        if role == _Role.ForegroundRole and section >= len(self.sheet.sets):
+            return theme.colors().muted
+        if role == _Role.ToolTipRole:
+            return plain_tip(self._column_meaning(section))
+        return (
+            self.heading(section) if role in (_Role.DisplayRole, _Role.AccessibleTextRole) else None
+        )
+
+    def heading(self, column: int) -> str:
+        """Return a column's heading."""
+        variable = self.sheet.table.variable
+        sets = (*self.sheet.sets, variable.whole)
+        return heading(variable, sets[column]) if column < len(sets) else RECORDS
+
+    def row_name(self, row: int) -> str:
+        """Return a row's parents and their cases."""
+        table = self.sheet.table
+        pairs = zip(table.parents, table.given(row), strict=True)
+        return ", ".join(f"{parent.name} = {parent.text(mask)}" for parent, mask in pairs)
+
+    def _column_meaning(self, column: int) -> str:
+        sets, variable = self.sheet.sets, self.sheet.table.variable
+        if column > len(sets):
+            return "The number of records that each row was fitted to"
+        if column == len(sets):
+            return f"What the row leaves of 1: the mass on “{variable.name} could be anything”"
+        one_of = " one of" if sets[column].bit_count() > 1 else ""
+        return f"The mass on “{variable.name} is{one_of} {variable.text(sets[column])}”"
+
+    def _text(self, row: int, column: int) -> str:
+        value, named = self.value(row, column), len(self.sheet.sets)
+        if column > named:
+            return f"{value:,.0f}" if value >= 1 else f"{value:.2g}" if value else "none"
+        if column == named and self.is_over(row):
+            return f"{-value:.3g} over"
+        return cell_text(value)
+
+    def _exact(self, row: int, column: int) -> str:
+        return exact_text(self.value(row, column))
+
+    def _tip(self, row: int, column: int) -> str:
+        sheet = self.sheet
+        if self.is_over(row):
+            return f"This row sums to {sheet.masses[row].sum():.10g}"
+        if column > len(sheet.sets):
+            unseen = "No record has this case, so the row is the variable's overall marginal"
+            return "" if self.value(row, column) else unseen
+        if column >= self.editable_columns:
+            return self._exact(row, column)
+        masses, variable = sheet.table.row(row), sheet.table.variable
+        states = variable.text(sheet.sets[column])
+        bounds = f"Bel {masses.bel(states):.6g}, Pl {masses.pl(states):.6g}"
+        return plain_tip(f"Mass {self._exact(row, column)}\n{bounds}")
+
+    def _ink(self, row: int, column: int) -> QColor | None:
+        colors, value, named = theme.colors(), self.value(row, column), len(self.sheet.sets)
+        if self.is_over(row) and column == named:
+            return colors.error
+        if value < 0 or (column > named and not value):
+            return colors.warning
+        return colors.muted if column >= named or not value else None
+
+    def _paper(self, row: int, column: int) -> QColor | None:
+        if self.is_over(row):
+            return theme.colors().error_fill
+        return theme.colors().window if column >= self.editable_columns else None
+
+
+_ANSWERS = {
+    int(_Role.DisplayRole): SheetModel._text,
+    int(_Role.AccessibleTextRole): SheetModel._text,
+    int(_Role.EditRole): SheetModel._exact,
+    int(_Role.ToolTipRole): SheetModel._tip,
+    int(_Role.ForegroundRole): SheetModel._ink,
+    int(_Role.BackgroundRole): SheetModel._paper,
+}
+
+
+def _column_count(sheet: Sheet) -> int:
+    return len(sheet.sets) + 1 + (sheet.table.support is not None)
