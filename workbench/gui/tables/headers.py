@@ -31,10 +31,10 @@ class CaseGrid(QTableView):
         self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.levels: Sequence[Level] = ()
         self.level_widths: list[int] = []
         self._corner = _Corner(self)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalHeader(_Cases(self))
         self.setHorizontalHeader(_Headings(self, heading_alignment))
         # The top row on screen repeats its groups' names, so scrolling cannot just shift pixels.
