@@ -130,8 +130,7 @@ def _print_json(
         if (source, target) in marks:
             entry["mark"] = marks[source, target]
         entry["reason"] = reason.verdict
-        if reason.test:
-            entry |= {"p_value": reason.test.p_value, "given": reason.test.given}
+        entry |= {"p_value": reason.test.p_value, "given": reason.test.given}
         if confidence:
             entry["confidence"] = confidence.of_edge(source, target)
         result.setdefault("edges" if "mark" in entry else "other_pairs", []).append(entry)

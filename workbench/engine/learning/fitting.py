@@ -6,18 +6,17 @@ from math import prod
 
 import numpy as np
 
-from workbench.engine import limits
 from workbench.engine.arrays import Floats
-from workbench.engine.beliefs.sets import intersection_closure, set_order
-from workbench.engine.errors import DataError, ModelError, suggestion
+from workbench.engine.beliefs.sets import set_order
+from workbench.engine.errors import DataError, LimitError, ModelError, suggestion
+from workbench.engine.inference.lattice import closure_of, lattice_of
 from workbench.engine.learning.counting import tabulate
-from workbench.engine.learning.lattice import containment
 from workbench.engine.learning.settings import check_caution
 from workbench.engine.learning.strata import Strata, is_precise
 from workbench.engine.network.network import Network, Training
 from workbench.engine.network.table import Kind, Table, check_table_size
 from workbench.engine.network.variable import Scope, Variable, configuration_count
-from workbench.engine.progress import Progress, silent
+from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import GAP, Column, Dataset
 from workbench.engine.records.selection import fingerprint
@@ -41,21 +40,31 @@ def fit(
             "evidence twice; fit the network without its relations",
         )
     records = _records_for(network, data)
-    precise = {each.name for each in network.variables if is_precise(records.column(each.name))}
-    # With caution no parent stays precise, and `by_set` tables must not lie below `by_state` ones.
+    precise = {column.variable.name for column in records.columns if is_precise(column)}
+    strata = (
+        Strata(records, list(network.by_name), portion(progress, 0, 0.3))
+        if records.joints
+        else None
+    )
     boxes = not records.joints and len(precise) < len(network.variables)
     tables: list[Table] = []
     for child in network.variables:
-        progress(len(tables) / len(network.variables), "Fitting tables")
+        progress(0.3 + 0.7 * len(tables) / len(network.variables), "Fitting tables")
         parents = network.parents(child.name)
         sharp = all(parent.name in precise for parent in parents)
-        kind: Kind = "by_set" if boxes and parents and (caution or not sharp) else "by_state"
-        tables.append(
-            _fit_table(records, child, parents, kind, caution, linked=not (sharp or boxes))
-        )
+        # Caution leaves no parent precise, and `by_set` tables must not lie below other kinds.
+        by_set = boxes and bool(parents) and (caution > 0 or not sharp)
+        cases = tuple(_cases(records.column(p.name)) if by_set else p.singletons for p in parents)
+        if strata is None or sharp:
+            sets, counts = _count_containing(records, child, parents, cases)
+        else:
+            sets, counts = _count_labelled(strata, child, parents)
+        kept, masses = _masses(records, child, dict(zip(sets, counts.T, strict=True)), caution)
+        kind: Kind = "by_set" if by_set else "by_state"
+        tables.append(Table(child, parents, kind, cases, kept, masses, counts.sum(axis=1)))
     earlier = network.training.open_arcs if network.training else ()
     arcs = set(network.arcs)
-    training = Training(data.total, fingerprint(data), tuple(a for a in earlier if a in arcs))
+    training = Training(data.total, fingerprint(records), tuple(a for a in earlier if a in arcs))
     return replace(network, tables=tuple(tables), training=training)
 
 
@@ -84,19 +93,11 @@ def _records_for(network: Network, data: Dataset) -> Dataset:
     return records
 
 
-def _fit_table(
-    data: Dataset, child: Variable, parents: Scope, kind: Kind, caution: float, *, linked: bool
-) -> Table:
-    cases = tuple(
-        parent.singletons if kind == "by_state" else _cases(data.column(parent.name))
-        for parent in parents
-    )
-    if linked:
-        sets, counts = _count_labelled(data, child, parents)
-    else:
-        sets, counts = _count_containing(data, child, parents, cases)
-    support = counts.sum(axis=1)
-    columns = dict(zip(sets, counts.T, strict=True))
+def _masses(
+    data: Dataset, child: Variable, columns: dict[int, Floats], caution: float
+) -> tuple[tuple[int, ...], Floats]:
+    """Turn the counts of each set into a table's sets and masses."""
+    support = np.sum(list(columns.values()), axis=0)
     if caution:
         columns[child.whole] = columns.get(child.whole, 0.0) + np.full(len(support), caution)
     elif not support.all():
@@ -104,18 +105,16 @@ def _fit_table(
             columns[mask] = np.where(support > 0, columns.get(mask, 0.0), share)
     kept = sorted((mask for mask, column in columns.items() if column.any()), key=set_order)
     masses = np.stack([columns[mask] for mask in kept], axis=1)
-    masses /= masses.sum(axis=1, keepdims=True)
-    return Table(child, parents, kind, cases, tuple(kept), masses, support)
+    return tuple(kept), masses / masses.sum(axis=1, keepdims=True)
 
 
 def _cases(column: Column) -> tuple[int, ...]:
     """Return the sets of a parent that get rows in a `by_set` table."""
-    variable, closed = column.variable, (column.variable.whole,)
-    sets = [*variable.singletons, *held_sets(column)]
-    for start in range(0, len(sets), 8):  # in steps, since the closure can double with each set
-        closed = intersection_closure([*closed, *sets[start : start + 8]], variable.size)
-        limits.check_limit(len(closed), limits.STATES, "sets of a parent", where=variable.name)
-    return closed
+    variable = column.variable
+    try:
+        return closure_of([*variable.singletons, *held_sets(column)], variable.size).sets
+    except LimitError as error:
+        raise LimitError(f"the sets of the parent {variable.name}", error.what) from None
 
 
 def _marginal(data: Dataset, variable: Variable) -> dict[int, float]:
@@ -139,16 +138,14 @@ def _count_containing(
         cells += np.array([places.get(mask, prod(shape)) for mask in column.sets])[column.codes]
     counts = np.bincount(np.minimum(cells, prod(shape)), data.counts, prod(shape) + 1)[:-1]
     table = counts.reshape(shape).astype(np.float64)
-    for its_cases, sets in zip(cases, held, strict=False):
-        table = np.tensordot(table, containment(its_cases, sets), (0, 1))
+    for parent, its_cases, sets in zip(parents, cases, held, strict=False):
+        table = np.tensordot(table, lattice_of(its_cases, parent.size).within(sets), (0, 0))
     return held[-1], table.reshape(shape[-1], prod(map(len, cases))).T
 
 
-def _count_labelled(data: Dataset, child: Variable, parents: Scope) -> tuple[list[int], Floats]:
+def _count_labelled(strata: Strata, child: Variable, parents: Scope) -> tuple[list[int], Floats]:
     """Count the child's sets once the records are labelled by each row's states."""
     check_table_size(child.name, configuration_count(parents), child.size)
-    strata = Strata(data, [each.name for each in (*parents, child)])
-    given = tuple(range(len(parents)))
-    sets, classes = strata.labelled_sets(len(parents), given)
-    known = strata.known(*given, len(parents))
-    return sets, tabulate(strata.of(given), classes, known, strata.weights)
+    own, given = strata.places[child.name], tuple(strata.places[each.name] for each in parents)
+    sets, classes = strata.labelled_sets(own, given)
+    return sets, tabulate(strata.of(given), classes, strata.known(own), strata.weights)

@@ -7,9 +7,8 @@ import numpy as np
 
 from workbench.engine import limits
 from workbench.engine.arrays import Floats
-from workbench.engine.beliefs.sets import intersection_closure
 from workbench.engine.errors import ModelError, look_up
-from workbench.engine.learning.lattice import containment
+from workbench.engine.inference.lattice import Lattice, closure_of
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table, check_table_size
 from workbench.engine.network.variable import Scope, Variable, configuration_count
@@ -20,6 +19,8 @@ Kind: TypeAlias = Literal["by_state", "by_set", "precise"]
 _WHERE = "random network"
 _FAVOURITE_SHARE = 0.5
 _PARTIAL_SETS = 3
+# Parents come from this many variables just before, which keeps the join tree narrow.
+_REACH = 6
 
 
 def random_network(
@@ -89,7 +90,8 @@ def _choose_parents(
             last = able[random.integers(len(able))]
             parents[child] = (*parents[last][: count - 1], last)
         else:
-            parents[child] = tuple(order[at] for at in random.choice(place, count, replace=False))
+            recent = order[max(place - max(_REACH, count), 0) : place]
+            parents[child] = tuple(recent[at] for at in random.permutation(len(recent))[:count])
     return parents
 
 
@@ -128,12 +130,12 @@ def _by_state_table(
 
 def _box_relation(
     scope: Scope,
-    sets: dict[Variable, tuple[int, ...]],
+    lattices: dict[Variable, Lattice],
     ignorance: float,
     random: np.random.Generator,
 ) -> Floats:
     """Return the commonalities of a random relation, with an axis for each variable's sets."""
-    shape, size = [len(sets[each]) for each in scope], scope[-1].size
+    shape, size = [len(lattices[each].sets) for each in scope], scope[-1].size
     check_table_size(scope[-1].name, int(np.prod(shape[:-1], dtype=object)), shape[-1])
     masses = np.zeros(shape)
     rows = _precise_rows(scope[-1], scope[:-1], random)
@@ -143,7 +145,7 @@ def _box_relation(
         masses[tuple(random.integers(shape))] += 0.75 * ignorance * share
     masses[(-1,) * len(scope)] += 0.25 * ignorance
     for each in scope:
-        masses = np.tensordot(masses, containment(sets[each], sets[each]), (0, 1))
+        masses = np.tensordot(masses, lattices[each].within(lattices[each].sets), (0, 0))
     return masses
 
 
@@ -157,21 +159,21 @@ def _by_set_tables(
 
     The tables then restate a combination of ordinary mass functions, so it is proper.
     """
-    sets = {
-        each: intersection_closure([*each.singletons, *_partial_sets(each, random)], each.size)
+    lattices = {
+        each: closure_of([*each.singletons, *_partial_sets(each, random)], each.size)
         for each in parents
     }
-    pending = {c: _box_relation((*parents[c], c), sets, ignorance, random) for c in parents}
+    pending = {c: _box_relation((*parents[c], c), lattices, ignorance, random) for c in parents}
     tables: list[Table] = []
     for child in reversed(parents):
         progress(len(tables) / len(parents), "Drawing tables")
-        cases = tuple(sets[parent] for parent in parents[child])
-        inverse = np.linalg.inv(containment(sets[child], sets[child]))
-        masses = np.maximum(pending.pop(child) @ inverse.T, 0)
+        cases = tuple(lattices[parent].sets for parent in parents[child])
+        sets = lattices[child].sets
+        masses = np.maximum(pending.pop(child) @ lattices[child].moebius.T, 0)
         totals = masses.sum(axis=-1)
         masses[totals == 0, -1] = 1  # with no ignorance, no record has the larger sets
-        rows = (masses / masses.sum(axis=-1, keepdims=True)).reshape(-1, len(sets[child]))
-        tables.append(Table(child, parents[child], "by_set", cases, sets[child], rows))
+        rows = (masses / masses.sum(axis=-1, keepdims=True)).reshape(-1, len(sets))
+        tables.append(Table(child, parents[child], "by_set", cases, sets, rows))
         if parents[child]:
             last = parents[child][-1]
             absent = tuple(range(len(cases) - 1, len(parents[last])))

@@ -9,7 +9,7 @@ from workbench.engine.learning.apriorical import apriorical_test
 from workbench.engine.learning.calibrated import StratifiedPearson
 from workbench.engine.learning.settings import TestName, check_test_name
 from workbench.engine.learning.strata import Given, Strata
-from workbench.engine.progress import Progress, silent
+from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
 
 # A search runs no test that leaves fewer records than this to a stratum, on average.
@@ -56,17 +56,25 @@ def independence(
     if x == y or x in given or y in given:
         twice = x if x == y or x in given else y
         raise DataError("independence test", f"{twice} is named twice; give each variable one part")
-    strata = Strata(data, (x, y, *given))
-    places = tuple(range(2, 2 + len(given)))
-    records = strata.count(strata.known(0, 1, *places))
-    if not records:
+    strata = Strata(data, (x, y, *given), portion(progress, 0, 0.3))
+    found = run_test(strata, 0, 1, tuple(range(2, 2 + len(given))), test, portion(progress, 0.3, 1))
+    if not found.records:
         raise DataError(", ".join(strata.names), "no record has all of these cells recorded")
+    return found
+
+
+def run_test(
+    strata: Strata, x: int, y: int, given: Given, test: TestName, progress: Progress
+) -> Independence:
+    """Run one test in full, on variables that are named by their places."""
     if test == "klopotek":
-        found = apriorical_test(strata, 0, 1, places, progress)
+        found = apriorical_test(strata, x, y, given, progress)
     else:
-        found = StratifiedPearson(strata, 0, 1, places).exact(progress)
-    unrecorded = strata.total - records if strata.has_gaps else 0.0
-    return Independence(x, y, given, found.p_value, *found, records, unrecorded)
+        found = StratifiedPearson(strata, x, y, given).exact(progress)
+    known, names = strata.known(x, y, *given), strata.names
+    used, unrecorded = strata.count(known), strata.count(strata.everyone & ~known)
+    given_names = tuple(names[each] for each in given)
+    return Independence(names[x], names[y], given_names, found.p_value, *found, used, unrecorded)
 
 
 class Tester:

@@ -8,7 +8,7 @@ from workbench.engine.errors import DataError
 from workbench.engine.learning.fitting import fit, held_sets
 from workbench.engine.learning.marks import HEAD, OPEN, TAIL
 from workbench.engine.learning.misfit import fit_notes
-from workbench.engine.learning.reasons import Reason, reason_for
+from workbench.engine.learning.reasons import Reason, reasons_for
 from workbench.engine.learning.settings import DEFAULT_ALPHA, Method, Settings, TestName
 from workbench.engine.learning.structure import Structure, search
 from workbench.engine.network.network import Arc, Network
@@ -41,17 +41,11 @@ class Learned:
 
     def reason(self, one: str, other: str, progress: Progress = silent) -> Reason:
         """Say why two variables are joined, or why they are not."""
-        return reason_for(self.structure, self.data, self.settings, one, other, progress)
+        return self.reasons([(one, other)], progress)[one, other]
 
     def reasons(self, pairs: Sequence[Arc], progress: Progress = silent) -> dict[Arc, Reason]:
-        """Return the reason for each of these pairs."""
-        found = {}
-        for done, pair in enumerate(pairs):
-            progress(done / len(pairs), "Gathering the reasons")
-            found[pair] = self.reason(
-                *pair, portion(progress, done / len(pairs), (done + 1) / len(pairs))
-            )
-        return found
+        """Return the reason for each of these pairs. That is quicker than one at a time."""
+        return reasons_for(self.structure, self.data, self.settings, pairs, progress)
 
 
 def learn(

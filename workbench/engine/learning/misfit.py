@@ -10,7 +10,7 @@ from workbench.engine.learning.strata import Strata
 from workbench.engine.learning.support import empty_rows
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
-from workbench.engine.progress import Progress, silent
+from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Dataset
 
@@ -27,12 +27,14 @@ def dependent_families(
     """
     if not data.joints:
         return ()
-    records = aligned(data, network.variables)
+    strata = Strata(
+        aligned(data, network.variables), list(network.by_name), portion(progress, 0, 0.5)
+    )
     tables = [table for table in network.tables if table.kind == "by_state" and table.parents]
     found = []
     for done, table in enumerate(tables):
-        progress(done / len(tables), "Checking that the rows are independent")
-        if _row_dependence(table, records).p_value < _LEVEL / len(tables):
+        progress((1 + done / len(tables)) / 2, "Checking that the rows are independent")
+        if _row_dependence(table, strata).p_value < _LEVEL / len(tables):
             found.append(table.variable.name)
     return tuple(found)
 
@@ -51,11 +53,11 @@ def fit_notes(network: Network, data: Dataset, progress: Progress = silent) -> l
     return notes
 
 
-def _row_dependence(table: Table, data: Dataset) -> ChiSquared:
+def _row_dependence(table: Table, strata: Strata) -> ChiSquared:
     """Test the child's set in one row against that in another, where both rows are possible."""
-    strata = Strata(data, [each.name for each in table.scope])
-    child, given = len(table.parents), tuple(range(len(table.parents)))
-    if not strata.overlap(given) or strata.precise[child]:
+    child = strata.places[table.variable.name]
+    given = tuple(strata.places[each.name] for each in table.parents)
+    if not strata.data.joints or not strata.overlap(given) or strata.precise[child]:
         return ChiSquared(0, 0)
     inside, classes, known = strata.of(given), strata.classes(child, given), strata.known(child)
     moments = np.zeros(3)

@@ -1,14 +1,17 @@
 """Why each pair of variables is joined in a learned network, or is not."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.engine.errors import DataError, look_up
 from workbench.engine.formatting import format_share
-from workbench.engine.learning.independence import Independence, independence
+from workbench.engine.learning.independence import Independence, run_test
 from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.strata import Strata
 from workbench.engine.learning.structure import Structure
-from workbench.engine.progress import Progress
+from workbench.engine.network.network import Arc
+from workbench.engine.progress import Progress, portion
 from workbench.engine.records.dataset import Dataset
 
 
@@ -16,22 +19,18 @@ from workbench.engine.records.dataset import Dataset
 class Reason:
     """`test` is an edge's weakest test, or the one that separated a pair with no edge.
 
-    It is None if no record has all its cells. `verdict` says in a few words what decided.
+    `verdict` says in a few words what decided.
     """
 
     joined: bool
     verdict: str
-    test: Independence | None
+    test: Independence
 
     def cells(self) -> tuple[str, str, str]:
         """Return the verdict, what the test was given and its p-value, for a table."""
-        if self.test is None:
-            return self.verdict, "", ""
         return self.verdict, ", ".join(self.test.given) or "nothing", format_p(self.test.p_value)
 
     def __str__(self) -> str:
-        if self.test is None:
-            return f"{self.verdict}."
         _, given, p_value = self.cells()
         return f"{self.verdict}. Given {given}, p is {p_value} in {self.test.records:,.0f} records."
 
@@ -41,32 +40,38 @@ def format_p(p_value: float) -> str:
     return format_share(p_value) if p_value > 1e-300 else "below 1e-300"
 
 
-def reason_for(
+def reasons_for(
     structure: Structure,
     data: Dataset,
     settings: Settings,
-    one: str,
-    other: str,
+    pairs: Sequence[Arc],
     progress: Progress,
-) -> Reason:
-    """Return the reason for a pair, with its deciding test run in full."""
-    names = structure.names
-    places = {name: place for place, name in enumerate(names)}
-    x, y = (look_up(name, places, where="learned network") for name in (one, other))
-    if x == y:
-        raise DataError(one, "a reason concerns two different variables")
-    surprise, given = structure.skeleton.weakest_test(x, y)
-    try:
-        given_names = [names[each] for each in given]
-        test = independence(data, one, other, given_names, test=settings.test, progress=progress)
-    except DataError:
-        test = None
-    joined = x in structure.parents[y] or y in structure.parents[x] or y in structure.graph.ends[x]
-    separated = surprise < -math.log(settings.alpha)
-    if joined:
-        return Reason(True, _why_joined(structure, x, y, separated), test)
-    verdict = "Never recorded together" if test is None else _why_apart(structure, x, y, separated)
-    return Reason(False, verdict, test)
+) -> dict[Arc, Reason]:
+    """Return the reason for each pair, with its deciding test run in full."""
+    strata = Strata(data, structure.names, portion(progress, 0, 0.1))
+    reasons = {}
+    for done, (one, other) in enumerate(pairs):
+        report = portion(
+            progress, 0.1 + 0.9 * done / len(pairs), 0.1 + 0.9 * (done + 1) / len(pairs)
+        )
+        report(0, "Gathering the reasons")
+        x, y = (look_up(name, strata.places, where="learned network") for name in (one, other))
+        if x == y:
+            raise DataError(one, "a reason concerns two different variables")
+        surprise, given = structure.skeleton.weakest_test(x, y)
+        separated = surprise < -math.log(settings.alpha)
+        test = run_test(strata, x, y, given, settings.test, report)
+        joined = x in structure.parents[y] or y in structure.parents[x]
+        if joined or y in structure.graph.ends[x]:
+            reasons[one, other] = Reason(True, _why_joined(structure, x, y, separated), test)
+        else:
+            verdict = (
+                _why_apart(structure, x, y, separated)
+                if test.records
+                else "Never recorded together"
+            )
+            reasons[one, other] = Reason(False, verdict, test)
+    return reasons
 
 
 def _why_joined(structure: Structure, x: int, y: int, separated: bool) -> str:

@@ -12,17 +12,18 @@ import numpy as np
 from workbench.engine import limits
 from workbench.engine.arrays import Floats, Words
 from workbench.engine.learning.counting import tabulate
-from workbench.engine.progress import Progress, silent
+from workbench.engine.learning.links import Links
+from workbench.engine.learning.store import Store
+from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.bits import column_bits, distinct_sets, everyone, pack, spread
 from workbench.engine.records.dataset import GAP, Column, Dataset
-from workbench.engine.records.projection import project
 
-# Variables by their place in `Strata.names`, in rising order.
+# Variables by their place in `Strata.names`.
 Given: TypeAlias = tuple[int, ...]
 
 # Rarer sets than these are pooled for tests and scores. That leaves a test valid.
 MOST_CLASSES = 128
-_KEPT_BYTES = 400 << 20
+_KEPT_BYTES = 300 << 20
 _MOST_WORDS = limits.MEMORY_BYTES // 32
 # Up to this many states, listing every set is quicker than finding those that occur.
 _LISTED_STATES = 4
@@ -57,6 +58,7 @@ class Strata:
 
     def __init__(self, data: Dataset, names: Sequence[str], progress: Progress = silent) -> None:
         self.data, self.names = data, tuple(names)
+        self.places = {name: place for place, name in enumerate(names)}
         self.columns = [data.column(name) for name in names]
         self.sizes = [column.variable.size for column in self.columns]
         self.precise = [is_precise(column) for column in self.columns]
@@ -65,12 +67,13 @@ class Strata:
         self.everyone = everyone(len(data))
         self._classes: list[Words] = []
         for column in self.columns:
-            progress(len(self._classes) / len(names), "Sorting the records")
+            progress(len(self._classes) / len(names) / 2, "Sorting the records")
             self._classes.append(_common_sets(column, data))
         self._recorded = [np.bitwise_or.reduce(each[0]) for each in self._classes]
         self.has_gaps = any((each != self.everyone).any() for each in self._recorded)
-        self._kept: dict[tuple[int, Given], Words] = {}
-        self._kept_bytes = 0
+        self._kept = Store(_KEPT_BYTES)
+        variables = tuple(column.variable for column in self.columns)
+        self._links = Links(data, variables, portion(progress, 0.5, 1)) if data.joints else None
 
     def known(self, *variables: int) -> Words:
         """Return the records in which all these cells were recorded."""
@@ -112,7 +115,7 @@ class Strata:
             self._check_size(len(earlier) * len(last), given)
             found = (earlier[:, np.newaxis] & last).reshape(-1, len(self.everyone))
             found = found[found.any(axis=1)]
-        return self._keep((-1, given), found)
+        return self._kept.keep((-1, given), found)
 
     def classes(self, variable: int, given: Given = ()) -> Words:
         """Return the records that hold each of a variable's sets, once labelled by a stratum."""
@@ -120,7 +123,7 @@ class Strata:
             return self._classes[variable]
         if (found := self._kept.get((variable, given))) is not None:
             return found
-        return self._keep((variable, given), self.labelled_sets(variable, given)[1])
+        return self._kept.keep((variable, given), self.labelled_sets(variable, given)[1])
 
     def labelled_sets(self, variable: int, given: Given) -> tuple[list[int], Words]:
         """Return a variable's sets, and their records for every configuration of `given`."""
@@ -138,20 +141,14 @@ class Strata:
 
     def _project(self, variables: Given) -> Words:
         self._check_size(self.configurations(variables), variables)
-        return project(self.data, tuple(self.columns[each].variable for each in variables))
+        assert self._links is not None
+        return self._links.project(variables)
 
     def _check_size(self, strata: int, given: Given) -> None:
         if strata * len(self.everyone) > _MOST_WORDS:
             where = ", ".join(self.names[each] for each in given)
             limit = _MOST_WORDS // len(self.everyone)
             limits.check_limit(strata, limit, "combinations of states", where=where)
-
-    def _keep(self, key: tuple[int, Given], bits: Words) -> Words:
-        self._kept_bytes += bits.nbytes
-        while self._kept and self._kept_bytes > _KEPT_BYTES:
-            self._kept_bytes -= self._kept.pop(next(iter(self._kept))).nbytes
-        self._kept[key] = bits
-        return bits
 
 
 def _common_sets(column: Column, data: Dataset) -> Words:
