@@ -1,13 +1,34 @@
-"""The one way to compile a hot loop."""
+"""The one way to compile a hot loop, and the bit tricks that kernels share."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+ONE = np.uint64(1)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inlined(function: Function) -> Function:
+    """Mark a small helper of kernels, to be compiled into each kernel that calls it."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+def _count_bits(_context: Any, word: Any) -> Any:
+    return numba.int64(word), lambda _context, builder, _signature, args: builder.ctpop(args[0])
+
+
+bit_count: Callable[[np.uint64], int] = numba.extending.intrinsic(_count_bits)
+
+
+@inlined
+def lowest_bit(word: np.uint64) -> int:
+    """Return the position of the lowest set bit."""
+    return bit_count(~word & (word - ONE))

@@ -1,10 +1,12 @@
 """What reasoning returns, whether from a model or from data."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
+from types import MappingProxyType
 from typing import Literal, Self, TypeAlias
 
 from workbench.engine.beliefs.mass import MassFunction
+from workbench.engine.beliefs.sets import full_mask
 from workbench.engine.errors import look_up
 
 Method: TypeAlias = Literal["exact", "sampled", "data"]
@@ -13,37 +15,52 @@ Method: TypeAlias = Literal["exact", "sampled", "data"]
 class Marginal(MassFunction):
     """The belief about one variable, or about several together.
 
-    One that was counted from records, real or drawn, has `records`, the number that it
-    rests on after the findings, and `effective_records`, which is (Σw)² / Σw² over their
-    weights. Both are infinite when it is exact.
+    One that was counted from records, real or drawn, has `records`, the expected number that
+    the findings leave; it is infinite for an exact one. `squared_shares` then gives for each
+    focal set Σ w·v / (Σw)², where a record has weight w and gives v of it to that set.
     """
 
     records: float = math.inf
-    effective_records: float = math.inf
+    squared_shares: Mapping[int, float] = MappingProxyType({})
 
     @classmethod
     def counted(
         cls,
         frame: tuple[str, ...],
-        masks: Sequence[int],
-        values: Sequence[float],
-        *,
+        totals: Mapping[int, float],
+        squares: Mapping[int, float],
         records: float,
-        effective_records: float,
     ) -> Self:
-        """Wrap the shares of some records."""
-        made = cls.unchecked(frame, masks, values)
-        made.records, made.effective_records = records, effective_records
+        """Wrap each set's Σv and Σw·v. With no records the marginal is vacuous."""
+        if total := math.fsum(totals.values()):
+            made = cls.unchecked(frame, list(totals), [each / total for each in totals.values()])
+            made.squared_shares = {mask: each / total / total for mask, each in squares.items()}
+        else:
+            made = cls.unchecked(frame, [full_mask(len(frame))], [1.0])
+        made.records = records
         return made
+
+    @property
+    def effective_records(self) -> float:
+        """(Σw)² / Σw²: how many records of equal weight would say as much."""
+        return 1 / sum(self.squared_shares.values()) if self.squared_shares else self.records
 
     @property
     def standard_error(self) -> float:
         """The largest standard error over the masses: 0 when exact."""
-        return max(self.error_of(mass) for _, mass in self.items())
+        masses, whole = dict(self.items()), sum(self.squared_shares.values())
+        pairs = self.squared_shares.items()
+        return max((_error(masses.get(mask, 0.0), own, whole) for mask, own in pairs), default=0.0)
 
-    def error_of(self, share: float) -> float:
-        """Return the standard error of a mass, belief or plausibility of this size."""
-        return math.sqrt(abs(share * (1 - share)) / self.effective_records)
+    def error_of(self, masks: Collection[int]) -> float:
+        """Return the standard error of the sum of some focal sets' masses."""
+        share = sum(mass for mask, mass in self.items() if mask in masks)
+        own = sum(each for mask, each in self.squared_shares.items() if mask in masks)
+        return _error(share, own, sum(self.squared_shares.values()))
+
+
+def _error(share: float, own_squares: float, all_squares: float) -> float:
+    return math.sqrt((1 - share) ** 2 * own_squares + share**2 * max(all_squares - own_squares, 0))
 
 
 class Result(Mapping[str, Marginal]):
@@ -68,6 +85,11 @@ class Result(Mapping[str, Marginal]):
     def conflict(self) -> float:
         """The share of the mass that the findings rule out."""
         return 0.0 - math.expm1(self.log_plausibility)
+
+    @property
+    def standard_error(self) -> float:
+        """The largest standard error of any mass: 0 when exact."""
+        return max((marginal.standard_error for marginal in self.values()), default=0.0)
 
     @property
     def is_pseudo(self) -> bool:

@@ -1,14 +1,18 @@
 """Records stored a bit each, so that one machine word serves 64 of them."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
-from workbench.engine.arrays import Bools, Ints, Words
+from workbench.engine.arrays import Bools, Ints, Words, read_only
 from workbench.engine.beliefs.sets import masks_from, membership
 from workbench.engine.network.variable import Variable
 from workbench.engine.records.dataset import GAP, Column
 
 # Sets of up to this many states are told apart by counting, and larger ones by sorting.
-_COUNTED_STATES = 16
+COUNTED_STATES = 16
+
+_bits_of_column: WeakKeyDictionary[Column, Words] = WeakKeyDictionary()
 
 
 def word_count(records: int) -> int:
@@ -55,14 +59,16 @@ def spread(members: Bools, codes: Ints) -> Words:
 
 def column_bits(column: Column) -> Words:
     """Return, for each state, the records that allow it. A gap allows every state."""
-    variable = column.variable
-    masks = [variable.whole if mask == GAP else mask for mask in column.sets]
-    return spread(membership(masks, variable.size), column.codes)
+    if column not in _bits_of_column:
+        variable = column.variable
+        masks = [variable.whole if mask == GAP else mask for mask in column.sets]
+        _bits_of_column[column] = read_only(spread(membership(masks, variable.size), column.codes))
+    return _bits_of_column[column]
 
 
 def distinct_sets(bits: Words, records: int) -> tuple[list[int], Ints]:
     """Return the sets that the records hold, and each record's place among them."""
-    if len(bits) <= _COUNTED_STATES:
+    if len(bits) <= COUNTED_STATES:
         masks = np.zeros(records, np.min_scalar_type((1 << len(bits)) - 1))
         for cell, words in enumerate(bits):
             masks |= unpack(words, records).view(np.uint8) * masks.dtype.type(1 << cell)

@@ -11,7 +11,7 @@ from workbench.engine.network.variable import Scope, Variable
 GAP = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Column:
     """One variable's cells. Record i holds the mask `sets[codes[i]]`, which may be `GAP`.
 

@@ -1,0 +1,134 @@
+"""Exact propagation of any valuations, as focal lists."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.engine.beliefs.sets import membership
+from workbench.engine.inference.boxes import as_relation
+from workbench.engine.inference.budget import Budget
+from workbench.engine.inference.evidence import Focal, Pooled
+from workbench.engine.inference.focal_list import Axes, FocalList
+from workbench.engine.inference.focal_valuation import Conditional, FocalValuation
+from workbench.engine.inference.knowledge import Knowledge
+from workbench.engine.inference.schedule import Schedule
+from workbench.engine.inference.way import CANCELLED, Reader, log_of_total, normalized
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Scope, configuration_count, joint_frame, scope_name
+from workbench.engine.progress import Progress
+from workbench.engine.results import Marginal
+
+_NOTHING = FocalValuation()
+
+
+class FocalWay:
+    """Propagation to the marginals of `targets`, within `effort` and `memory` each time.
+
+    The leaves are each variable's findings, then the targets, then the valuations.
+    """
+
+    def __init__(self, knowledge: Knowledge, targets: Sequence[Scope], memory: int) -> None:
+        self.effort, self._memory = 0.0, memory
+        self._knowledge, self._signed = knowledge, knowledge.signed
+        self._valuations = knowledge.valuations
+        leaves = [(at,) for at in range(len(knowledge.variables))]
+        self._targets: dict[int, Scope] = {}
+        for scope in targets:
+            domain = knowledge.domain(scope)
+            self._targets[domain[0] if len(domain) == 1 else len(leaves)] = scope
+            leaves += [domain] if len(domain) > 1 else []
+        self._first_valuation = len(leaves)
+        leaves += [knowledge.domain(valuation.scope) for valuation in self._valuations]
+        sizes = [variable.size for variable in knowledge.variables]
+        self.schedule = Schedule(leaves, sizes, self._targets, whole_cliques=True)
+        self._slots = [_NOTHING] * len(self.schedule.domains)
+        # What each slot was last made from: a step whose inputs are the same is skipped.
+        self._sources: dict[int, tuple[FocalValuation, FocalValuation]] = {}
+        self._findings: dict[str, Focal] | None = None
+        self._budget = Budget(0, memory // 2)
+
+    @property
+    def is_tree_like(self) -> bool:
+        """Whether every message is on one variable, so that no list can explode."""
+        return all(len(clique.separator) <= 1 for clique in self.schedule.cliques)
+
+    @property
+    def memory_held(self) -> int:
+        """Roughly the bytes of the kept messages."""
+        return self._memory // 2 - self._budget.memory
+
+    @property
+    def longest_list(self) -> int:
+        """The most focal sets in any message of the last propagation."""
+        return max((len(each.masses) for slot in self._slots for each in slot.lists), default=1)
+
+    def log_total(self, findings: Pooled, progress: Progress) -> float:
+        self._run(findings, self.schedule.inward, progress)
+        total = self._slots[self.schedule.total].listed((), self._budget)
+        return log_of_total(float(total.masses.sum()), total.log_scale + findings.log_scale)
+
+    def marginals(self, findings: Pooled, progress: Progress) -> Reader:
+        self._run(findings, len(self.schedule.steps), progress)
+        return {
+            scope_name(scope): self._marginal(
+                self._slots[leaf].combine(self._slots[self.schedule.outside[leaf]], self._budget),
+                scope,
+            )
+            for leaf, scope in self._targets.items()
+        }.__getitem__
+
+    def message(self, slot: int, scope: Scope) -> Marginal:
+        """Return what a slot holds after the last propagation, normalized."""
+        return self._marginal(self._slots[slot], scope)
+
+    def _marginal(self, valuation: FocalValuation, scope: Scope) -> Marginal:
+        masses = valuation.listed(self._axes(scope), self._budget).by_mask()
+        if self._signed:
+            masses = {mask: mass for mask, mass in masses.items() if abs(mass) > CANCELLED}
+        return normalized(joint_frame(scope), masses)
+
+    def _run(self, findings: Pooled, end: int, progress: Progress) -> None:
+        budget = self._budget = Budget(self.effort, self._memory // 2, progress)
+        self._enter(findings)
+        slots, sizes = self._slots, self.schedule.sizes
+        for at, (out, left, right) in enumerate(self.schedule.steps[:end]):
+            inputs = slots[left], slots[right]
+            if self._sources.get(out) != inputs:
+                budget.fraction = at / len(self.schedule.steps)
+                keep = frozenset([(each, sizes[each]) for each in self.schedule.domains[out]])
+                slots[out] = inputs[0].combine(inputs[1], budget).marginalize(keep, budget)
+                self._sources[out] = inputs
+
+    def _enter(self, findings: Pooled) -> None:
+        if self._findings is None:
+            for at, valuation in enumerate(self._valuations, self._first_valuation):
+                self._slots[at] = self._valuation(valuation)
+            self._findings = {}
+        for name in self._findings.keys() | findings.by_name.keys():
+            if self._findings.get(name) != (finding := findings.by_name.get(name)):
+                at = self._knowledge.number[name]
+                scope = self._knowledge.variables[at : at + 1]
+                self._slots[at] = _NOTHING if finding is None else self._local(scope, finding)
+        self._findings = dict(findings.by_name)
+
+    def _axes(self, scope: Scope) -> Axes:
+        return tuple([(self._knowledge.number[each.name], each.size) for each in scope])
+
+    def _local(self, scope: Scope, focal: Focal) -> FocalValuation:
+        members = membership([mask for mask, _ in focal], scope[0].size)
+        return FocalValuation((FocalList.of(self._axes(scope), members, [m for _, m in focal]),))
+
+    def _valuation(self, valuation: Table | Relation) -> FocalValuation:
+        scope = valuation.scope
+        if isinstance(valuation, Table):
+            if not valuation.parents:
+                return self._local(scope, tuple(valuation.row(0).items()))
+            if valuation.kind == "by_state":
+                return FocalValuation(conditionals=(Conditional(self._axes(scope), valuation),))
+            self._budget.spend(valuation.masses.size * (20_000 + configuration_count(scope)))
+            valuation = as_relation(valuation)
+        self._budget.reserve(len(valuation.focal) * configuration_count(scope))
+        members = np.array([focal.members(scope).ravel() for focal, _ in valuation.focal])
+        masses = [mass for _, mass in valuation.focal]
+        return FocalValuation((FocalList.of(self._axes(scope), members, masses),))

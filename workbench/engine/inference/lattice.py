@@ -1,0 +1,89 @@
+"""The sets that index one axis of a commonality table."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.beliefs.sets import intersection_closure, membership
+
+MOST_SETS = 2_047
+# A mass this small beside the commonalities that it came from is their rounding error.
+_DUST = 1e-13
+
+
+class Lattice:
+    """Sets of `size` states that are closed under non-empty intersection.
+
+    For a precise variable they are its singletons, and commonalities are masses.
+    """
+
+    def __init__(self, sets: tuple[int, ...], size: int) -> None:
+        self.sets, self.size = sets, size
+        self.precise = all(mask == 1 << at for at, mask in enumerate(sets))
+        self._moebius: Floats | None = None
+        self.weights = self.meeting((1 << size) - 1)
+
+    @property
+    def moebius(self) -> Floats:
+        """The matrix that turns commonalities into masses."""
+        if self._moebius is None:
+            self._moebius = np.rint(np.linalg.inv(self.within(self.sets).T.astype(np.float64)))
+        return self._moebius
+
+    def within(self, masks: Sequence[int]) -> Bools:
+        """Say, in a row for each mask, which of the sets lie within it."""
+        return self.within_members(membership(masks, self.size))
+
+    def within_members(self, members: Bools) -> Bools:
+        """Say the same for sets that are given as flags along the last axis."""
+        if self.precise:
+            return members
+        strays = (~members).astype(np.float32) @ membership(self.sets, self.size).T
+        return np.asarray(strays == 0)
+
+    def meeting(self, mask: int) -> Floats:
+        """Return the weights that sum commonalities to the mass of the sets that meet `mask`."""
+        meets = np.array([bool(each & mask) for each in self.sets], np.float64)
+        return meets if self.precise else meets @ self.moebius
+
+    def weights_under(self, finding: Iterable[tuple[int, float]]) -> Floats:
+        """Return the weights that sum commonalities to the mass that a finding leaves."""
+        return sum((mass * self.meeting(mask) for mask, mass in finding), np.zeros(len(self.sets)))
+
+    def smallest_holding(self, cases: Sequence[int]) -> Ints:
+        """Return, for each of the sets, the place of the smallest case that holds it."""
+        sizes = np.array([[case.bit_count()] for case in cases])
+        return np.asarray(np.where(self.within(cases), sizes, self.size + 1).argmin(axis=0))
+
+
+def masses_from(commonalities: Floats, lattices: Sequence[Lattice]) -> Floats:
+    """Invert commonalities along the leading axes, one for each lattice, leaving no dust."""
+    masses, scale = commonalities, np.abs(commonalities)
+    for axis, lattice in enumerate(lattices):
+        if not lattice.precise:
+            masses = _along(lattice.moebius, masses, axis)
+            scale = _along(np.abs(lattice.moebius), scale, axis)
+    return np.where(np.abs(masses) > _DUST * scale, masses, 0.0)
+
+
+def _along(matrix: Floats, table: Floats, axis: int) -> Floats:
+    return (table.swapaxes(axis, -1) @ matrix.T).swapaxes(axis, -1)
+
+
+@lru_cache(maxsize=256)
+def lattice_of(sets: tuple[int, ...], size: int) -> Lattice:
+    """Return the lattice of sets that are already closed, in their order."""
+    return Lattice(sets, size)
+
+
+@lru_cache(maxsize=256)
+def precise_lattice(size: int) -> Lattice:
+    """Return the lattice of a variable that always has a single state."""
+    return Lattice(tuple(1 << state for state in range(size)), size)
+
+
+def closure_of(masks: Iterable[int], size: int) -> Lattice:
+    """Return the smallest lattice that holds `masks` and the whole frame."""
+    return lattice_of(intersection_closure(masks, size, MOST_SETS), size)

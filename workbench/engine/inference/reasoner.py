@@ -1,0 +1,223 @@
+"""Answering queries on one network, with the plans kept from one query to the next."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from threading import Lock
+from typing import Literal, NamedTuple, TypeAlias
+
+from workbench.engine.errors import LimitError
+from workbench.engine.inference.conflict import total_conflict
+from workbench.engine.inference.evidence import Focal, Pooled, focal_of, pool
+from workbench.engine.inference.knowledge import Knowledge
+from workbench.engine.inference.plan import INSTANT, LONG, TRIAL, Plan
+from workbench.engine.inference.sampled import LONGEST_EFFORT, TARGET_ERROR, USUAL_EFFORT
+from workbench.engine.inference.support import check_possible
+from workbench.engine.inference.way import ExactWay, Reader
+from workbench.engine.network.findings import Findings, evidence_from
+from workbench.engine.network.network import Network
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.variable import Scope, scope_name
+from workbench.engine.progress import Progress
+from workbench.engine.results import Result
+
+Asked: TypeAlias = Literal["auto", "exact", "sampled"]
+
+_KEPT_NETWORKS = 4
+_KEPT_PLANS = 8
+_KEPT_FINDINGS = 4_096
+_ROUNDING = 1e-14
+
+
+class Heard(NamedTuple):
+    """A finding. If it is on one variable, `local` has that variable's name and its masses."""
+
+    relation: Relation
+    local: tuple[str, Focal] | None
+
+    @classmethod
+    def of(cls, relation: Relation) -> "Heard":
+        """Sort a finding by whether it can be entered without a new plan."""
+        on_one = len(relation.scope) == 1
+        return cls(relation, (relation.scope[0].name, focal_of(relation)) if on_one else None)
+
+
+@dataclass(slots=True)
+class Query:
+    """Findings, and the marginals wanted: None for every variable's."""
+
+    heard: Sequence[Heard]
+    targets: tuple[Scope, ...] | None
+    method: Asked
+    seed: int
+    progress: Progress
+
+
+class Reasoner:
+    """Inference on one network. Threads take turns."""
+
+    def __init__(self, network: Network, memory: int) -> None:
+        self.network, self._memory = network, memory
+        self._knowledge = Knowledge.of(network)
+        self._whole = self._whole_plan()
+        self._plans: OrderedDict[Hashable, Plan] = OrderedDict()
+        self._heard: dict[Hashable, list[Heard]] = {}
+        self._lock = Lock()
+
+    @property
+    def memory_held(self) -> int:
+        """Roughly the bytes that the kept plans hold."""
+        return sum(plan.memory_held for plan in [self._whole, *self._plans.copy().values()])
+
+    def hear(self, findings: Findings) -> list[Heard]:
+        """Read findings, remembering those in a list for next time."""
+        if not isinstance(findings, list | tuple):
+            return [*map(Heard.of, evidence_from(findings, self.network.by_name))]
+        if len(self._heard) > _KEPT_FINDINGS:
+            self._heard = {}
+        known, heard = self._heard, []
+        for finding in findings:
+            if finding not in known:
+                known[finding] = [*map(Heard.of, evidence_from([finding], self.network.by_name))]
+            heard += known[finding]
+        return heard
+
+    def answer(self, query: Query) -> tuple[Result, Plan]:
+        """Return the result, and the plan that gave it."""
+        while not self._lock.acquire(timeout=0.05):
+            query.progress(0.0, "Waiting for another query")
+        try:
+            if query.method == "sampled":
+                return self._sampled(query, LONGEST_EFFORT)
+            try:
+                return self._exact(query, math.inf if query.method == "exact" else TRIAL)
+            except LimitError as refusal:
+                if query.method == "exact":
+                    raise LimitError("network", f"it has no exact answer: {refusal.what}") from None
+            return self._beyond_trial(query)
+        finally:
+            self._lock.release()
+
+    def _beyond_trial(self, query: Query) -> tuple[Result, Plan]:
+        """Sample; but if that is slow to settle, first give the exact ways more time."""
+        with suppress(LimitError):
+            result, plan = self._sampled(query, USUAL_EFFORT)
+            if result.standard_error <= 2 * TARGET_ERROR:
+                return result, plan
+        try:
+            return self._exact(query, LONG)
+        except LimitError as refusal:
+            cause = refusal.what
+        try:
+            return self._sampled(query, LONGEST_EFFORT)
+        except LimitError as refusal:
+            both = f"it has no exact answer, as {cause}; and no sampled one, as {refusal.what}"
+            raise LimitError("network", both) from None
+
+    def _exact(self, query: Query, effort: float) -> tuple[Result, Plan]:
+        progress = query.progress
+        plan, base, findings = self._prepare(query)
+        log_prior = base.log_prior(effort, progress) if query.heard else None
+
+        def propagate(way: ExactWay) -> tuple[float, Reader | None]:
+            log_total = way.log_total(findings, progress)
+            return log_total, way.marginals(findings, progress) if log_total > -math.inf else None
+
+        log_total, read = plan.exactly(propagate, findings, effort)
+        if read is None or log_prior == -math.inf:
+            evidence = [each.relation for each in query.heard]
+            raise total_conflict(evidence, lambda some: self._possible(some, query), "the network")
+        log_plausibility = 0.0 if log_prior is None else log_total - log_prior
+        if abs(log_plausibility) < _ROUNDING:
+            log_plausibility = 0.0
+        names = (
+            plan.names if query.targets is None else dict.fromkeys(map(scope_name, query.targets))
+        )
+        return Result(names, read, "exact", log_plausibility), plan
+
+    def _possible(self, findings: Sequence[Relation], query: Query) -> bool:
+        part = Query([*map(Heard.of, findings)], query.targets, "exact", 0, query.progress)
+        plan, _, pooled = self._prepare(part, also=query.heard)
+        log_total = plan.exactly(
+            lambda way: way.log_total(pooled, query.progress), pooled, math.inf
+        )
+        return log_total > -math.inf
+
+    def _sampled(self, query: Query, effort: float) -> tuple[Result, Plan]:
+        evidence = [each.relation for each in query.heard]
+        targets = self._whole.targets if query.targets is None else query.targets
+        drawn = self._plan(self._bearing(query.targets, query.heard), None, ())
+        try:
+            result = drawn.sampled.infer(evidence, targets, query.seed, effort, query.progress)
+        except LimitError:
+            check_possible(drawn.knowledge, evidence, query.progress)
+            raise
+        plan = self._prepare(query)[0]
+        plan.chosen = "sampling"
+        return result, plan
+
+    def _prepare(self, query: Query, also: Sequence[Heard] = ()) -> tuple[Plan, Plan, Pooled]:
+        """Return the plan, the one that has the prior total, and the findings to enter.
+
+        Findings on several variables become relations of the plan, and so do all findings
+        under a joint query.
+        """
+        targets = query.targets
+        joint = targets is not None and any(len(scope) > 1 for scope in targets)
+        findings = pool([each.local for each in query.heard if each.local and not joint])
+        relations = tuple([each.relation for each in query.heard if joint or not each.local])
+        if not relations and not joint and (targets is None or self._whole.box_effort <= INSTANT):
+            return self._whole, self._whole, findings
+        names = self._bearing(targets, [*query.heard, *also])
+        plan = self._plan(names, targets, relations)
+        return plan, self._plan(names, (), ()) if relations else plan, findings
+
+    def _bearing(self, targets: Sequence[Scope] | None, heard: Sequence[Heard]) -> frozenset[str]:
+        if targets is None:
+            return frozenset(self._knowledge.number)
+        scopes = [*targets, *(each.relation.scope for each in heard)]
+        return self._knowledge.bearing_on(variable.name for scope in scopes for variable in scope)
+
+    def _whole_plan(self) -> Plan:
+        return Plan(self._knowledge, [(each,) for each in self.network.variables], self._memory)
+
+    def _plan(
+        self, names: frozenset[str], targets: tuple[Scope, ...] | None, more: tuple[Relation, ...]
+    ) -> Plan:
+        if targets is None and not more and names == self._knowledge.number.keys():
+            return self._whole
+        key = names, targets, more
+        if key not in self._plans:
+            if self.memory_held > self._memory // 4:
+                self._plans.clear()
+                self._whole = self._whole_plan()
+            knowledge = self._knowledge.part(names, more)
+            everything = [(each,) for each in knowledge.variables]
+            self._plans[key] = Plan(
+                knowledge, everything if targets is None else targets, self._memory
+            )
+            if len(self._plans) > _KEPT_PLANS:
+                self._plans.popitem(last=False)
+        self._plans.move_to_end(key)
+        return self._plans[key]
+
+
+_reasoners: OrderedDict[tuple[int, ...], Reasoner] = OrderedDict()
+_reasoners_lock = Lock()
+
+
+def reasoner_for(network: Network, memory: int) -> Reasoner:
+    """Return a network's reasoner. Networks that differ only in their looks share one."""
+    # A reasoner holds its network, so these identities stay taken while it is kept.
+    key = id(network.variables), id(network.tables), id(network.relations), memory
+    with _reasoners_lock:
+        if key not in _reasoners:
+            if sum(each.memory_held for each in _reasoners.values()) > memory // 4:
+                _reasoners.clear()
+            _reasoners[key] = Reasoner(network, memory)
+            if len(_reasoners) > _KEPT_NETWORKS:
+                _reasoners.popitem(last=False)
+        _reasoners.move_to_end(key)
+        return _reasoners[key]

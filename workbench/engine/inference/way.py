@@ -1,0 +1,42 @@
+"""What the exact ways of propagating have in common."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Protocol, TypeAlias
+
+from workbench.engine.errors import ModelError
+from workbench.engine.inference.evidence import Pooled
+from workbench.engine.progress import Progress
+from workbench.engine.results import Marginal
+
+Reader: TypeAlias = Callable[[str], Marginal]
+
+# Signed masses that cancel to less than this share of their sizes have cancelled exactly.
+CANCELLED = 1e-12
+
+
+class ExactWay(Protocol):
+    """One kind of valuation on one schedule. Only what a change of findings touches is redone."""
+
+    def log_total(self, findings: Pooled, progress: Progress) -> float:
+        """Return the logarithm of the mass that the findings leave: −∞ in total conflict."""
+
+    def marginals(self, findings: Pooled, progress: Progress) -> Reader:
+        """Return the targets' marginals by name. The conflict must not be total."""
+
+
+def log_of_total(total: float, log_scale: float) -> float:
+    """Return the logarithm of a scaled total mass."""
+    if total < 0:
+        raise ModelError(
+            "network",
+            "its signed masses add up to less than nothing under these findings, so it is no "
+            "belief function there; check its by_set tables and signed relations",
+        )
+    return math.log(total) + log_scale if total else -math.inf
+
+
+def normalized(frame: tuple[str, ...], masses: Mapping[int, float]) -> Marginal:
+    """Return the marginal whose masses are in these proportions."""
+    total = math.fsum(masses.values())
+    return Marginal.unchecked(frame, list(masses), [mass / total for mass in masses.values()])

@@ -1,0 +1,58 @@
+"""Turning cells that merely restrict the records into a dataset whose cells are exact."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.engine.arrays import Words
+from workbench.engine.network.variable import Scope
+from workbench.engine.records.bits import column_from_bits, everyone, word_count
+from workbench.engine.records.dataset import Column, Dataset, JointColumn
+from workbench.engine.records.selection import within_cells
+
+
+def needed_joints(joints: Sequence[JointColumn], columns: Sequence[Column]) -> list[JointColumn]:
+    """Return the joint columns that say more than the ordinary ones, cut down to them."""
+    by_name = {column.variable.name: column for column in columns}
+    needed = []
+    for joint in joints:
+        anything = np.broadcast_to(everyone(len(columns[0].codes)), joint.bits.shape)
+        box = within_cells(JointColumn(joint.scope, anything), by_name)
+        if (box.bits & ~joint.bits).any():
+            needed.append(JointColumn(joint.scope, box.bits & joint.bits))
+    return needed
+
+
+class Assembly:
+    """Gathers blocks of records into one dataset of `records`, holding each bit only once."""
+
+    def __init__(self, variables: Scope, records: int) -> None:
+        self.variables, self.records, self.gathered = variables, records, 0
+        self._states = [self._blank(variable.size) for variable in variables]
+        self._joints: list[tuple[Scope, Words]] = []
+
+    def add(self, states: Sequence[Words], joints: Sequence[JointColumn], records: int) -> None:
+        """Append a block: each variable's exact states, and the same joint columns each time."""
+        if not self.gathered:
+            self._joints = [(joint.scope, self._blank(len(joint.bits))) for joint in joints]
+        wholes = [*self._states, *(bits for _, bits in self._joints)]
+        word, shift = divmod(self.gathered, 64)
+        for whole, block in zip(wholes, [*states, *(each.bits for each in joints)], strict=True):
+            tail = whole[:, word:]
+            tail[:, : block.shape[1]] |= block << np.uint64(shift)
+            if shift:
+                spill = tail[:, 1 : block.shape[1] + 1]
+                spill |= block[:, : spill.shape[1]] >> np.uint64(64 - shift)
+        self.gathered += records
+
+    def dataset(self) -> Dataset:
+        """Return all the records."""
+        pairs = zip(self.variables, self._states, strict=True)
+        columns = [column_from_bits(variable, bits, self.records) for variable, bits in pairs]
+        joints = []
+        while self._joints:
+            joints += needed_joints([JointColumn(*self._joints.pop(0))], columns)
+        return Dataset(tuple(columns), tuple(joints))
+
+    def _blank(self, cells: int) -> Words:
+        return np.zeros((cells, word_count(self.records)), np.uint64)

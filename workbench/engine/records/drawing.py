@@ -1,0 +1,260 @@
+"""Drawing one focal set for each record from tables' rows and from relations.
+
+The draws are made for 64 records at once: a word of random bits at a time is compared with
+the binary digits of a chance, until every record's comparison is decided.
+"""
+
+from collections.abc import Iterable, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.arrays import Bools, Floats, Words
+from workbench.engine.beliefs.sets import membership
+from workbench.engine.inference.boxes import as_relation
+from workbench.engine.inference.knowledge import boxes_of, is_signed
+from workbench.engine.inference.loops import Indices
+from workbench.engine.kernels import ONE, inlined, kernel
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
+from workbench.engine.records.bits import everyone
+from workbench.engine.records.dataset import JointColumn
+
+_CERTAIN = ~np.uint64(0)
+
+
+def block_size(cells: int, effort: float = 1.0) -> int:
+    """Return how many records to draw at a time, to stay within about 30 MB and 50 ms."""
+    return 64 * int(np.clip(min(4e6 / (cells + 1), 8e5 / (effort + 1)), 1, 1024))
+
+
+@dataclass(slots=True)
+class Draft:
+    """A block of records in the making. Some may be empty, and no cell is yet exact.
+
+    `allowed` has, for each variable met so far, the states that its own cells leave.
+    `negative` marks the records that drew an odd number of negative masses.
+    """
+
+    records: int
+    allowed: dict[Variable, Words] = field(default_factory=dict)
+    joints: list[JointColumn] = field(default_factory=list)
+    present: Words = field(init=False)
+    negative: Words = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.present = everyone(self.records)
+        self.negative = np.zeros_like(self.present)
+
+    def states(self, variable: Variable) -> Words:
+        """Return the states that are left to a variable."""
+        if variable in self.allowed:
+            return self.allowed[variable]
+        return np.tile(self.present, (variable.size, 1))
+
+    def restrict(self, variable: Variable, bits: Words) -> None:
+        """Intersect a variable's cells with more."""
+        self.allowed[variable] = self.allowed[variable] & bits if variable in self.allowed else bits
+
+    def copy(self) -> "Draft":
+        """Return a draft that can be restricted further without changing this one."""
+        other = Draft(self.records, dict(self.allowed), list(self.joints))
+        other.present, other.negative = self.present, self.negative
+        return other
+
+    @property
+    def cells(self) -> list[JointColumn]:
+        """Everything that the records are the intersection of."""
+        own = [JointColumn((variable,), bits) for variable, bits in self.allowed.items()]
+        return [JointColumn((), self.present[np.newaxis]), *own, *self.joints]
+
+
+class _Choices(NamedTuple):
+    """Rows of masses, ready to draw from.
+
+    `chances[row, column]` is the chance of a column given that no earlier one was drawn, in
+    units of 2^-64. Column c holds the cells `cells[starts[c]:starts[c + 1]]`.
+    """
+
+    chances: Words
+    starts: Indices
+    cells: Indices
+    width: int
+
+    @classmethod
+    def of(cls, masses: Floats, members: Bools) -> "_Choices":
+        later = masses[:, ::-1].cumsum(axis=1)[:, ::-1]
+        shares = np.divide(masses, later, out=np.zeros_like(masses), where=later > 0)
+        chances = (np.where(shares < 1, shares, 0) * 2.0**64).astype(np.uint64)
+        chances[shares >= 1] = _CERTAIN
+        starts = np.concatenate([[0], members.sum(axis=1).cumsum()])
+        return cls(chances, starts, members.nonzero()[1].copy(), members.shape[1])
+
+    def draw(
+        self, parents: Scope, draft: Draft, rng: np.random.Generator, *, by_row: bool
+    ) -> Words:
+        """Return the cells drawn, for each row that a record can reach or for all together."""
+        given = np.concatenate([draft.present[np.newaxis], *map(draft.states, parents)])
+        rows = len(self.chances) if by_row else 1
+        drawn = np.zeros((rows * self.width, len(draft.present)), np.uint64)
+        shape, seed = np.array(shape_of(parents), np.int64), rng.integers(1 << 63)
+        _draw_rows(given, shape, *self[:3], self.width if by_row else 0, seed, drawn)
+        return drawn
+
+
+class _TableDraw:
+    def __init__(self, table: Table, *, precise_parents: bool) -> None:
+        self._table, self._is_box = table, precise_parents
+        self._choices = _Choices.of(table.masses, membership(table.sets, table.variable.size))
+        self.cells = table.variable.size * (1 if precise_parents else 1 + table.row_count)
+        self.effort = table.row_count * (2 + 12 * len(table.sets))
+
+    def apply(self, draft: Draft, rng: np.random.Generator) -> None:
+        table = self._table
+        drawn = self._choices.draw(table.parents, draft, rng, by_row=not self._is_box)
+        if not self._is_box:
+            draft.joints.append(JointColumn(table.scope, drawn))
+            drawn = np.bitwise_or.reduce(drawn.reshape(table.row_count, -1, drawn.shape[1]))
+        draft.restrict(table.variable, drawn)
+
+
+class _RelationDraw:
+    def __init__(self, relation: Relation) -> None:
+        self._scope, boxes = relation.scope, boxes_of(relation)
+        self._is_box = boxes is not None
+        if boxes:
+            sides = zip(
+                self._scope, zip(*(box.masks for box, _ in boxes), strict=True), strict=True
+            )
+            parts = [membership(masks, variable.size) for variable, masks in sides]
+        else:
+            size = len(relation.focal) * configuration_count(self._scope)
+            limits.check_limit(size, limits.MEMORY_BYTES // 16, "cells", where=relation.name)
+            parts = [np.array([focal.members(self._scope).ravel() for focal, _ in relation.focal])]
+        masses = np.array([[mass for _, mass in relation.focal]], np.float64)
+        self._choices = _Choices.of(abs(masses), np.hstack([*parts, masses.T < 0]))
+        self.cells = self._choices.width
+        self.effort = 12 * masses.size + len(self._choices.cells)
+
+    def apply(self, draft: Draft, rng: np.random.Generator) -> None:
+        drawn = self._choices.draw((), draft, rng, by_row=False)
+        draft.negative = draft.negative ^ drawn[-1]
+        if not self._is_box:
+            draft.joints.append(JointColumn(self._scope, drawn[:-1]))
+            return
+        start = 0
+        for variable in self._scope:
+            draft.restrict(variable, drawn[start : start + variable.size])
+            start += variable.size
+
+
+class Drawer:
+    """Draws from each valuation by the size of its masses, and intersects.
+
+    `tables` have parents first. A `precise` variable gets its single state from these
+    valuations, or has it already in the draft.
+    """
+
+    def __init__(
+        self, tables: Iterable[Table], relations: Sequence[Relation], precise: AbstractSet[str]
+    ) -> None:
+        self._draws: list[_TableDraw | _RelationDraw] = [*map(_RelationDraw, relations)]
+        for table in tables:
+            if is_signed(table):
+                self._draws.append(_RelationDraw(as_relation(table)))
+            else:
+                fixed = all(parent.name in precise for parent in table.parents)
+                self._draws.append(_TableDraw(table, precise_parents=fixed))
+
+    @property
+    def cells(self) -> int:
+        """The bits that one record takes."""
+        return sum(draw.cells for draw in self._draws)
+
+    @property
+    def rejects(self) -> bool:
+        """Whether a record can come out empty. `by_state` tables alone never make one."""
+        return any(isinstance(draw, _RelationDraw) for draw in self._draws)
+
+    @property
+    def effort(self) -> int:
+        """The cost of 64 records, in about nanoseconds."""
+        return sum(draw.effort for draw in self._draws)
+
+    def draw(self, draft: Draft, rng: np.random.Generator) -> Draft:
+        """Return `draft` intersected with a draw from every valuation."""
+        draft = draft.copy()
+        for each in self._draws:
+            each.apply(draft, rng)
+        return draft
+
+
+@inlined
+def _toss(undecided: np.uint64, chance: np.uint64, state: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """Return those of the records that win with `chance`, and the generator's next state."""
+    won = np.uint64(0)
+    while undecided and chance:
+        # SplitMix64 (Steele, Lea and Flood, 2014).
+        state += np.uint64(0x9E3779B97F4A7C15)
+        bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        bits ^= bits >> np.uint64(31)
+        digit = np.uint64(0) - (chance >> np.uint64(63))
+        won |= undecided & bits & digit
+        undecided &= ~bits
+        chance <<= ONE
+    return won, state
+
+
+@inlined
+def _update_reach(given: Words, shape: Indices, row: int, reach: Words) -> None:
+    """Make `reach[k]` the records that allow this row's states of the first k parents."""
+    period, first = 1, 1
+    for size in shape:
+        period *= size
+    for parent in range(len(shape)):
+        period //= shape[parent]
+        if row % period == 0:
+            state = first + row // period % shape[parent]
+            for word in range(given.shape[1]):
+                reach[parent + 1, word] = reach[parent, word] & given[state, word]
+        first += shape[parent]
+
+
+@kernel
+def _draw_rows(
+    given: Words,
+    shape: Indices,
+    chances: Words,
+    starts: Indices,
+    cells: Indices,
+    row_stride: int,
+    seed: int,
+    drawn: Words,
+) -> None:
+    words, state = given.shape[1], np.uint64(seed)
+    reach = np.empty((len(shape) + 1, words), np.uint64)
+    waiting, won = np.empty(words, np.uint64), np.empty(words, np.uint64)
+    for word in range(words):
+        reach[0, word] = given[0, word]
+    for row in range(len(chances)):
+        _update_reach(given, shape, row, reach)
+        for word in range(words):
+            waiting[word] = reach[len(shape), word]
+        for column in range(chances.shape[1]):
+            chance = chances[row, column]
+            if chance == 0:
+                continue
+            for word in range(words):
+                won[word] = waiting[word]
+                if chance != _CERTAIN:
+                    won[word], state = _toss(waiting[word], chance, state)
+                waiting[word] &= ~won[word]
+            for member in range(starts[column], starts[column + 1]):
+                cell = drawn[row * row_stride + cells[member]]
+                for word in range(words):
+                    cell[word] |= won[word]

@@ -1,0 +1,128 @@
+"""The exact sampler: blocks of records whose frequencies are the network's masses.
+
+Box valuations that are signed, or that would cause many rejections, are drawn exactly by a
+`Source`. A focal set is then drawn from every other relation and `by_state` row, and the
+records that come out empty are rejected.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+from workbench.engine.beliefs.sets import membership
+from workbench.engine.errors import LimitError, ModelError
+from workbench.engine.inference.boxes import is_box
+from workbench.engine.inference.knowledge import Knowledge, boxes_of, is_signed, title_of
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.table import Table
+from workbench.engine.progress import Progress
+from workbench.engine.records.bits import pack, spread
+from workbench.engine.records.drawing import Draft, Drawer
+from workbench.engine.records.raking import Raking, check_marginals
+from workbench.engine.records.sources import BoxSource, JointSource, Source, Start
+
+# Clipping less than this much mass from a record cannot move a marginal by as much.
+_HARMLESS_CLIPPING = 0.003
+_CHECKED_RECORDS = 8_192
+
+
+class Sampler:
+    """Draws drafts from `knowledge`, starting from `source` if there is one."""
+
+    def __init__(self, knowledge: Knowledge, core: Knowledge | None, source: Source | None) -> None:
+        self._source, self._signed = source, core is not None and core.signed
+        self._raking: Raking | None = None
+        self._checked = False
+        drawn = {table.variable for table in core.tables} if core else set()
+        tables = [table for table in knowledge.tables if table.variable not in drawn]
+        relations = [each for each in knowledge.relations if not core or each not in core.relations]
+        self._drawer = Drawer(tables, relations, knowledge.precise)
+        self.rejects = self._drawer.rejects
+        self.stored_cells = self._drawer.cells
+        self.cells = self._drawer.cells + 128 * len(core.variables if core else ())
+        # The first block of a signed network must be large enough to be checked.
+        self.least_block = _CHECKED_RECORDS if self._signed else 1
+        self.effort = self._drawer.effort / 64 + (source.effort if source else 0.0)
+
+    @property
+    def is_raked(self) -> bool:
+        """Whether an improper joint's records are thinned to match its marginals."""
+        return self._raking is not None
+
+    def draft(self, records: int, rng: np.random.Generator, progress: Progress) -> Draft:
+        """Return a block of records, of which some may be empty."""
+        draft = Draft(records)
+        if source := self._source:
+            start = source.draw(records, rng)
+            if self._signed and not self._checked:
+                self._raking = _raking_if_needed(source, start, rng, progress)
+                self._checked = True
+            if self._raking:
+                draft.present = pack(self._raking.keep(start.codes, rng))
+            for variable, sets, codes in zip(
+                source.variables, source.sets, start.codes, strict=True
+            ):
+                draft.restrict(variable, spread(membership(sets, variable.size), codes))
+            draft.joints += start.joints
+        return self._drawer.draw(draft, rng)
+
+
+def rejection_sampler(knowledge: Knowledge) -> Sampler:
+    """Return the sampler that draws every valuation by the size of its masses."""
+    return Sampler(knowledge, None, None)
+
+
+def exact_sampler(knowledge: Knowledge, progress: Progress) -> Sampler:
+    """Return the sampler that draws as much as it can without rejection."""
+    if obstacle := _obstacle(knowledge):
+        below, other = obstacle
+        core = knowledge.part(knowledge.bearing_on(_signed_variables(knowledge)))
+        try:
+            return Sampler(knowledge, core, JointSource(core, progress))
+        except LimitError:
+            raise ModelError(
+                title_of(below),
+                f"it cannot be sampled: its signed masses depend on the {title_of(other)}, whose "
+                "sets are not boxes, and the joint of the two is too large to list",
+            ) from None
+    relations = [each for each in knowledge.relations if boxes_of(each)]
+    related = [variable.name for relation in relations for variable in relation.scope]
+    names = knowledge.ancestry([*related, *_signed_variables(knowledge)])
+    tables = [t for t in knowledge.tables if t.variable.name in names and is_box(t, knowledge)]
+    core = Knowledge(tuple(v for v in knowledge.variables if v.name in names), tables, relations)
+    return Sampler(knowledge, core, BoxSource(core)) if names else rejection_sampler(knowledge)
+
+
+def _raking_if_needed(
+    source: Source, start: Start, rng: np.random.Generator, progress: Progress
+) -> Raking | None:
+    if start.clipped < _HARMLESS_CLIPPING:
+        # Negative masses that cancel in every marginal so far leave nothing to clip.
+        with suppress(ModelError):
+            check_marginals(source, start.codes)
+            return None
+    return Raking(source, rng, progress)
+
+
+def _signed_variables(knowledge: Knowledge) -> list[str]:
+    return [
+        variable.name for each in filter(is_signed, knowledge.valuations) for variable in each.scope
+    ]
+
+
+def _obstacle(knowledge: Knowledge) -> tuple[Table | Relation, Table | Relation] | None:
+    """Find a signed valuation that lies on or below one that is not a box.
+
+    Drawn without the other, it would see its parents as vacuous, and give a wrong sample
+    with no negative mass to warn of it.
+    """
+    loose: list[Table | Relation] = [each for each in knowledge.relations if not boxes_of(each)]
+    loose += [table for table in knowledge.tables if not is_box(table, knowledge)]
+    for signed in filter(is_signed, knowledge.valuations if loose else ()):
+        given = signed.parents if isinstance(signed, Table) else signed.scope
+        above = knowledge.ancestry(variable.name for variable in given)
+        for other in loose:
+            reach = (other.variable,) if isinstance(other, Table) else other.scope
+            if any(variable.name in above for variable in reach):
+                return signed, other
+    return None

@@ -1,0 +1,179 @@
+"""Samples: records drawn from a network."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.arrays import Words
+from workbench.engine.errors import LimitError, ModelError, TotalConflictError, look_up
+from workbench.engine.inference.knowledge import Knowledge
+from workbench.engine.inference.support import check_possible
+from workbench.engine.network.findings import Findings, evidence_from
+from workbench.engine.network.network import Network
+from workbench.engine.network.variable import Scope
+from workbench.engine.progress import Progress, silent
+from workbench.engine.records.assembly import Assembly
+from workbench.engine.records.bits import unpack
+from workbench.engine.records.dataset import Dataset, JointColumn
+from workbench.engine.records.drawing import Draft, block_size
+from workbench.engine.records.projection import projections
+from workbench.engine.records.sampler import Sampler, exact_sampler, rejection_sampler
+from workbench.engine.records.selection import take_bits
+from workbench.engine.records.signed_marks import cancel_marks
+from workbench.engine.records.tally import count
+
+SamplerName: TypeAlias = Literal["exact", "rejection", "signed_marks"]
+SAMPLERS: tuple[SamplerName, ...] = get_args(SamplerName)
+
+_PILOT_RECORDS = 16_384
+_MOST_REJECTION_EFFORT = 120e9
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Drawn records, with notes on what was discarded or repaired on the way."""
+
+    data: Dataset
+    notes: tuple[str, ...]
+
+
+def sample(
+    network: Network,
+    n: int,
+    *,
+    seed: int | None = None,
+    findings: Findings = None,
+    sampler: SamplerName = "exact",
+    progress: Progress = silent,
+) -> Dataset:
+    """Return `n` records whose frequencies are the network's masses, given the findings."""
+    return draw(network, n, seed=seed, findings=findings, sampler=sampler, progress=progress).data
+
+
+def draw(
+    network: Network,
+    n: int,
+    *,
+    seed: int | None = None,
+    findings: Findings = None,
+    sampler: SamplerName = "exact",
+    progress: Progress = silent,
+) -> Sample:
+    """Return a sample with its notes.
+
+    `rejection` and `signed_marks` are Kłopotek's samplers. The second makes `n` passes and
+    returns fewer records; with negative masses it is biased once records stop repeating.
+    """
+    look_up(sampler, dict.fromkeys(SAMPLERS), where="sample", kind="sampler")
+    if n < 1 or n != int(n) or not network.variables:
+        raise ModelError("sample", "it needs a variable, and a whole number of records from 1 up")
+    evidence = evidence_from(findings, network.by_name)
+    prior = Knowledge.of(network)
+    knowledge = prior.part(frozenset(network.by_name), evidence)
+    rng = np.random.default_rng(seed)
+    try:
+        if sampler == "exact":
+            return _gather(
+                _cheapest(knowledge, rng, progress), network.variables, int(n), rng, progress
+            )
+        if sampler == "signed_marks":
+            return _by_signed_marks(knowledge, int(n), rng, progress)
+        if knowledge.signed:
+            raise ModelError(
+                "sample", "rejection cannot draw signed masses; use exact or signed_marks"
+            )
+        return _gather(rejection_sampler(knowledge), network.variables, int(n), rng, progress)
+    except (LimitError, TotalConflictError):
+        check_possible(prior, evidence, progress)
+        raise
+
+
+def _cheapest(knowledge: Knowledge, rng: np.random.Generator, progress: Progress) -> Sampler:
+    """Choose between rejection and exact drawing, where both are right."""
+    if knowledge.signed:
+        return exact_sampler(knowledge, progress)
+    plain = rejection_sampler(knowledge)
+    if plain.rejects:
+        with suppress(LimitError):
+            exact = exact_sampler(knowledge, progress)
+            pilot = plain.draft(min(_PILOT_RECORDS, block_size(plain.cells)), rng, progress)
+            kept = count(projections(pilot.cells, [()])[0]) / pilot.records
+            if exact.effort * kept < plain.effort:
+                return exact
+    return plain
+
+
+def _gather(
+    sampler: Sampler, variables: Scope, n: int, rng: np.random.Generator, progress: Progress
+) -> Sample:
+    assembly, drawn, kept = _assembly(sampler, variables, n), 0, 0
+    while (missing := n - assembly.gathered) > 0:
+        progress(assembly.gathered / n, "Drawing records")
+        wanted = int(missing * (drawn + 1) / (kept + 1) * (1.1 if kept < drawn else 1.0))
+        size = min(max(wanted, sampler.least_block), block_size(sampler.cells, sampler.effort))
+        draft = sampler.draft(size, rng, progress)
+        drawn, kept = drawn + size, kept + _add(assembly, draft, missing)
+        rejected = (drawn - kept) * sampler.effort
+        if rejected > 3e8 and rejected * n / (kept + 3) > _MOST_REJECTION_EFFORT:
+            raise LimitError(
+                "sample",
+                f"only {kept:,} of {drawn:,} draws were not in conflict, too few to reach {n:,} "
+                "records; ask for fewer, or use likelier findings",
+            )
+    notes = []
+    if sampler.is_raked:
+        notes.append(
+            "The network's joint has negative masses, so no population matches it exactly. "
+            "The sample was thinned to match its marginals."
+        )
+    elif kept < drawn:
+        notes.append(_rejections(drawn, kept))
+    return Sample(assembly.dataset(), tuple(notes))
+
+
+def _by_signed_marks(
+    knowledge: Knowledge, n: int, rng: np.random.Generator, progress: Progress
+) -> Sample:
+    sampler = rejection_sampler(knowledge)
+    limits.check_limit(n * sampler.cells, limits.MEMORY_BYTES // 2, "bits", where="sample")
+    draft = sampler.draft(n, rng, progress)
+    alive = unpack(projections(draft.cells, [()], progress)[0][0], n)
+    if not (kept := int(alive.sum())):
+        raise LimitError("sample", f"all {n:,} passes came out empty")
+    assembly = Assembly(knowledge.variables, kept)
+    _add(assembly, draft, kept)
+    data, cancelled, negative = cancel_marks(assembly.dataset(), unpack(draft.negative, n)[alive])
+    marks = f"{cancelled:,} cancelled in pairs, and {negative:,} negative ones were dropped."
+    bias = ["Dropping them biases the sample; the exact sampler does not."] if negative else []
+    return Sample(data, (_rejections(n, kept), marks, *bias))
+
+
+def _assembly(sampler: Sampler, variables: Scope, n: int) -> Assembly:
+    each = sampler.stored_cells / 8 + sum(variable.size / 8 + 1 for variable in variables)
+    limits.check_limit(n, int(limits.MEMORY_BYTES / each), "records", where="sample")
+    return Assembly(variables, n)
+
+
+def _add(assembly: Assembly, draft: Draft, most: int) -> int:
+    """Add up to `most` of a draft's records that are not empty, and return how many it has."""
+    states: Sequence[Words]
+    if draft.joints:
+        (alive,), *states = projections(draft.cells, [(), *((v,) for v in assembly.variables)])
+    else:
+        states = [draft.states(variable) for variable in assembly.variables]
+        alive = np.bitwise_and.reduce([draft.present, *map(np.bitwise_or.reduce, states)])
+    joints, kept = draft.joints, count(alive)
+    if min(kept, most) < draft.records:
+        chosen = np.flatnonzero(unpack(alive, draft.records))[:most]
+        states = [take_bits(bits, chosen) for bits in states]
+        joints = [JointColumn(joint.scope, take_bits(joint.bits, chosen)) for joint in joints]
+    assembly.add(states, joints, min(kept, most))
+    return kept
+
+
+def _rejections(drawn: int, kept: int) -> str:
+    return f"{drawn - kept:,} of {drawn:,} passes ({1 - kept / drawn:.1%}) were empty and rejected."

@@ -1,0 +1,27 @@
+"""Tiny queries that between them run every kernel of inference and sampling."""
+
+from dataclasses import replace
+
+from workbench.engine.network.network import Network
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Variable
+from workbench.engine.progress import Progress
+from workbench.engine.reasoning import infer
+from workbench.engine.records.sampling import sample
+
+
+def exercise_kernels(progress: Progress) -> None:
+    """Run the kernels, those that a window needs soonest first."""
+    cause, effect = Variable("cause", ("a", "b")), Variable("effect", ("a", "b"))
+    root = Table.from_rows(cause, (), {(): {"a": 0.5, "*": 0.5}})
+    link = Table.from_rows(effect, (cause,), {("a",): {"a": 0.5, "*": 0.5}})
+    boxes = Network((cause, effect), (root,))
+    linked = replace(boxes, tables=(root, link))
+    steps = [
+        lambda: infer(boxes),
+        lambda: infer(linked, ["effect=b"]),
+        lambda: infer(sample(linked, 64, seed=0), ["effect=b@0.5"]),
+    ]
+    for at, step in enumerate(steps):
+        progress(at / len(steps), "Preparing")
+        step()
