@@ -30,14 +30,13 @@ def variables_table(comparison: Comparison) -> TextTable:
             each.name,
             each.verdict,
             format_share(each.distance),
-            format_p_value(each.p_value),
             format_p_value(each.adjusted_p_value),
             format_count(each.data.records),
         )
         for each in comparison.variables.values()
     ]
-    headers = ("Variable", "Verdict", "Distance", "p-value", "Corrected p", "Records")
-    return TextTable(headers, rows, range(2, 6))
+    headers = ("Variable", "Verdict", "Distance", "Corrected p", "Records")
+    return TextTable(headers, rows, range(2, 5))
 
 
 def sets_table(sets: Sequence[SetComparison]) -> TextTable:

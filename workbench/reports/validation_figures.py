@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbench.engine.validation.comparison import Comparison
 from workbench.engine.validation.estimates import Measures, SetComparison
-from workbench.engine.validation.explanation import Explanation, Outcome
+from workbench.engine.validation.explanation import Explanation
 from workbench.engine.validation.verdicts import Verdict
 from workbench.reports import style
 from workbench.reports.blocks import VERDICT_COLOURS
@@ -78,19 +78,14 @@ def influences_drawing(explanation: Explanation, most: int) -> Drawing:
     ]
     step = _ROW * 0.7
 
-    def extent(outcome: Outcome) -> tuple[float, float]:
-        if explanation.statement:
-            return outcome.bel or 0.0, outcome.pl or 0.0
-        return outcome.conflict, outcome.conflict
-
     def draw(sheet: Sheet, x: float, y: float) -> None:
         start = _scale(sheet, x, y, len(rows) * step)
         for row, (label, outcome) in enumerate(rows):
             middle = y + (row + 0.5) * step
             _label(sheet, x, middle, label)
             colour = style.MODEL if row else style.INK
-            _bar(sheet, start, middle - _BAR / 2, *extent(outcome), colour)
-        for value in extent(explanation.outcome):
+            _bar(sheet, start, middle - _BAR / 2, *explanation.extent(outcome), colour)
+        for value in explanation.extent(explanation.outcome):
             at = start + _length(value)
             sheet.line([(at, y), (at, y + len(rows) * step)], style.INK)
 

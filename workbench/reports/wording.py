@@ -125,7 +125,8 @@ def variable_summary(variable: VariableComparison) -> str:
     """Return one variable's verdict and its grounds."""
     return (
         f"{variable.verdict.capitalize()}. Distance {format_share(variable.distance)}, "
-        f"corrected p-value {format_p_value(variable.adjusted_p_value)}, "
+        f"p-value {format_p_value(variable.p_value)} "
+        f"(corrected {format_p_value(variable.adjusted_p_value)}), "
         f"{counted(variable.data.records, 'record')}."
     )
 

@@ -69,16 +69,25 @@ def _cells(model: Marginal, data: Marginal, fit_ratio: float) -> list[_Cell]:
     expected = {mask: mass for mask, mass in model.items() if mass > 0}
     observed = dict(data.items())
     total = sum(expected.values())
-    data_noise, model_noise = 1 / data.effective_records, 1 / model.effective_records
-    return [
-        _Cell(
-            expected.get(mask, 0.0) / total,
-            observed.get(mask, 0.0),
-            model_noise + fit_ratio * data_noise,
-            data_noise,
-        )
-        for mask in expected | observed
-    ]
+    model_noises, data_noises = _noises(model), _noises(data)
+    cells = []
+    for mask in expected | observed:
+        # No record weighs more than 1, which bounds the noise of a set that none holds.
+        data_noise = data_noises.get(mask, 1 / data.records)
+        model_noise = model_noises.get(mask, 1 / model.effective_records) + fit_ratio * data_noise
+        masses = expected.get(mask, 0.0) / total, observed.get(mask, 0.0)
+        cells.append(_Cell(*masses, model_noise, data_noise))
+    return cells
+
+
+def _noises(marginal: Marginal) -> dict[int, float]:
+    """Return 1/n for each counted set, with a smaller n where its records weigh more than most.
+
+    An uncertain finding gives a rare state few but heavy records, which (Σw)²/Σw² overlooks.
+    """
+    squares, usual = marginal.squared_shares, 1 / marginal.effective_records
+    held = ((mask, mass) for mask, mass in marginal.items() if mask in squares)
+    return {mask: max(squares[mask] / abs(mass), usual) for mask, mass in held}
 
 
 def _pooled(cells: list[_Cell]) -> tuple[list[_Cell], _Cell | None]:

@@ -124,7 +124,7 @@ def compare_aligned(
     """Compare with data that are already aligned with the model."""
     from workbench.engine.reasoning import infer
 
-    names = list(data.by_name)
+    names = None if len(data.columns) == len(network.variables) else list(data.by_name)
     from_model = infer(
         network, findings, query=names, seed=seed, progress=portion(progress, 0, 0.5)
     )
@@ -148,7 +148,8 @@ def compare_results(
     check_alpha(alpha)
     training = is_training_data(network, data)
     fitted_to = math.inf if network.training is None or training else network.training.records
-    pairs = [(name, from_model[name], from_data[name]) for name in from_model if name in from_data]
+    names = [name for name in from_model if name in from_data and from_data[name].records]
+    pairs = [(name, from_model[name], from_data[name]) for name in names]
     tests = [agreement(model, counted, data.total / fitted_to) for _, model, counted in pairs]
     variables = [
         VariableComparison(*pair, p, adjusted, enough, verdict_of(adjusted, enough, alpha), alpha)

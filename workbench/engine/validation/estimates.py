@@ -73,9 +73,9 @@ def _wilson(marginal: Marginal, scores: Floats, z: float) -> tuple[Floats, Float
     """Return the mean of a score from 0 to 1 for each focal set, with Wilson's interval."""
     masses = np.array([mass for _, mass in marginal.items()])
     value = scores @ masses
-    if not marginal.standard_error and np.isinf(marginal.records):
+    if not marginal.squared_shares:
         return value, value, value
-    squares = np.abs(masses) / marginal.effective_records
+    squares = np.array([marginal.squared_shares.get(mask, 0.0) for mask, _ in marginal.items()])
     variance = (scores - value[..., np.newaxis]) ** 2 @ squares
     pull = z * z / marginal.effective_records
     centre = (value + pull / 2) / (1 + pull)

@@ -18,7 +18,6 @@ from workbench.engine.network.findings import (
 from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Box, Relation
 from workbench.engine.progress import Progress, portion, silent
-from workbench.engine.reasoning import ask, infer
 
 Kind: TypeAlias = Literal["finding", "table", "relation"]
 _Case: TypeAlias = tuple[Network, tuple[AnyFinding, ...]]
@@ -77,6 +76,12 @@ class Explanation:
     outcome: Outcome
     influences: tuple[Influence, ...]
     idle: int
+
+    def extent(self, outcome: Outcome) -> tuple[float, float]:
+        """Return what a bar shows of an outcome: Bel and Pl, or with no statement the conflict."""
+        if self.statement:
+            return outcome.bel or 0.0, outcome.pl or 0.0
+        return outcome.conflict, outcome.conflict
 
 
 def explain(
@@ -181,6 +186,8 @@ def _discounted(relation: Relation, rate: float) -> Relation:
 def _outcome(
     case: _Case, asked: AnyFinding | None, seed: int | None, progress: Progress
 ) -> Outcome:
+    from workbench.engine.reasoning import ask, infer
+
     network, findings = case
     query = [asked.variable] if isinstance(asked, Finding) else []
     try:
@@ -192,7 +199,10 @@ def _outcome(
     if isinstance(asked, Finding):
         marginal = result[asked.variable]
         bel, pl = marginal.bel(asked.states), marginal.pl(asked.states)
-        error = max(marginal.error_of(bel), marginal.error_of(pl))
+        wanted = network.variable(asked.variable).mask(asked.states)
+        inside = {mask for mask, _ in marginal.items() if not mask & ~wanted}
+        meeting = {mask for mask, _ in marginal.items() if mask & wanted}
+        error = max(marginal.error_of(inside), marginal.error_of(meeting))
     elif isinstance(asked, RuleFinding):
         answer = ask(network, asked.rule, findings, seed=seed, progress=progress)
         bel, pl, error = answer.bel, answer.pl, answer.standard_error

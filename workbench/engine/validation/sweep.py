@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from workbench.engine.errors import TotalConflictError
+from workbench.engine.errors import DataError, TotalConflictError
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress, portion, silent
@@ -99,7 +99,7 @@ def _test(
     try:
         heard = (finding,) if finding else ()
         comparison = compare_aligned(network, data, heard, alpha, seed, progress)
-    except TotalConflictError:
+    except (TotalConflictError, DataError):
         if finding is None:
             raise
         return None

@@ -1,0 +1,112 @@
+"""`workbench compare`: a model against data."""
+
+from pathlib import Path
+
+import click
+
+from workbench.cli.data_options import DataOptions, data_options
+from workbench.cli.options import (
+    FILE,
+    findings_option,
+    json_option,
+    overwrite_option,
+    protect_inputs,
+    seed_option,
+)
+from workbench.cli.output import note, print_json, showing_progress
+
+_SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.argument("data", type=FILE)
+@findings_option
+@click.option("--alpha", type=_SHARE, default=0.05, show_default=True, help="Significance level.")
+@click.option("--sweep", "sweeping", is_flag=True, help="Also try every single finding on its own.")
+@click.option(
+    "--hold-out",
+    "share",
+    type=_SHARE,
+    metavar="SHARE",
+    help="Fit the tables again without this share of the records, such as 0.3, and compare on it.",
+)
+@click.option("--relearn", is_flag=True, help="With --hold-out, learn the arcs again too.")
+@click.option("--brief", is_flag=True, help="Print the verdicts without the marginals.")
+@click.option("--report", type=FILE, help="Write a report: .html or .pdf.")
+@click.option("--export", type=FILE, help="Write every number: .csv, .tsv or .xlsx.")
+@click.option("--export-sweep", type=FILE, help="Sweep, and write every finding's line.")
+@seed_option
+@data_options
+@overwrite_option
+@json_option
+def compare(
+    model: Path,
+    data: Path,
+    findings: tuple[str, ...],
+    alpha: float,
+    sweeping: bool,
+    share: float | None,
+    relearn: bool,
+    brief: bool,
+    report: Path | None,
+    export: Path | None,
+    export_sweep: Path | None,
+    seed: int | None,
+    reading: DataOptions,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Set MODEL's marginals beside those of DATA, and give a verdict."""
+    if relearn and share is None:
+        raise click.UsageError("--relearn needs --hold-out.")
+    for output in (report, export, export_sweep):
+        protect_inputs(output, model, data, overwrite=overwrite)
+
+    from workbench.cli import validation_output as shown
+    from workbench.engine.validation import comparison as comparing
+    from workbench.engine.validation.sweep import sweep as run_sweep
+    from workbench.files.models.formats import load
+    from workbench.reports import wording
+    from workbench.reports.exports import export_results
+    from workbench.reports.report import check_report_name, write_report
+
+    if report:
+        check_report_name(report)
+    network = load(model)
+    records = reading.load(data, network)
+    seed, sweep, notes = seed or 0, None, []
+    with showing_progress() as progress:
+        if share:
+            from workbench.engine.validation.holdout import hold_out
+
+            network, records = hold_out(
+                network, records, share, relearn=relearn, seed=seed, progress=progress
+            )
+            notes.append(wording.held_out_note(share, relearned=relearn))
+        comparison = comparing.compare(
+            network, records, findings, alpha=alpha, seed=seed, progress=progress
+        )
+        if sweeping or export_sweep:
+            sweep = run_sweep(network, records, alpha=alpha, seed=seed, progress=progress)
+    for result, path in ((comparison, export), (sweep, export_sweep)):
+        if result and path:
+            export_results(result, path)
+    if report:
+        with showing_progress() as progress:
+            write_report(
+                comparison,
+                report,
+                sweep=sweep,
+                model_name=model.name,
+                data_name=data.name,
+                notes=notes,
+                progress=progress,
+            )
+    if as_json:
+        print_json(shown.comparison_json(comparison, sweep))
+    else:
+        shown.print_side_by_side(() if brief else comparison.variables.values())
+        shown.print_comparison(comparison, sweep)
+    for text in (*notes, *wording.comparison_notes(comparison)):
+        note(text)

@@ -1,0 +1,77 @@
+"""`workbench explain`: what each finding, table and relation adds to a belief or the conflict."""
+
+from pathlib import Path
+
+import click
+
+from workbench.cli.options import (
+    FILE,
+    findings_option,
+    json_option,
+    overwrite_option,
+    protect_inputs,
+    seed_option,
+)
+from workbench.cli.output import note, print_json, showing_progress
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.argument("statement", required=False)
+@findings_option
+@click.option(
+    "--discount",
+    "rate",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=1.0,
+    metavar="RATE",
+    help="Discount each source by this rate, such as 0.2, instead of withdrawing it.",
+)
+@click.option("--report", type=FILE, help="Write a report: .html or .pdf.")
+@click.option("--export", type=FILE, help="Write every number: .csv, .tsv or .xlsx.")
+@seed_option
+@overwrite_option
+@json_option
+def explain(
+    model: Path,
+    statement: str | None,
+    findings: tuple[str, ...],
+    rate: float,
+    report: Path | None,
+    export: Path | None,
+    seed: int | None,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Show how a belief and the conflict change without each source.
+
+    Each finding, table and relation is withdrawn in turn. STATEMENT is the belief to explain,
+    such as Bearing=worn, or a rule. Without it, only the conflict is explained.
+    """
+    for output in (report, export):
+        protect_inputs(output, model, overwrite=overwrite)
+
+    from workbench.cli.validation_output import explanation_json, print_explanation
+    from workbench.engine.validation import explanation
+    from workbench.files.models.formats import load
+    from workbench.reports.exports import export_results
+    from workbench.reports.report import check_report_name, write_report
+    from workbench.reports.wording import explanation_notes
+
+    if report:
+        check_report_name(report)
+    network = load(model)
+    with showing_progress() as progress:
+        result = explanation.explain(
+            network, statement, findings, rate=rate, seed=seed or 0, progress=progress
+        )
+        if export:
+            export_results(result, export)
+        if report:
+            write_report(result, report, model_name=model.name, progress=progress)
+    if as_json:
+        print_json(explanation_json(result))
+    else:
+        print_explanation(result)
+    for text in explanation_notes(result):
+        note(text)

@@ -1,0 +1,1 @@
+"""The Compare workspace: the model against the data, the sweep, and explanations."""

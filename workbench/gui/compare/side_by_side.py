@@ -1,0 +1,74 @@
+"""One variable's m, Bel, Pl and BetP, from the model and from the data."""
+
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QSplitter
+
+from workbench.engine.formatting import format_share
+from workbench.engine.progress import Progress
+from workbench.engine.validation.comparison import VariableComparison
+from workbench.engine.validation.estimates import MEASURES, Measures
+from workbench.gui import theme
+from workbench.gui.jobs import LatestJob
+from workbench.gui.widgets.bars import Bar
+from workbench.gui.widgets.layout import Card
+from workbench.gui.widgets.table import Cell, ResultTable
+from workbench.gui.widgets.text import Label
+from workbench.reports import wording
+
+
+class SideBySide(Card):
+    """For each set, the model's line above the data's, and the intervals below."""
+
+    def __init__(self) -> None:
+        self.summary = Label(role="muted", wrap=True)
+        self.table = ResultTable("Model and data side by side")
+        super().__init__("Side by side", self.summary, self.table)
+        self.heading.setWordWrap(True)
+        self.header.setStretch(0, 100)
+        self.table.setAlternatingRowColors(False)
+        self._job = LatestJob(self, "Computing intervals")
+
+    def show_variable(self, variable: VariableComparison, title: str) -> None:
+        """Show a variable. One with thousands of sets takes a moment, so it is done off-thread."""
+
+        def work(progress: Progress) -> list[list[Cell]]:
+            return list(_rows(variable))
+
+        def done(rows: list[list[Cell]]) -> None:
+            self.heading.setText(title)
+            self.summary.setText(wording.variable_summary(variable))
+            headers = "Set", "From", "Bel to Pl", *MEASURES
+            self.table.show_rows(headers, rows, stretch=2, numeric=range(3, len(headers)))
+
+        self._job.start(work, done)
+
+
+def _rows(variable: VariableComparison) -> Iterator[list[Cell]]:
+    level = f"{wording.percent(1 - variable.alpha)} range"
+    for each in variable.sets:
+        yield [each.text, "model", *_values(each.model, is_data=False)]
+        if variable.model.squared_shares:
+            yield ["", level, None, *_intervals(each.model)]
+        yield ["", "data", *_values(each.data, is_data=True)]
+        yield ["", level, None, *_intervals(each.data)]
+
+
+def _values(measures: Measures, *, is_data: bool) -> list[Cell]:
+    values = [each.value for each in measures]
+    return [Bar(measures.bel.value, measures.pl.value, measures.betp.value, is_data), *values]
+
+
+def _intervals(measures: Measures) -> list[Cell]:
+    return [f"{format_share(each.low, 3)}–{format_share(each.high, 3)}" for each in measures]
+
+
+def beside(table: ResultTable, detail: SideBySide) -> QSplitter:
+    """Return a list on the left, and the side-by-side view of its selected row on the right."""
+    splitter = QSplitter()
+    splitter.setChildrenCollapsible(False)
+    splitter.setHandleWidth(theme.GAP)
+    splitter.addWidget(table)
+    splitter.addWidget(detail)
+    splitter.setSizes([4300, 7000])
+    return splitter

@@ -1,0 +1,59 @@
+"""Every single finding, worst first, and the worst variable under the selected one."""
+
+from collections.abc import Callable
+
+from workbench.engine.network.findings import Finding
+from workbench.engine.progress import Progress
+from workbench.engine.validation.sweep import Sweep
+from workbench.engine.validation.verdicts import Verdict
+from workbench.gui.compare.page import Page
+from workbench.gui.compare.side_by_side import SideBySide, beside
+from workbench.gui.compare.subject import Subject
+from workbench.gui.compare.verdict_table import TONES, VerdictTable
+from workbench.gui.widgets.layout import button, column, holder
+from workbench.gui.widgets.notices import Banner
+from workbench.reports import tables, wording
+from workbench.reports.tables import TextTable
+
+
+class SweepPage(Page[Sweep]):
+    """The sweep, which leaves the document's findings aside."""
+
+    def __init__(self, enter: Callable[[Finding | None], object]) -> None:
+        self.banner = Banner()
+        self.table = VerdictTable("Findings, worst first")
+        self.detail = SideBySide()
+        tip = "Make this the only finding, and compare every variable under it"
+        self.detail.header.addWidget(button("Use this finding", self._use, tip=tip))
+        self.splitter = beside(self.table, self.detail)
+        layout = column(self.banner, self.splitter)
+        layout.setStretch(1, 1)
+        super().__init__("Trying every single finding", holder(layout))
+        self._enter = enter
+        self.table.row_selected.connect(self._show_row)
+        self.table.activated.connect(self._use)
+
+    def sweep(self, subject: Subject, alpha: float) -> None:
+        """Bring the page up to date."""
+
+        def work(progress: Progress) -> tuple[Sweep, TextTable]:
+            swept = subject.sweep(alpha, progress)
+            return swept, tables.sweep_table(swept)
+
+        self.request((subject, alpha), work)
+
+    def fill(self, result: Sweep, table: TextTable) -> None:
+        unproven = result.on_training_data and result.verdict is Verdict.AGREES
+        verdict = f"{wording.sweep_headline(result)}. {wording.sweep_summary(result)}"
+        self.banner.say(verdict, "warning" if unproven else TONES[result.verdict])
+        self.table.show_table(table)
+
+    def _show_row(self, row: int) -> None:
+        if self.result:
+            trial = self.result.trials[row]
+            title = f"{trial.worst.name}, under {trial.finding or 'no finding'}"
+            self.detail.show_variable(trial.worst, title)
+
+    def _use(self) -> None:
+        if self.result and self.result.trials:
+            self._enter(self.result.trials[self.table.currentIndex().row()].finding)

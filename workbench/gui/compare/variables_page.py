@@ -1,0 +1,72 @@
+"""The verdict, each variable worst first, and the selected one side by side."""
+
+from collections.abc import Callable
+
+from workbench.engine.network.findings import AnyFinding
+from workbench.engine.progress import Progress
+from workbench.engine.validation.comparison import Comparison
+from workbench.engine.validation.verdicts import Verdict
+from workbench.gui.compare.page import Page
+from workbench.gui.compare.side_by_side import SideBySide, beside
+from workbench.gui.compare.subject import Subject
+from workbench.gui.compare.verdict_table import TONES, VerdictTable
+from workbench.gui.widgets.layout import button, column, holder
+from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.text import Label
+from workbench.reports import tables, wording
+from workbench.reports.tables import TextTable
+
+
+class VariablesPage(Page[Comparison]):
+    """The comparison under the document's findings."""
+
+    def __init__(self, hold_out: Callable[[], object]) -> None:
+        tip = "Fit the model again without some records, and compare on those"
+        self._hold_out = button("Hold records out", hold_out, tip=tip)
+        self.banner = Banner(self._hold_out)
+        self.notes = Label(role="muted", wrap=True)
+        self.table = VerdictTable("Variables, worst first")
+        self.detail = SideBySide()
+        self.splitter = beside(self.table, self.detail)
+        layout = column(self.banner, self.notes, self.splitter, None)
+        layout.setStretch(2, 1000)
+        super().__init__("Comparing", holder(layout))
+        self._selected = ""
+        self._subject_notes: list[str] = []
+        self.table.row_selected.connect(self._show_row)
+
+    def compare(self, subject: Subject, findings: tuple[AnyFinding, ...], alpha: float) -> None:
+        """Bring the page up to date."""
+
+        def work(progress: Progress) -> tuple[Comparison, TextTable]:
+            comparison = subject.compare(findings, alpha, progress)
+            return comparison, tables.variables_table(comparison)
+
+        self._subject_notes = subject.notes
+        self.request((subject, findings, alpha), work)
+
+    def select(self, name: str) -> None:
+        """Show this variable, now or once there is a result."""
+        self._selected = name
+        if self.result and name in self.result.variables:
+            self.table.selectRow(list(self.result.variables).index(name))
+
+    def fill(self, result: Comparison, table: TextTable) -> None:
+        unproven = result.on_training_data and result.verdict is Verdict.AGREES
+        verdict = f"{wording.headline(result)}. {wording.comparison_summary(result)}"
+        self.banner.say(verdict, "warning" if unproven else TONES[result.verdict])
+        self._hold_out.setVisible(result.on_training_data)
+        notes = [f"Conflict: {wording.conflict_summary(result)}."] if result.findings else []
+        notes += [*self._subject_notes, *wording.comparison_notes(result)]
+        self.notes.setText(" ".join(notes))
+        self.notes.setVisible(bool(notes))
+        self.splitter.setVisible(bool(result.variables))
+        names = list(result.variables)
+        self.table.show_table(table, names.index(self._selected) if self._selected in names else 0)
+
+    def _show_row(self, row: int) -> None:
+        if self.result:
+            variable = list(self.result.variables.values())[row]
+            # Until the user picks one, each new result opens on its worst variable.
+            self._selected = variable.name if row else ""
+            self.detail.show_variable(variable, variable.name)

@@ -1,0 +1,194 @@
+"""The Compare workspace: three tabs that share the findings, and their exports."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from workbench.engine.network.findings import Finding
+from workbench.engine.progress import Progress
+from workbench.gui import dialogs, theme
+from workbench.gui.actions import action
+from workbench.gui.compare.explain_page import ExplainPage, Question
+from workbench.gui.compare.settings_bar import SettingsBar
+from workbench.gui.compare.subject import Subject
+from workbench.gui.compare.sweep_page import SweepPage
+from workbench.gui.compare.variables_page import VariablesPage
+from workbench.gui.jobs import LatestJob
+from workbench.gui.widgets.findings_edit import FindingsEdit
+from workbench.gui.widgets.layout import button, column, row
+from workbench.gui.widgets.notices import EmptyState
+from workbench.gui.workspace import Workspace
+from workbench.reports.exports import export_results
+from workbench.reports.report import write_report
+
+if TYPE_CHECKING:
+    from workbench.gui.window import Window
+
+_VARIABLES, _SWEEP, _EXPLAIN = range(3)
+_TABS = {
+    "Variables": "Model and data side by side, under the findings",
+    "Sweep": "Try every single finding, to see where model and data part most",
+    "Explain": "See how a belief and the conflict change without each source",
+}
+_REPORTS = {"Web page": [".html", ".htm"], "PDF": [".pdf"]}
+_TABLES = {"CSV": [".csv"], "Excel": [".xlsx"], "TSV": [".tsv"]}
+
+
+class CompareWorkspace(Workspace):
+    """Tests the model against the attached data, and explains its beliefs."""
+
+    def __init__(self, shell: "Window") -> None:
+        super().__init__(shell)
+        self._subject: Subject | None = None
+        self.settings, self.question = SettingsBar(), Question()
+        self.findings = FindingsEdit(self.document)
+        self.variables = VariablesPage(self.settings.hold_out)
+        self.sweep, self.explain = SweepPage(self._use_finding), ExplainPage()
+        self._pages = self.variables, self.sweep, self.explain
+        self._no_model = [self._ask_for_model() for _ in self._pages]
+        self._no_data = [self._ask_for_data() for _ in self._pages[:_EXPLAIN]]
+        self._report_job = LatestJob(self, "Writing the report")
+        self._export_job = LatestJob(self, "Exporting")
+        self._add_commands()
+        self._lay_out()
+        self.follow(self._refresh, self.document.changed)
+        self.document.replaced.connect(self._start_afresh)
+        for signal in (self.settings.changed, self.question.changed, self.tabs.currentChanged):
+            signal.connect(self._refresh)
+
+    def reveal(self, subject: str) -> None:
+        """Show a variable by its name, the `sweep`, `explain`, or `explain:STATEMENT`."""
+        tab, _, statement = subject.partition(":")
+        if subject in self.document.network.by_name:
+            self.tabs.setCurrentIndex(_VARIABLES)
+            self.variables.select(subject)
+        elif tab in ("sweep", "explain"):
+            if statement:
+                self.question.ask(statement)
+            self.tabs.setCurrentIndex(_SWEEP if tab == "sweep" else _EXPLAIN)
+
+    def _lay_out(self) -> None:
+        self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setAccessibleName("Ways to test the model")
+        for (title, tip), page in zip(_TABS.items(), self._pages, strict=True):
+            self.tabs.setTabToolTip(self.tabs.addTab(title), tip)
+            self._stack.addWidget(page)
+            page.changed.connect(self._enable_commands)
+        top = row(self.tabs, None, self.settings)
+        layout = column(top, self.findings, self.question, self._stack, margin=theme.MARGIN)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        self.remember(self.variables.splitter, "compare/variables")
+        self.remember(self.sweep.splitter, "compare/sweep")
+
+    def _add_commands(self) -> None:
+        self.report = action(
+            self,
+            "&Report…",
+            self._write_report,
+            icon="file-chart-outline",
+            shortcut="Ctrl+R",
+            tip="Write an HTML or PDF report, with the sweep and the explanation if they were run",
+            labelled=True,
+        )
+        self.export = action(
+            self,
+            "Export &table…",
+            self._export,
+            icon="table-arrow-right",
+            shortcut="Ctrl+E",
+            tip="Write this tab's numbers as CSV or Excel",
+            labelled=True,
+        )
+        self.add_to_toolbar([self.report, self.export])
+        self.add_to_menu("export", [self.report, self.export])
+
+    def _ask_for_model(self) -> EmptyState:
+        return EmptyState(
+            "scale-balance",
+            "There is no model to test",
+            "Draw or open one, or learn one from data.",
+            button("Draw a model", lambda: self.shell.go_to("network"), primary=True),
+            button("Open…", self.shell.files.ask_open),
+            button("Learn from data", lambda: self.shell.go_to("learn")),
+        )
+
+    def _ask_for_data(self) -> EmptyState:
+        return EmptyState(
+            "scale-balance",
+            "There are no data to compare with",
+            "Open a file of records, or sample the model to see what agreement looks like.",
+            button("Open data…", lambda: self.shell.go_to("data", "open"), primary=True),
+            button("Sample the model…", lambda: self.shell.go_to("data", "sample")),
+        )
+
+    def _start_afresh(self) -> None:
+        self.question.ask("")
+        self.settings.use_all()
+
+    def _refresh(self) -> None:
+        network, data, tab = self.document.network, self.document.dataset, self.tabs.currentIndex()
+        findings = tuple(each for each in self.document.findings if each.enabled)
+        has_model = bool(network.variables)
+        self._stack.setCurrentIndex(tab)
+        self.settings.setVisible(has_model and data is not None and tab != _EXPLAIN)
+        self.findings.setVisible(has_model and (tab == _EXPLAIN or (bool(data) and tab != _SWEEP)))
+        self.question.setVisible(has_model and tab == _EXPLAIN)
+        self.question.offer(network)
+        if has_model:
+            rate = self.question.rate.value() / 100
+            self.explain.explain(network, findings, self.question.statement, rate)
+        if has_model and data is not None:
+            subject = Subject(network, data, self.settings.share, self.settings.relearn)
+            if subject != self._subject or self._subject is None:
+                self._subject = subject
+            self.variables.compare(self._subject, findings, self.settings.alpha)
+            self.sweep.sweep(self._subject, self.settings.alpha)
+        else:
+            self._subject = None
+            needed = self._no_data if has_model else self._no_model
+            for page, empty in zip(self._pages, needed, strict=False):
+                page.show_instead(empty)
+        self._enable_commands()
+
+    def _use_finding(self, finding: Finding | None) -> None:
+        self.document.set_findings("Use the sweep's finding", [finding] if finding else [])
+        self.tabs.setCurrentIndex(_VARIABLES)
+
+    def _enable_commands(self) -> None:
+        self.report.setEnabled(bool(self._subject or self.explain.result))
+        self.export.setEnabled(self._pages[self.tabs.currentIndex()].result is not None)
+
+    def _write_report(self) -> None:
+        subject, explanation, sweep = self._subject, self.explain.result, self.sweep.result
+        findings, alpha, title = self.document.findings, self.settings.alpha, self.document.title
+        data_name = self.document.dataset_name
+        path = self._ask_path("Write a report", _REPORTS, "report.html")
+
+        def work(progress: Progress) -> None:
+            assert path is not None
+            write = partial(write_report, path=path, model_name=title, progress=progress)
+            if subject:
+                comparison = subject.compare(findings, alpha, progress)
+                more = {"sweep": sweep, "explanation": explanation}
+                write(comparison, data_name=data_name, notes=subject.notes, **more)
+            elif explanation:
+                write(explanation)
+
+        if path:
+            self._report_job.start(work, lambda _: self.shell.say(f"Wrote {path}"))
+
+    def _export(self) -> None:
+        tab = self.tabs.currentIndex()
+        result = self._pages[tab].result
+        name = ("comparison", "sweep", "explanation")[tab]
+        if result and (path := self._ask_path("Export the table", _TABLES, f"{name}.csv")):
+            self._export_job.start(
+                lambda _: export_results(result, path), lambda _: self.shell.say(f"Wrote {path}")
+            )
+
+    def _ask_path(self, title: str, kinds: dialogs.FileKinds, ending: str) -> Path | None:
+        stem = self.document.path.stem if self.document.path else self.document.title
+        return dialogs.ask_save_path(self, title, kinds, f"{stem} {ending}")
