@@ -74,19 +74,20 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def note_import(imported: Import) -> None:
     """Tell the user what they should know of an import, and which choices are open."""
+    from workbench.engine.records.wording import counted, listed
     from workbench.files.data import summary
 
     for text in summary.notes(imported):
         note(text)
     if open_columns := summary.undecided(imported):
-        names = summary.listed(open_columns)
+        names = listed(open_columns)
         note(
             f"Several answers in a cell are read as “one of these” in {names}."
             " For ticked boxes, see `workbench data --all-of`."
         )
     unknown = sum(r.gaps for r in imported.reports if r.gaps_read_as == "unknown")
     if unrecorded := summary.gap_count(imported) - unknown:
-        gaps = summary.counted(unrecorded, "gap")
+        gaps = counted(unrecorded, "gap")
         note(f"{gaps} read as not recorded; --gaps unknown reads gaps as ignorance.")
     if unknown:
-        note(f"{summary.counted(unknown, 'gap')} read as ignorance.")
+        note(f"{counted(unknown, 'gap')} read as ignorance.")

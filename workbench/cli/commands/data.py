@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -17,8 +18,10 @@ if TYPE_CHECKING:
     from workbench.files.data.columns import ColumnReport
     from workbench.files.data.reading import Import
 
+Command = TypeVar("Command", bound=Callable[..., Any])
 
-def _column_option(name: str, metavar: str, text: str) -> Any:
+
+def _column_option(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
     return click.option(name, multiple=True, nargs=len(metavar.split()), metavar=metavar, help=text)
 
 
@@ -53,6 +56,7 @@ def data(
 
     Choices saved as DATA.choices.json are read with DATA by every command.
     """
+    from workbench.engine.records.wording import size_of
     from workbench.files.data import choices, summary
     from workbench.files.data.reading import interpret
     from workbench.files.data.writing import write_data
@@ -74,7 +78,7 @@ def data(
         print_json({"records": records.total, "columns": columns, "absent": imported.absent})
     else:
         print_table(summary.HEADERS, map(summary.row_of, imported.reports))
-        click.echo(f"\n{summary.size_of(records)}")
+        click.echo(f"\n{size_of(records)}")
     note_import(imported)
     if save_choices:
         choices.save_choices(imported.settled_choices, save_choices)

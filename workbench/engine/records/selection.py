@@ -10,7 +10,7 @@ import numpy as np
 from workbench.engine.arrays import Ints, Words
 from workbench.engine.beliefs.sets import states_of
 from workbench.engine.network.variable import shape_of
-from workbench.engine.records.bits import column_bits, pack, word_count
+from workbench.engine.records.bits import column_bits, everyone, pack, word_count
 from workbench.engine.records.dataset import Column, Dataset, JointColumn
 
 _CELLS_AT_ONCE = 1 << 22
@@ -57,6 +57,13 @@ def within_cells(joint: JointColumn, columns: Mapping[str, Column]) -> JointColu
             others = [each for each in range(len(joint.scope)) if each != axis]
             bits = bits & np.expand_dims(column_bits(columns[variable.name]), others)
     return JointColumn(joint.scope, bits.reshape(joint.bits.shape))
+
+
+def beyond_box(joint: JointColumn, columns: Iterable[Column], records: int) -> tuple[Words, Words]:
+    """Return what the records allow of a joint column, and in which that is less than the box."""
+    anything = JointColumn(joint.scope, np.broadcast_to(everyone(records), joint.bits.shape))
+    box = within_cells(anything, {column.variable.name: column for column in columns}).bits
+    return box & joint.bits, np.bitwise_or.reduce(box & ~joint.bits)
 
 
 def fingerprint(data: Dataset) -> str:

@@ -48,7 +48,7 @@ def spell_set(mask: int, variable: Variable) -> str:
 
 def read_meaning(text: str) -> tuple[str, ...]:
     """Return the states that a user typed for an answer: none for a gap, `*` for ignorance."""
-    return () if is_gap(text.strip()) else tuple(filter(str.strip, split_set(text)))
+    return () if text.strip() == "?" else tuple(filter(str.strip, split_set(text)))
 
 
 def spell_meaning(states: tuple[str, ...]) -> str:

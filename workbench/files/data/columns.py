@@ -14,6 +14,7 @@ from workbench.engine.records.binning import Bins
 from workbench.engine.records.dataset import Column
 from workbench.engine.records.spelling import Spellings, match_names
 from workbench.files.data.answers import Answers
+from workbench.files.data.cells import is_gap
 from workbench.files.data.choices import ColumnChoices, Gaps, Kind
 from workbench.files.data.guessing import guess_kind
 from workbench.files.data.quantities import Quantities
@@ -30,7 +31,8 @@ class ColumnReport:
 
     `columns` has one column of sets, or one for each ticked box, or none. `sets` counts the
     rows that allow several states, and `several` those that give several answers.
-    `answers` counts the rows that give each answer, before any is renamed.
+    `answers` counts the rows that give each answer, before any is renamed, and
+    `gap_spellings` those that hold each text that is read as a gap.
     """
 
     name: str
@@ -43,6 +45,7 @@ class ColumnReport:
     gaps_read_as: Gaps = "unrecorded"
     merges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     answers: Mapping[str, int] = field(default_factory=dict)
+    gap_spellings: Mapping[str, int] = field(default_factory=dict)
     bins: Bins | None = None
     hints: tuple[str, ...] = ()
     problem: WorkbenchError | None = None
@@ -71,16 +74,14 @@ class ColumnReader:
             if kind == "numbers":
                 bins = self._bins(quantities, target)
                 column = quantities.binned(bins)
-                words = column.texts.filter(~column.texts.str.starts_with("["))
-                answers = dict.fromkeys((*bins.names, *filter(None, words[:100])), 0)
-                report = replace(report, bins=bins, answers=answers)
+                report = replace(report, bins=bins, answers=_words_given(quantities))
                 self._refuse_words(quantities, bins, target)
             else:
                 frames = column.declared, choices.states, target and target.states
                 column = quantities.plainly(state for frame in frames for state in frame or ())
             ticked = choices.several == "all_of" and kind == "states"
             read = Answers(self.table, column, choices, None if ticked else target)
-            report = replace(report, answers=_answers_given(read))
+            report = replace(report, answers=_answers_given(read), gap_spellings=_gaps_given(read))
             return self._ticked(read, report) if ticked else _one_of(read, report)
         except WorkbenchError as problem:
             return replace(report, problem=problem)
@@ -164,6 +165,24 @@ def _one_of(answers: Answers, report: ColumnReport) -> ColumnReport:
 def _answers_given(answers: Answers) -> dict[str, int]:
     declared = answers.column.declared or answers.choices.states or ()
     return {**dict.fromkeys(declared, 0), **answers.tallied(answers.given)}
+
+
+def _words_given(quantities: Quantities) -> dict[str, int]:
+    """Return the first few texts that are no numbers, so that the user can explain them."""
+    places = np.flatnonzero(quantities.words | quantities.chosen)[:100]
+    column = quantities.column
+    return dict(zip(column.texts.gather(places), column.tallies[places].tolist(), strict=True))
+
+
+def _gaps_given(answers: Answers) -> dict[str, int]:
+    spellings = Counter[str]()
+    column = answers.column
+    for text, names, count in zip(
+        column.texts, answers.given, column.tallies.tolist(), strict=True
+    ):
+        if names == () and is_gap(text):
+            spellings[text] += count
+    return spellings
 
 
 def _several(answers: Answers) -> int:

@@ -56,7 +56,7 @@ def open_delimited(
 
 
 def _head(stream: TextIO) -> list[str]:
-    lines, letters = [], 0
+    lines, letters = list[str](), 0
     while len(lines) < 2 * HEAD_ROWS and (letters < _HEAD_LETTERS or len(lines) < 10):
         if not (line := stream.readline()):
             break

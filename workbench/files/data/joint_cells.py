@@ -14,12 +14,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from workbench.engine import limits
-from workbench.engine.arrays import Ints, Words
+from workbench.engine.arrays import Ints
 from workbench.engine.errors import DataError, ModelError
 from workbench.engine.network.variable import Scope, Variable, configuration_count
-from workbench.engine.records.bits import everyone, unpack, word_count
+from workbench.engine.records.bits import unpack, word_count
 from workbench.engine.records.dataset import Column, JointColumn
-from workbench.engine.records.selection import within_cells
+from workbench.engine.records.selection import beyond_box
 from workbench.files.data.cells import safe_json
 
 _HEADER = "joint {"
@@ -52,13 +52,6 @@ def read_scope(header: str, where: str) -> Scope:
     limits.check_limit(configuration_count(scope), limits.TABLE_CELLS, "tuples", where=where)
     limits.check_limit(len(scope), _MOST_VARIABLES, "variables", where=where)
     return scope
-
-
-def beyond_box(joint: JointColumn, columns: Iterable[Column], records: int) -> tuple[Words, Words]:
-    """Return what the records allow of a joint column, and in which that is less than the box."""
-    anything = JointColumn(joint.scope, np.broadcast_to(everyone(records), joint.bits.shape))
-    box = within_cells(anything, {column.variable.name: column for column in columns}).bits
-    return box & joint.bits, np.bitwise_or.reduce(box & ~joint.bits)
 
 
 def spell_joint(joint: JointColumn, columns: Iterable[Column], records: int) -> pl.Series:

@@ -53,7 +53,7 @@ def fitted_joints(
     _check_agreement(table, cells)
     taken = {column.variable.name for report in reports for column in report.columns}
     changes: dict[str, tuple[Variable, Sequence[int]]] = {}
-    hidden, links = {}, []
+    hidden, links = dict[str, Column](), list[JointColumn]()
     for name, variable in written.items():
         report = by_name.get(name)
         image = _image(table, report, choices.column(name), variable) if report else None

@@ -43,7 +43,8 @@ class Quantities:
     @cached_property
     def missing(self) -> Bools:
         """Which texts stand for no number at all."""
-        return self.column.texts.str.to_lowercase().is_in(_NO_NUMBER).to_numpy() & ~self.chosen
+        missing: Bools = self.column.texts.str.to_lowercase().is_in(_NO_NUMBER).to_numpy()
+        return missing & ~self.chosen
 
     @cached_property
     def points(self) -> Bools:

@@ -19,7 +19,7 @@ def stray_rows(table: TextTable) -> tuple[Ints, list[str]]:
     if not len(table):
         return np.empty(0, np.intp), []
     empty = _rows_where(table, lambda column: column.texts == "")
-    headers = np.empty(0, np.intp)
+    headers: Ints = np.empty(0, np.intp)
     if len(table.columns) > 1:
         headers = _rows_where(table, lambda c: c.texts == (c.name if c.named else ""))
         # Where every name is a common answer in its own column, such a row is a record.

@@ -3,19 +3,18 @@
 import re
 
 from workbench.engine.records.binning import format_cut
-from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.wording import counted, listed
 from workbench.files.data.columns import NOT_IN_MODEL, ColumnReport
 from workbench.files.data.reading import Import
 
 _COUNT_NAME = re.compile(r"counts?|freq(uency)?|weights?|n", re.IGNORECASE)
-_LISTED = 6
 
-HEADERS = ("Column", "Read as", "Sets", "Gaps", "States")
+HEADERS = ("Column", "Read as", "States", "Sets", "Gaps")
 
 
-def row_of(report: ColumnReport) -> tuple[str, str, int, int, str]:
+def row_of(report: ColumnReport) -> tuple[str, str, str, int, int]:
     """Return a column's line of the summary, under `HEADERS`."""
-    return report.name, read_as(report), report.sets, report.gaps, details(report)
+    return report.name, read_as(report), details(report), report.sets, report.gaps
 
 
 def read_as(report: ColumnReport) -> str:
@@ -40,11 +39,6 @@ def details(report: ColumnReport) -> str:
     names = [column.variable.name for column in report.columns]
     states = listed(names if len(names) > 1 else report.columns[0].variable.states)
     return "; ".join([states, *_merges(report)])
-
-
-def size_of(data: Dataset) -> str:
-    """Return how many records and variables there are."""
-    return f"{counted(data.total, 'record')} of {counted(len(data.columns), 'variable')}"
 
 
 def gap_count(imported: Import) -> int:
@@ -83,19 +77,6 @@ def undecided(imported: Import) -> list[str]:
     """Return the columns with several answers in a cell, whose meaning nobody has chosen."""
     asked = (report.name for report in imported.reports if report.several)
     return [name for name in asked if imported.choices.column(name).several is None]
-
-
-def listed(names: list[str] | tuple[str, ...]) -> str:
-    """Return some names, or the first few of many."""
-    if len(names) <= _LISTED + 1:
-        return ", ".join(names)
-    return f"{', '.join(names[:_LISTED])} and {len(names) - _LISTED:,} more"
-
-
-def counted(count: float, thing: str) -> str:
-    """Return a number of things, such as `1 state` or `2,500 records`."""
-    number = f"{count:,.0f}" if count == round(count) else f"{count:,.1f}"
-    return f"{number} {thing}{'' if count == 1 else 's'}"
 
 
 def _merges(report: ColumnReport) -> list[str]:

@@ -65,4 +65,4 @@ def _holds_its_label(column: TextColumn) -> bool:
     if column.name == column.question or len(column.texts) > 8:
         return False
     labels = {name_key(text) for text in column.texts if text}
-    return len(labels) == 1 and name_key(column.name).startswith(*labels)
+    return len(labels) == 1 and name_key(column.name).startswith(tuple(labels))

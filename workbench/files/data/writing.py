@@ -12,9 +12,10 @@ from workbench.engine.limits import check_limit
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import word_count
 from workbench.engine.records.dataset import Column, Dataset, JointColumn
+from workbench.engine.records.selection import beyond_box
 from workbench.files.data.cells import spell_name, spell_set
 from workbench.files.data.choices import ColumnChoices, ImportChoices, choices_beside, dumps
-from workbench.files.data.joint_cells import beyond_box, spell_joint, spell_scope
+from workbench.files.data.joint_cells import spell_joint, spell_scope
 from workbench.files.data.result_tables import EXCEL_ROWS, write_workbook
 from workbench.files.data.sheet import CELLS_IN_BLOCK
 from workbench.files.data.suffixes import WRITTEN_SUFFIXES

@@ -1,0 +1,1 @@
+"""The Data workspace: importing, sampling and looking at records."""

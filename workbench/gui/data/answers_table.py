@@ -1,0 +1,117 @@
+"""A column's answers, each with what it stands for."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from workbench.engine.records.spelling import Spellings
+from workbench.files.data.cells import read_meaning, spell_meaning
+from workbench.files.data.choices import ColumnChoices
+from workbench.gui import theme
+from workbench.gui.widgets.table import Index
+from workbench.gui.widgets.text import plain_tip
+
+if TYPE_CHECKING:
+    from workbench.files.data.columns import ColumnReport
+
+_TOP = QModelIndex()
+_ROLE = Qt.ItemDataRole
+_TITLES = ("Answer", "Rows", "Stands for")
+_COUNT, _MEANING = 1, 2
+
+
+class _Answer(NamedTuple):
+    text: str
+    rows: int
+    meaning: tuple[str, ...]
+    chosen: bool
+
+
+class _Answers(QAbstractTableModel):
+    meant = Signal(str, object)
+    answers: tuple[_Answer, ...] = ()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return len(self.answers)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return len(_TITLES)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = (
+            Qt.ItemFlag.ItemIsEditable if index.column() == _MEANING else Qt.ItemFlag.NoItemFlags
+        )
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | editable
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
+        answer, at = self.answers[index.row()], index.column()
+        if role == _ROLE.TextAlignmentRole:
+            return _alignment(at)
+        if role == _ROLE.ForegroundRole and at == _MEANING:
+            return theme.colors().accent if answer.chosen else theme.colors().muted
+        if role not in (_ROLE.DisplayRole, _ROLE.EditRole, _ROLE.ToolTipRole):
+            return None
+        text = (answer.text or "(blank)", f"{answer.rows:,}", spell_meaning(answer.meaning))[at]
+        return plain_tip(text) if role == _ROLE.ToolTipRole else text
+
+    def setData(self, index: Index, value: object, role: int = _ROLE.EditRole) -> bool:
+        answer, text = self.answers[index.row()], str(value).strip()
+        if text != spell_meaning(answer.meaning):
+            self.meant.emit(answer.text, read_meaning(text) if text else None)
+        return True
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole
+    ) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        shown = {_ROLE.DisplayRole: _TITLES[section], _ROLE.TextAlignmentRole: _alignment(section)}
+        return shown.get(_ROLE(role))
+
+
+def _alignment(at: int) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignRight if at == _COUNT else Qt.AlignmentFlag.AlignLeft
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class AnswersTable(QTableView):
+    """`meant` gives an answer and its new states, or None to take it as written again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._answers = _Answers(self)
+        self.meant = self._answers.meant
+        self.setModel(self._answers)
+        self.setAccessibleName("Answers")
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        triggers = QTableView.EditTrigger
+        self.setEditTriggers(triggers.AllEditTriggers & ~triggers.CurrentChanged)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setMinimumHeight(theme.scaled(110))
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(_COUNT, QHeaderView.ResizeMode.Fixed)
+
+    def show_answers(self, report: "ColumnReport", choices: ColumnChoices) -> None:
+        """List a column's answers. If they are the same ones, the cursor stays where it is."""
+        mapped = Spellings(choices.answers)
+        answers = [_Answer(text, rows, (), False) for text, rows in report.gap_spellings.items()]
+        for text, rows in report.answers.items():
+            chosen = mapped.find(text)
+            meaning = (text,) if chosen is None else choices.answers[chosen]
+            answers.insert(
+                len(answers) - len(report.gap_spellings),
+                _Answer(text, rows, meaning, chosen is not None),
+            )
+        if [each.text for each in answers] == [each.text for each in self._answers.answers]:
+            self._answers.answers = tuple(answers)
+            self.viewport().update()
+        else:
+            self._answers.beginResetModel()
+            self._answers.answers = tuple(answers)
+            self._answers.endResetModel()
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(25))
+        self.horizontalHeader().resizeSection(_COUNT, theme.scaled(72))

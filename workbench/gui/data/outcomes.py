@@ -1,0 +1,82 @@
+"""What became of each record under the findings. This runs off the window's thread."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints
+from workbench.engine.network.findings import AnyFinding, evidence_from
+from workbench.engine.network.variable import Scope
+from workbench.engine.progress import Progress
+from workbench.engine.records.alignment import aligned
+from workbench.engine.records.dataset import GAP, Dataset
+
+if TYPE_CHECKING:
+    from workbench.engine.records.labelling import Labelled
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """For each record of `source`, the share that is kept and the share that is relabelled.
+
+    An `unrecorded` one has a gap that a finding needs.
+    """
+
+    source: Dataset
+    labelled: "Labelled"
+    kept: Floats
+    relabelled: Floats
+    unrecorded: Bools
+    dropped_rows: Ints
+    relabelled_rows: Ints
+
+    def is_out(self, record: int) -> bool:
+        """Whether nothing is left of a record."""
+        return not self.kept[record]
+
+    def describe(self, record: int) -> tuple[str, str]:
+        """Return a record's fate in a few words, and the theme's colour for it."""
+        kept, relabelled = self.kept[record], self.relabelled[record]
+        if self.unrecorded[record]:
+            return "not recorded", "muted"
+        if not kept:
+            return "dropped", "error"
+        if relabelled and kept > 1 - _ROUNDING:
+            return _in_share("relabelled", relabelled), "warning"
+        if relabelled:
+            return _in_share("relabelled", kept), "warning"
+        return _in_share("kept", kept), "muted"
+
+
+def outcomes_of(
+    data: Dataset,
+    model: Scope,
+    findings: tuple[AnyFinding, ...],
+    seed: int | None,
+    progress: Progress,
+) -> Outcomes:
+    """Label the records: by coin tosses if there is a `seed`, or else by expected values."""
+    from workbench.engine.records.labelling import label
+
+    source = aligned(data, model) if model else data
+    labelled = label(source, findings, tosses=seed is not None, seed=seed, progress=progress)
+    origin, weights = labelled.origin, labelled.data.counts
+    shares = np.ones(len(origin)) if weights is None else weights
+    if source.counts is not None:
+        shares = shares / source.counts[origin]
+    kept = np.bincount(origin, shares, len(source)).astype(np.float64)
+    relabelled = np.bincount(origin, shares * labelled.changed, len(source)).astype(np.float64)
+    unrecorded = np.zeros(len(source), np.bool_)
+    for name in {v.name for each in evidence_from(findings, source.by_name) for v in each.scope}:
+        if GAP in (column := source.column(name)).sets:
+            unrecorded |= column.codes == column.sets.index(GAP)
+    dropped_rows = np.flatnonzero((kept < 1 - _ROUNDING) & ~unrecorded)
+    changed_rows = np.flatnonzero(labelled.changed)
+    return Outcomes(source, labelled, kept, relabelled, unrecorded, dropped_rows, changed_rows)
+
+
+def _in_share(verb: str, share: float) -> str:
+    return verb if share > 1 - _ROUNDING else f"{verb} in {100 * share:.3g}%"

@@ -1,0 +1,246 @@
+"""The Data workspace: its pages, and the commands that bring records in and out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedLayout
+
+from workbench.engine.network.findings import AnyFinding, MassFinding
+from workbench.engine.network.network import Network
+from workbench.engine.progress import Progress
+from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.wording import counted
+from workbench.files.data.choices import ImportChoices
+from workbench.files.data.suffixes import DATA_SUFFIXES
+from workbench.gui import dialogs
+from workbench.gui.actions import action
+from workbench.gui.data.import_page import ImportPage
+from workbench.gui.data.preview import Preview
+from workbench.gui.data.records_page import RecordsPage
+from workbench.gui.data.sample_dialog import SampleDialog, SampleRequest
+from workbench.gui.jobs import LatestJob
+from workbench.gui.settings import remember_file
+from workbench.gui.widgets.layout import button
+from workbench.gui.widgets.notices import EmptyState
+from workbench.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workbench.engine.records.sampling import Sample
+    from workbench.gui.window import Window
+
+_WRITTEN = {"CSV": [".csv"], "Excel": [".xlsx"], "Parquet": [".parquet"], "TSV": [".tsv"]}
+
+
+@dataclass(frozen=True, eq=False)
+class _Origin:
+    """Where some records came from."""
+
+    data: Dataset | None = None
+    notes: Sequence[str] = ()
+    path: Path | None = None
+    choices: ImportChoices | None = None
+
+
+class DataWorkspace(Workspace):
+    """Shows the import preview while there is one, or else the attached records."""
+
+    def __init__(self, shell: "Window") -> None:
+        super().__init__(shell)
+        self._origin, self._request = _Origin(), SampleRequest()
+        self._drawing = LatestJob(self, "Drawing a sample")
+        self._sample_button = button("Sample the model…", self._ask_sample, icon="dice-5-outline")
+        self._empty = EmptyState(
+            "table-large",
+            "No data yet",
+            "Open a CSV, Excel, Parquet or ARFF file with a record in each row, "
+            "or draw records from the model. A cell may hold a set, such as wet|damp.",
+            button("Open data…", self._ask_open, icon="folder-open-outline", primary=True),
+            self._sample_button,
+        )
+        self._revisit = button("Import choices…", self._reopen, tip="Read the file another way")
+        self.records = RecordsPage(self.document, self._revisit)
+        self.importing = ImportPage(self.document)
+        self._pages = QStackedLayout(self)
+        for page in (self._empty, self.records, self.importing):
+            self._pages.addWidget(page)
+        self._add_commands()
+        self.importing.accepted.connect(self._attach_file)
+        self.importing.closed.connect(self._show_page)
+        self.importing.said.connect(shell.say)
+        self.records.outcomes_changed.connect(self._enable)
+        document = self.document
+        self._variables = document.network.variables
+        document.replaced.connect(self._drawing.drop)
+        document.network_changed.connect(self._network_changed)
+        for signal in (document.dataset_changed, document.findings_changed):
+            signal.connect(self.records.forget)
+        self.follow(self._show_page, document.changed)
+
+    def open_file(self, path: Path) -> None:
+        self.importing.open_file(path)
+        self._show_page()
+
+    def reveal(self, subject: str) -> None:
+        if subject == "open":
+            self._ask_open()
+        elif subject == "sample" and self.document.network.variables:
+            self._ask_sample()
+        elif subject == "labelled":
+            self.records.show_view("labelled")
+
+    def _add_commands(self) -> None:
+        opening = action(
+            self,
+            "&Open data…",
+            self._ask_open,
+            icon="table-arrow-left",
+            shortcut="Ctrl+I",
+            labelled=True,
+        )
+        self._sample = action(
+            self,
+            "&Sample…",
+            self._ask_sample,
+            icon="dice-5-outline",
+            shortcut="Ctrl+R",
+            tip="Draw records from the model",
+            labelled=True,
+        )
+        self._export = action(
+            self,
+            "Export &records…",
+            self._export_records,
+            icon="table-arrow-right",
+            shortcut="Ctrl+E",
+            labelled=True,
+        )
+        self._export_copy = action(
+            self,
+            "Export &labelled copy…",
+            self._export_labelled,
+            icon="table-filter",
+            tip="Export what the findings leave of the records",
+            labelled=True,
+        )
+        self._detach = action(
+            self, "&Detach the data", partial(self.document.attach, None), icon="table-off"
+        )
+        commands = opening, self._sample, None, self._export, self._export_copy, None, self._detach
+        self.add_to_menu("own", commands)
+        self.add_to_menu("export", [self._export, self._export_copy])
+        self.add_to_toolbar(commands)
+
+    def _network_changed(self) -> None:
+        if self.document.network.variables != self._variables:
+            self._variables = self.document.network.variables
+            self.records.forget()
+            self.importing.refresh()
+
+    def _show_page(self) -> None:
+        data = self.document.dataset
+        shown = (
+            self.importing if self.importing.path else self._empty if data is None else self.records
+        )
+        self._pages.setCurrentWidget(shown)
+        origin = self._origin if self._origin.data is data else _Origin()
+        self._revisit.setVisible(origin.path is not None)
+        self.records.notes.setText(" ".join(origin.notes))
+        self.records.notes.setVisible(bool(origin.notes))
+        self.records.refresh()
+
+    def _enable(self) -> None:
+        has_model = bool(self.document.network.variables)
+        self._sample.setEnabled(has_model)
+        self._sample_button.setEnabled(has_model)
+        self._sample_button.setToolTip("" if has_model else "Open or draw a model first")
+        for command in (self._export, self._detach):
+            command.setEnabled(self.document.dataset is not None and not self.importing.path)
+        outcomes = self.records.outcomes
+        self._export_copy.setEnabled(
+            bool(outcomes and len(outcomes.labelled.data)) and not self.importing.path
+        )
+
+    def _ask_open(self) -> None:
+        if path := dialogs.ask_open_path(self, "Open data", {"Data": DATA_SUFFIXES}):
+            self.open_file(path)
+
+    def _reopen(self) -> None:
+        if self._origin.path:
+            self.importing.open_file(self._origin.path, self._origin.choices)
+            self._show_page()
+
+    def _attach_file(self, path: Path, preview: Preview) -> None:
+        choices = preview.imported.choices
+        self._origin = _Origin(preview.data, preview.notes[:3], path, choices)
+        self.document.attach(preview.data, path.name)
+        remember_file(path)
+
+    def _ask_sample(self) -> None:
+        dialog = SampleDialog(self, self.document, self._request)
+        if dialog.exec():
+            self._request = request = dialog.request
+            findings = tuple(
+                f for f in self.document.findings if f.enabled and request.under_findings
+            )
+            network = self.document.network
+            name = f"Sample of {network.name or Path(self.document.title).stem}"
+            done = partial(self._attach_sample, name, findings)
+            self._drawing.start(partial(_draw, network, findings, request), done)
+        dialog.deleteLater()
+
+    def _attach_sample(self, name: str, findings: tuple[AnyFinding, ...], sample: "Sample") -> None:
+        document, notes = self.document, list(sample.notes)
+        if findings:
+            notes.insert(0, f"Drawn under {', '.join(map(str, findings))}.")
+        # Labelling these records by an uncertain finding again would count it twice.
+        spent = [f for f in findings if f.reliability < 1 or isinstance(f, MassFinding)]
+        if spent:
+            notes.append("The records already hold the uncertain findings, so those are now off.")
+        self._origin = _Origin(sample.data, notes)
+        self.importing.close_file()
+        document.undo_stack.beginMacro("Draw a sample")
+        document.attach(sample.data, name)
+        kept = [replace(f, enabled=False) if f in spent else f for f in document.findings]
+        document.set_findings("Switch findings off", kept)
+        document.undo_stack.endMacro()
+
+    def _export_records(self) -> None:
+        if self.document.dataset is not None:
+            self._ask_export(self.document.dataset, "Export the records", "records")
+
+    def _export_labelled(self) -> None:
+        if outcomes := self.records.outcomes:
+            self._ask_export(outcomes.labelled.data, "Export the labelled copy", "labelled")
+
+    def _ask_export(self, data: Dataset, title: str, ending: str) -> None:
+        name = f"{Path(self.document.dataset_name).stem} {ending}"
+        if path := dialogs.ask_save_path(self, title, _WRITTEN, name):
+            # Each export has a job of its own, so that none cancels another.
+            job = LatestJob(self, f"Writing {path.name}")
+            job.running_changed.connect(lambda running: None if running else job.deleteLater())
+            said = f"Wrote {counted(len(data), 'row')} to {path.name}"
+            job.start(partial(_write, data, path), lambda _: self.shell.say(said))
+
+
+def _draw(
+    network: Network, findings: tuple[AnyFinding, ...], request: SampleRequest, progress: Progress
+) -> "Sample":
+    from workbench.engine.records.sampling import draw
+
+    return draw(
+        network,
+        request.records,
+        seed=request.seed,
+        findings=findings,
+        sampler=request.sampler,
+        progress=progress,
+    )
+
+
+def _write(data: Dataset, path: Path, progress: Progress) -> None:
+    from workbench.files.data.writing import write_data
+
+    write_data(data, path, progress=progress)
