@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Floats, Words
+from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.beliefs.mass import WORD_STATES, MassFunction, PackedMass
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.progress import Progress, silent
@@ -116,10 +116,30 @@ def _lost_mass(pooled: Pooled, sources: Sequence[MassFunction]) -> bool:
 
 def contours(sources: Sequence[MassFunction]) -> Floats:
     """Return the plausibility of each state, a row for each source."""
+    members, masses, starts = _stacked(sources)
+    return np.add.reduceat(members * masses[:, None], starts)
+
+
+def pairwise_conflicts(sources: Sequence[MassFunction], progress: Progress = silent) -> Floats:
+    """Return m(∅) of the combination of every two sources."""
+    members, masses, starts = _stacked(sources)
+    limits.check_limit(len(masses) ** 2, TABLE_PAIRS, "pairs of focal sets", where="conflicts")
+    distinct, places = np.unique(members, axis=0, return_inverse=True)
+    distinct = distinct.T.astype(np.float32)
+    conflicts = np.empty((len(sources), len(sources)))
+    for row, own in enumerate(map(slice, starts, [*starts[1:], None])):
+        progress(row / len(sources), "Comparing the sources")
+        against = masses[own] @ (members[own].astype(np.float32) @ distinct == 0)
+        conflicts[row] = np.add.reduceat(against[places] * masses, starts)
+    return conflicts
+
+
+def _stacked(sources: Sequence[MassFunction]) -> tuple[Bools, Floats, Ints]:
+    """Return the members and masses of all the focal sets, and where each source's begin."""
     focal = [(row, *pair) for row, source in enumerate(sources) for pair in source.items()]
     rows, masks, masses = zip(*focal, strict=True)
-    shares = membership(masks, len(sources[0].frame)) * np.array(masses)[:, None]
-    return np.add.reduceat(shares, np.searchsorted(rows, np.arange(len(sources))))
+    starts = np.searchsorted(rows, np.arange(len(sources)))
+    return membership(masks, len(sources[0].frame)), np.array(masses), starts
 
 
 def _intersect(

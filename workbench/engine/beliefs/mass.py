@@ -265,15 +265,22 @@ def _subset_sums(table: Floats) -> Floats:
     return table
 
 
+def listed_sources(sources: Iterable[MassFunction]) -> list[MassFunction]:
+    """Return `sources` as a list of at least one mass function."""
+    listed = [] if isinstance(sources, MassFunction) else list(sources)
+    if not listed:
+        raise ModelError("sources", "a list of at least one mass function is needed")
+    for number, source in enumerate(listed, 1):
+        if not isinstance(source, MassFunction):
+            raise ModelError(f"source {number}", f"{source!r} is not a mass function")
+    return listed
+
+
 def on_one_frame(sources: Iterable[MassFunction]) -> list[MassFunction]:
     """Return `sources` with their states in the first one's order; refuse other frames."""
-    listed = list(sources)
-    if not listed:
-        raise ModelError("sources", "at least one is needed")
+    listed = listed_sources(sources)
+    frame = listed[0]._frame
     for index, source in enumerate(listed):
-        if not isinstance(source, MassFunction):
-            raise ModelError(f"source {index + 1}", f"{source!r} is not a mass function")
-        frame = listed[0]._frame
         if source._frame != frame:
             if odd := sorted(set(source._frame) ^ set(frame)):
                 raise ModelError(

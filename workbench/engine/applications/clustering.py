@@ -1,0 +1,186 @@
+"""How many events do some sources speak of, and which source speaks of which?
+
+Reference: Schubert's method, in section 6 of Smets, "Practical uses of belief functions" (1999).
+"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from numbers import Integral
+
+import numpy as np
+
+from workbench.engine import limits
+from workbench.engine.applications.grouping import Costs, exact_groupings, searched_groupings
+from workbench.engine.arrays import Floats
+from workbench.engine.beliefs.conjunction import contours, pairwise_conflicts, pool
+from workbench.engine.beliefs.mass import MassFunction, on_one_frame
+from workbench.engine.beliefs.operations import check_share
+from workbench.engine.beliefs.sets import masks_from, show_set
+from workbench.engine.errors import LimitError, ModelError
+from workbench.engine.progress import Progress, silent
+
+SOURCES = 5_000
+GROUPS = 100
+SPLIT_SOURCES = 8
+
+_FURTHER_GROUPS = 2
+_ROUNDING = 1e-9
+# Strays may carry a third of an average group's evidence, and a fifteenth of the whole at most.
+_STRAY_SHARE = 1 / 3
+_STRAY_GROUPS = 5
+_LONGEST_LEAD = 5.0
+
+Groups = list[list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Grouping:
+    """Groups of the sources' indices, and each group's weight of conflict, −log(1 − m(∅))."""
+
+    groups: Groups
+    weights: list[float]
+
+    @property
+    def conflicts(self) -> list[float]:
+        """Each group's m(∅)."""
+        return [0.0 - math.expm1(-weight) for weight in self.weights]
+
+    @property
+    def weight(self) -> float:
+        """The total weight of conflict, which the search makes least."""
+        return sum(self.weights)
+
+    @property
+    def conflict_sum(self) -> float:
+        """The plain sum of m(∅), as in the paper's table 7. It saturates with many sources."""
+        return sum(self.conflicts)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Clustering(Grouping):
+    """The chosen grouping.
+
+    `curve` has the best grouping found into 1, 2, … groups, and `tolerable` the weight of
+    conflict that each may have. `pairwise` has m(∅) for every two sources. `events` names the
+    most plausible states in each group, or ∅ if the group conflicts totally.
+    """
+
+    curve: list[Grouping]
+    tolerable: list[float]
+    pairwise: Floats
+    events: list[str]
+    exact: bool
+
+
+def cluster_sources(
+    sources: Iterable[MassFunction],
+    *,
+    groups: int | None = None,
+    tolerance: float | None = None,
+    seed: int | None = 0,
+    progress: Progress = silent,
+) -> Clustering:
+    """Split sources into the groups that conflict least.
+
+    `groups` fixes their number. Otherwise it is the least whose overall conflict,
+    1 − Π (1 − m(∅)), is within `tolerance`, or by default within `default_tolerance`.
+    """
+    listed = _checked(sources, groups, tolerance)
+    progress(0.0, "Comparing the sources")
+    costs, plausibilities = Costs(listed), contours(listed)
+    curve: list[Grouping] = []
+    tolerable: list[float] = []
+    chosen = groups
+
+    def tick() -> None:
+        goal = (chosen or len(curve) + _FURTHER_GROUPS) + _FURTHER_GROUPS
+        progress(len(curve) / goal, f"Trying {len(curve) + 1} groups")
+
+    weigh = _weigher(listed, lambda fraction, step: tick())
+    search = exact_groupings(costs) if costs.can_try_all else searched_groupings(costs, seed, tick)
+    for size, labels in enumerate(search, 1):
+        members = sorted(np.flatnonzero(labels == group).tolist() for group in range(size))
+        curve.append(weigh(members))
+        if tolerance is None:
+            tolerable.append(default_tolerance(plausibilities, size))
+        else:
+            tolerable.append(-math.log1p(-tolerance) if tolerance < 1 else math.inf)
+        if chosen is None and curve[-1].weight <= tolerable[-1] + _ROUNDING:
+            chosen = size
+        if chosen and size >= chosen + _FURTHER_GROUPS:
+            break
+        if not chosen and size >= GROUPS:
+            raise LimitError("counting sources", f"{GROUPS} groups still conflict too much")
+    best = curve[(chosen or len(curve)) - 1]
+    pairwise = pairwise_conflicts(listed, lambda fraction, step: tick())
+    events = [_likeliest(plausibilities[group], listed[0].frame) for group in best.groups]
+    return Clustering(
+        best.groups, best.weights, curve, tolerable, pairwise, events, costs.can_try_all
+    )
+
+
+def default_tolerance(plausibilities: Floats, groups: int) -> float:
+    """Return the tolerable weight of conflict, from each source's plausibility of each state.
+
+    In a source's canonical decomposition, −log Pl(ω) is the summed weight of the simple
+    supports that exclude ω. Those that exclude its most plausible state are conflict that it
+    brings to any group, so all of that is tolerated. The further weight against the other
+    states is its evidence, of which a small share may point astray.
+    """
+    best = plausibilities.max(axis=1)
+    others = plausibilities < best[:, None] * (1 - _ROUNDING)
+    rival = plausibilities.sum(axis=1, where=others) / np.maximum(others.sum(axis=1), 1)
+    leads = -np.log(np.maximum(rival / best, math.exp(-_LONGEST_LEAD)))
+    evidence = leads.sum(where=others.any(axis=1))
+    return float(evidence * _STRAY_SHARE / max(groups, _STRAY_GROUPS) - np.log(best).sum())
+
+
+def two_way_splits(sources: Iterable[MassFunction]) -> list[Grouping]:
+    """Return all the sources together, then every split in two: the paper's table 7."""
+    listed = _checked(sources, None, None)
+    limits.check_limit(len(listed), SPLIT_SOURCES, "sources", where="list of all splits")
+    weigh, everyone = _weigher(listed, silent), list(range(len(listed)))
+    splits = [[everyone]] + [
+        [list(first), [index for index in everyone if index not in first]]
+        for size in reversed(range((len(listed) + 1) // 2, len(listed)))
+        for first in combinations(everyone, size)
+        if 2 * size > len(listed) or 0 in first
+    ]
+    return [weigh(split) for split in splits]
+
+
+def _checked(
+    sources: Iterable[MassFunction], groups: int | None, tolerance: float | None
+) -> list[MassFunction]:
+    where, listed = "counting sources", on_one_frame(sources)
+    limits.check_limit(len(listed), SOURCES, "sources", where=where)
+    most = min(len(listed), GROUPS)
+    if groups is not None and not (isinstance(groups, Integral) and 1 <= groups <= most):
+        raise ModelError(where, f"the number of groups must be from 1 to {most}, not {groups!r}")
+    if tolerance is not None:
+        check_share(tolerance, "the tolerable conflict", where=where)
+    for number, source in enumerate(listed, 1):
+        if source.is_pseudo or not any(mask for mask, _ in source.items()):
+            raise ModelError(f"source {number}", "it has a negative mass, or only conflict")
+    return listed
+
+
+def _weigher(sources: Sequence[MassFunction], progress: Progress) -> Callable[[Groups], Grouping]:
+    """Return the function that gives groups their exact weights, and remembers them."""
+
+    @cache
+    def weight_of(group: tuple[int, ...]) -> float:
+        pooled = pool([sources[index] for index in group], progress)
+        return 0.0 - pooled.log_survival if pooled.conflict else 0.0
+
+    return lambda groups: Grouping(groups, [weight_of(tuple(group)) for group in groups])
+
+
+def _likeliest(plausibilities: Floats, frame: tuple[str, ...]) -> str:
+    with np.errstate(divide="ignore"):
+        logs = np.log(plausibilities).sum(axis=0)
+    tied = np.isfinite(logs) & (logs >= logs.max() - _ROUNDING)
+    return show_set(masks_from(tied[np.newaxis])[0], frame)

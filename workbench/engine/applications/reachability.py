@@ -1,0 +1,84 @@
+"""The hot loops of retrieval: random graphs in which each link and assumption may hold."""
+
+import numpy as np
+
+from workbench.engine.arrays import Bools, Floats, Ints, Words
+from workbench.engine.kernels import kernel
+
+
+@kernel
+def toss(chances: Floats, state: Words, coins: Words) -> None:
+    """Fill each row of `coins` with bits that are set with that row's chance.
+
+    Each bit compares a random binary fraction with the chance, digit by digit, until they
+    differ. `state` has a SplitMix64 counter for each column.
+    """
+    width = coins.shape[1]
+    undecided = np.empty(width, np.uint64)
+    for row in range(len(chances)):
+        rest, left = chances[row], np.uint64(1)
+        undecided[:] = ~np.uint64(0)
+        coins[row] = 0
+        while left and rest > 0:
+            rest *= 2
+            digit = ~np.uint64(0) if rest >= 1 else np.uint64(0)
+            rest -= 1 if rest >= 1 else 0
+            left = np.uint64(0)
+            for word in range(width):
+                state[word] += np.uint64(0x9E3779B97F4A7C15)
+                bits = state[word]
+                bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+                bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+                bits ^= bits >> np.uint64(31)
+                coins[row, word] |= undecided[word] & digit & ~bits
+                undecided[word] &= ~(digit ^ bits)
+                left |= undecided[word]
+
+
+@kernel
+def spread(starts: Ints, heads: Ints, holds: Words, reached: Words) -> None:
+    """Pass each document's bits along the links that hold, until nothing changes.
+
+    Document d's links are those from `starts[d]` up to `starts[d + 1]`.
+    """
+    waiting = np.ones(len(reached), np.bool_)
+    while waiting.any():
+        for tail in range(len(reached)):
+            if waiting[tail]:
+                waiting[tail] = False
+                for link in range(starts[tail], starts[tail + 1]):
+                    head, news = heads[link], np.uint64(0)
+                    for word in range(reached.shape[1]):
+                        new = reached[tail, word] & holds[link, word] & ~reached[head, word]
+                        reached[head, word] |= new
+                        news |= new
+                    if news:
+                        waiting[head] = True
+
+
+@kernel
+def redraw_causes(starts: Ints, tails: Ints, wanted: Bools, holds: Bools) -> None:
+    """Set each cause to `wanted`, unless its document would then have no argument left.
+
+    Document d's causes are those from `starts[d]` up to `starts[d + 1]`. A cause is a link
+    from its tail or, where the tail is −1, the document's own assumption.
+    """
+    seen = np.full(len(starts), -1)
+    queue = np.empty(len(starts), np.int64)
+    for document in range(len(starts) - 1):
+        for cause in range(starts[document], starts[document + 1]):
+            proven = wanted[cause] or not holds[cause]
+            holds[cause] = wanted[cause]
+            queue[0], seen[document] = document, cause
+            done, queued = 0, 1
+            while done < queued and not proven:
+                for other in range(starts[queue[done]], starts[queue[done] + 1]):
+                    tail = tails[other]
+                    if holds[other] and tail < 0:
+                        proven = True
+                    elif holds[other] and seen[tail] != cause:
+                        queue[queued], seen[tail] = tail, cause
+                        queued += 1
+                done += 1
+            if not proven:
+                holds[cause] = True
