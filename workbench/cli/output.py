@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -67,6 +68,7 @@ def marginal_json(marginal: MassFunction) -> dict[str, object]:
 
     frame = marginal.frame
     focal = sorted(marginal.items(), key=lambda pair: set_order(pair[0]))
+    records = marginal.records if isinstance(marginal, Marginal) else math.inf
     return {
         "masses": [{"set": states_of(mask, frame), "mass": mass} for mask, mass in focal],
         "bel": {state: marginal.bel([state]) for state in frame},
@@ -74,4 +76,5 @@ def marginal_json(marginal: MassFunction) -> dict[str, object]:
         "betp": marginal.betp(),
         "standard_error": marginal.standard_error if isinstance(marginal, Marginal) else 0.0,
         "pseudo_belief": marginal.is_pseudo,
+        "records": records if records < math.inf else None,
     }

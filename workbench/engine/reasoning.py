@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
 from workbench.engine import limits
 from workbench.engine.beliefs.sets import masks_from
@@ -20,12 +20,28 @@ from workbench.engine.records.dataset import Dataset
 from workbench.engine.results import Marginal, Method, Result
 
 if TYPE_CHECKING:
+    from workbench.engine.inference.plan import Plan
     from workbench.engine.inference.reasoner import Asked
 
+# The scopes whose marginals are wanted, or None for every variable's.
+Targets: TypeAlias = tuple[Scope, ...] | None
 METHODS = dict.fromkeys(("auto", "exact", "sampled"))
 JOINT_CONFIGURATIONS = 1 << 14
 # A statement on more configurations than this is answered through a yes-or-no variable.
 _LISTED_STATEMENT = 256
+
+
+class Settings(TypedDict, total=False):
+    """How to answer a question to a network.
+
+    By default the result is exact where that is affordable within `memory` bytes, and
+    otherwise sampled. Without a `seed`, sampling gives the same result every time.
+    """
+
+    method: Asked
+    seed: int | None
+    memory: int
+    progress: Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,29 +59,20 @@ def infer(
     findings: Findings = None,
     *,
     query: str | Iterable[str] | None = None,
-    method: Asked = "auto",
-    seed: int | None = None,
-    memory: int = limits.MEMORY_BYTES,
-    progress: Progress = silent,
+    **settings: Unpack[Settings],
 ) -> Result:
     """Return the marginals of the `query` variables, or of all, given the findings.
 
-    A network's result is exact where that is affordable within `memory` bytes, and
-    otherwise sampled. Its plan is kept, so the next call pays only for propagation.
+    A network's plan is kept, so the next call pays only for propagation.
     """
-    targets = None if query is None else tuple((each,) for each in _scope(source, query))
-    return _answer(source, findings, targets, method, seed, memory, progress)
+    return _answer(source, findings, _targets(source, query), **settings)
 
 
 def joint_marginal(
     source: Network | Dataset,
     names: Iterable[str],
     findings: Findings = None,
-    *,
-    method: Asked = "auto",
-    seed: int | None = None,
-    memory: int = limits.MEMORY_BYTES,
-    progress: Progress = silent,
+    **settings: Unpack[Settings],
 ) -> Marginal:
     """Return the marginal of several variables together, on states such as `(yes, wet)`."""
     scope = _scope(source, names)
@@ -73,18 +80,14 @@ def joint_marginal(
         raise ModelError("joint query", "it needs at least one variable")
     name = scope_name(scope)
     limits.check_limit(configuration_count(scope), JOINT_CONFIGURATIONS, "states", where=name)
-    return _answer(source, findings, (scope,), method, seed, memory, progress)[name]
+    return _answer(source, findings, (scope,), **settings)[name]
 
 
 def ask(
     source: Network | Dataset,
     statement: str,
     findings: Findings = None,
-    *,
-    method: Asked = "auto",
-    seed: int | None = None,
-    memory: int = limits.MEMORY_BYTES,
-    progress: Progress = silent,
+    **settings: Unpack[Settings],
 ) -> Answer:
     """Return Bel and Pl of a statement in the rule language."""
     rule = Rule(statement)
@@ -96,7 +99,7 @@ def ask(
     else:
         definitions, holds = (_definition(rule, scope, source),), 1
         scope = definitions[0].scope[-1:]
-    result = _answer(source, findings, (scope,), method, seed, memory, progress, definitions)
+    result = _answer(source, findings, (scope,), definitions, **settings)
     marginal = result[scope_name(scope)]
     inside = {mask: mass for mask, mass in marginal.items() if not mask & ~holds}
     meeting = {mask: mass for mask, mass in marginal.items() if mask & holds}
@@ -109,17 +112,16 @@ def describe_plan(
     findings: Findings = None,
     *,
     query: str | Iterable[str] | None = None,
-    method: Asked = "auto",
-    memory: int = limits.MEMORY_BYTES,
-    progress: Progress = silent,
+    **settings: Unpack[Settings],
 ) -> str:
     """Say how `infer` answers this, and what each way would cost."""
     from workbench.engine.inference.description import describe
-    from workbench.engine.inference.reasoner import Query, reasoner_for
 
-    targets = None if query is None else tuple((each,) for each in _scope(network, query))
-    reasoner = reasoner_for(network, memory)
-    return describe(*reasoner.answer(Query(reasoner.hear(findings), targets, method, 0, progress)))
+    return describe(*_on_network(network, findings, _targets(network, query), (), **settings))
+
+
+def _targets(source: Network | Dataset, query: str | Iterable[str] | None) -> Targets:
+    return None if query is None else tuple((each,) for each in _scope(source, query))
 
 
 def _scope(source: Network | Dataset, names: str | Iterable[str]) -> Scope:
@@ -137,26 +139,35 @@ def _definition(rule: Rule, scope: Scope, source: Network | Dataset) -> Relation
 def _answer(
     source: Network | Dataset,
     findings: Findings,
-    targets: tuple[Scope, ...] | None,
-    method: Asked,
-    seed: int | None,
-    memory: int,
-    progress: Progress,
+    targets: Targets,
     definitions: Sequence[Relation] = (),
+    **settings: Unpack[Settings],
 ) -> Result:
-    look_up(method, METHODS, where="query", kind="method")
-    if isinstance(source, Dataset):
-        evidence = (*evidence_from(findings, source.by_name), *definitions)
-        everything = [(each,) for each in source.variables]
-        return infer_from_data(
-            source, evidence, everything if targets is None else targets, progress
-        )
+    if isinstance(source, Network):
+        return _on_network(source, findings, targets, definitions, **settings)[0]
+    evidence = (*evidence_from(findings, source.by_name), *definitions)
+    scopes = [(each,) for each in source.variables] if targets is None else targets
+    return infer_from_data(source, evidence, scopes, settings.get("progress", silent))
+
+
+def _on_network(
+    network: Network,
+    findings: Findings,
+    targets: Targets,
+    definitions: Sequence[Relation],
+    *,
+    method: Asked = "auto",
+    seed: int | None = None,
+    memory: int = limits.MEMORY_BYTES,
+    progress: Progress = silent,
+) -> tuple[Result, Plan]:
     # Plain data need no compiled kernels, which take a while to import.
     import workbench.engine.inference.reasoner as on_networks
 
-    reasoner = on_networks.reasoner_for(source, memory)
+    look_up(method, METHODS, where="query", kind="method")
+    reasoner = on_networks.reasoner_for(network, memory)
     heard = [*reasoner.hear(findings), *map(on_networks.Heard.of, definitions)]
-    return reasoner.answer(on_networks.Query(heard, targets, method, seed or 0, progress))[0]
+    return reasoner.answer(on_networks.Query(heard, targets, method, seed or 0, progress))
 
 
 def warm_up(progress: Progress = silent) -> None:

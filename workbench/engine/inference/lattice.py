@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.beliefs.sets import intersection_closure, membership
+from workbench.engine.network.variable import singleton_masks
 
 MOST_SETS = 2_047
 # A mass this small beside the commonalities that it came from is their rounding error.
@@ -21,7 +22,7 @@ class Lattice:
 
     def __init__(self, sets: tuple[int, ...], size: int) -> None:
         self.sets, self.size = sets, size
-        self.precise = all(mask == 1 << at for at, mask in enumerate(sets))
+        self.precise = sets == singleton_masks(size)
         self._moebius: Floats | None = None
         self.weights = self.meeting((1 << size) - 1)
 
@@ -81,7 +82,7 @@ def lattice_of(sets: tuple[int, ...], size: int) -> Lattice:
 @lru_cache(maxsize=256)
 def precise_lattice(size: int) -> Lattice:
     """Return the lattice of a variable that always has a single state."""
-    return Lattice(tuple(1 << state for state in range(size)), size)
+    return Lattice(singleton_masks(size), size)
 
 
 def closure_of(masks: Iterable[int], size: int) -> Lattice:

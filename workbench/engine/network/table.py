@@ -167,7 +167,10 @@ class Table:
             raise ModelError(self._where, f"it needs {self.row_count} rows of {len(sets)} masses")
         if self.support is not None and self.support.shape != (self.row_count,):
             raise ModelError(self._where, "it needs one count of records for each row")
-        sound = (abs(self.masses.sum(axis=1) - 1) <= SUM_TOLERANCE) & (self.masses >= 0).all(axis=1)
+        misses = abs(self.masses.sum(axis=1) - 1)
+        if misses.max() <= SUM_TOLERANCE and self.masses.min() >= 0:
+            return
+        sound = (misses <= SUM_TOLERANCE) & (self.masses >= 0).all(axis=1)
         for row in np.flatnonzero(~sound):
             check_masses(self.masses[row].tolist(), where=self.describe_row(int(row)))
 

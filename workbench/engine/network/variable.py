@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import TypeAlias
@@ -9,6 +10,12 @@ from typing import TypeAlias
 from workbench.engine.beliefs.mass import check_frame
 from workbench.engine.beliefs.sets import SetLike, format_set, full_mask, mask_of
 from workbench.engine.errors import ModelError
+
+
+@lru_cache(maxsize=256)
+def singleton_masks(size: int) -> tuple[int, ...]:
+    """Return the mask of each of `size` states."""
+    return tuple(1 << index for index in range(size))
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +47,7 @@ class Variable:
     @property
     def singletons(self) -> tuple[int, ...]:
         """The mask of each state."""
-        return tuple(1 << index for index in range(len(self.states)))
+        return singleton_masks(len(self.states))
 
     def mask(self, states: SetLike) -> int:
         """Return the mask of some states, given by name or as typed text."""

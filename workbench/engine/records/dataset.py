@@ -41,7 +41,7 @@ class JointColumn:
         read_only(self.bits)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Dataset:
     """Records, each the intersection of its cells.
 

@@ -1,0 +1,140 @@
+"""`workbench infer`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from workbench.cli.data_options import DataOptions, data_options
+from workbench.cli.options import (
+    FILE,
+    findings_option,
+    json_option,
+    overwrite_option,
+    protect_inputs,
+    seed_option,
+)
+from workbench.cli.output import showing_progress
+from workbench.engine import limits
+from workbench.engine.errors import WorkbenchError, look_up
+
+if TYPE_CHECKING:
+    from workbench.engine.inference.reasoner import Asked
+    from workbench.engine.network.findings import AnyFinding
+    from workbench.engine.network.network import Network
+    from workbench.engine.progress import Progress
+    from workbench.engine.records.dataset import Dataset
+    from workbench.engine.records.labelling import Labelled
+
+
+@click.command()
+@click.argument("file", metavar="MODEL-or-DATA", type=FILE)
+@findings_option
+@click.option("--scenario", metavar="NAME", help="Add the findings saved under this name.")
+@click.option("-q", "--query", multiple=True, metavar="VARIABLE", help="List only these.")
+@click.option("--joint", is_flag=True, help="Also give the joint marginal of the -q variables.")
+@click.option("--ask", "statements", multiple=True, metavar="RULE", help="Give its Bel and Pl.")
+@click.option("--masses", is_flag=True, help="List the focal sets, with m, Bel, Pl and Q.")
+@click.option("--method", type=click.Choice(["auto", "exact", "sampled"]), default="auto")
+@click.option(
+    "--memory",
+    type=click.IntRange(min=1),
+    default=limits.MEMORY_BYTES >> 20,
+    show_default=True,
+    metavar="MB",
+    help="Past this budget a model is sampled.",
+)
+@click.option("--explain", is_flag=True, help="Print the plan, with the price of each way.")
+@click.option("--tosses", is_flag=True, help="Label data by coin tosses, not expected values.")
+@click.option("--labelled", "copy_path", type=FILE, help="Save the labelled copy of the data.")
+@overwrite_option
+@seed_option
+@json_option
+@data_options
+def infer(
+    file: Path,
+    findings: tuple[str, ...],
+    scenario: str | None,
+    query: tuple[str, ...],
+    joint: bool,
+    statements: tuple[str, ...],
+    masses: bool,
+    method: Asked,
+    memory: int,
+    explain: bool,
+    tosses: bool,
+    copy_path: Path | None,
+    overwrite: bool,
+    seed: int | None,
+    as_json: bool,
+    reading: DataOptions,
+) -> None:
+    """Give each variable's belief and plausibility, from a model or from data."""
+    from workbench.cli.beliefs import Beliefs, print_beliefs, print_beliefs_json
+    from workbench.engine import reasoning
+    from workbench.engine.network.network import Network
+
+    protect_inputs(copy_path, file, overwrite=overwrite)
+    source = _open(file, reading)
+    if isinstance(source, Network) and (tosses or copy_path):
+        raise WorkbenchError(str(file), "--tosses and --labelled need data, and this is a model")
+    given = [*_saved_findings(source, scenario), *findings]
+    with showing_progress() as progress:
+        how = reasoning.Settings(method=method, seed=seed, memory=memory << 20, progress=progress)
+        beliefs = Beliefs(reasoning.infer(source, given, query=query or None, **how))
+        if isinstance(source, Network):
+            if explain:
+                beliefs.plan = reasoning.describe_plan(source, given, query=query or None, **how)
+        elif given or copy_path:
+            labelled = _label(source, given, tosses, seed, copy_path, progress)
+            beliefs.labelling = {
+                what: getattr(labelled, what) for what in ("dropped", "relabelled", "unrecorded")
+            }
+            if tosses:
+                source, given = labelled.data, []
+                beliefs.result = reasoning.infer(source, query=query or None, **how)
+                beliefs.result.log_plausibility = -math.log1p(labelled.dropped / source.total)
+        if joint:
+            beliefs.joint[" × ".join(query)] = reasoning.joint_marginal(source, query, given, **how)
+        beliefs.answers = {text: reasoning.ask(source, text, given, **how) for text in statements}
+    if as_json:
+        print_beliefs_json(beliefs)
+    else:
+        print_beliefs(beliefs, masses=masses or joint)
+
+
+def _open(file: Path, reading: DataOptions) -> Network | Dataset:
+    from workbench.files.data.suffixes import DATA_SUFFIXES
+    from workbench.files.models.formats import load
+
+    return reading.load(file) if file.suffix.lower() in DATA_SUFFIXES else load(file)
+
+
+def _saved_findings(source: Network | Dataset, name: str | None) -> tuple[AnyFinding, ...]:
+    from workbench.engine.network.network import Network
+
+    if name is None:
+        return ()
+    saved = {each.name: each for each in source.scenarios} if isinstance(source, Network) else {}
+    return look_up(name, saved, where="--scenario", kind="scenario").findings
+
+
+def _label(
+    data: Dataset,
+    findings: Sequence[AnyFinding | str],
+    tosses: bool,
+    seed: int | None,
+    copy_path: Path | None,
+    progress: Progress,
+) -> Labelled:
+    from workbench.engine.records.labelling import label
+    from workbench.files.data.writing import write_data
+
+    labelled = label(data, findings, tosses=tosses, seed=seed, progress=progress)
+    if copy_path:
+        write_data(labelled.data, copy_path, progress=progress)
+    return labelled

@@ -1,0 +1,69 @@
+"""`workbench sample`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from workbench.cli.options import (
+    FILE,
+    findings_option,
+    json_option,
+    overwrite_option,
+    protect_inputs,
+    seed_option,
+)
+from workbench.cli.output import note, print_json, showing_progress
+from workbench.engine.progress import portion
+
+if TYPE_CHECKING:
+    from workbench.engine.records.sampling import SamplerName
+
+
+@click.command()
+@click.argument("model", type=FILE)
+@click.option("-n", "records", type=click.IntRange(min=1), required=True, help="How many records.")
+@click.option("-o", "--output", type=FILE, required=True, help="A CSV, TSV, Excel or Parquet file.")
+@findings_option
+@click.option(
+    "--sampler",
+    type=click.Choice(["exact", "rejection", "signed_marks"]),
+    default="exact",
+    help="The last two are Kłopotek's own, for teaching.",
+)
+@seed_option
+@overwrite_option
+@json_option
+def sample(
+    model: Path,
+    records: int,
+    output: Path,
+    findings: tuple[str, ...],
+    sampler: SamplerName,
+    seed: int | None,
+    overwrite: bool,
+    as_json: bool,
+) -> None:
+    """Draw records from a model."""
+    from workbench.engine.records.sampling import draw
+    from workbench.engine.records.wording import size_of
+    from workbench.files.data.writing import check_writable, write_data
+    from workbench.files.models.formats import load
+
+    protect_inputs(output, model, overwrite=overwrite)
+    check_writable(output, records)
+    network = load(model)
+    with showing_progress() as progress:
+        drawing = portion(progress, 0.0, 0.5)
+        drawn = draw(
+            network, records, seed=seed, findings=findings, sampler=sampler, progress=drawing
+        )
+        write_data(drawn.data, output, progress=portion(progress, 0.5, 1.0))
+    for text in drawn.notes:
+        note(text)
+    if as_json:
+        print_json({"records": len(drawn.data), "file": str(output), "notes": drawn.notes})
+    else:
+        click.echo(f"Wrote {size_of(drawn.data)} to {output}.")
