@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from workbench.engine.formatting import counted, percent
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress
 from workbench.engine.validation.comparison import Comparison, VariableComparison
@@ -17,7 +18,6 @@ from workbench.reports.validation_figures import (
     influences_drawing,
     overview_drawing,
 )
-from workbench.reports.wording import counted
 
 _MOST_DRAWN, _MOST_DETAILED, _MOST_SETS, _MOST_LINES = 500, 100, 16, 20
 
@@ -119,7 +119,7 @@ def details_section(comparison: Comparison, progress: Progress) -> Iterator[Bloc
         yield Heading("Model and data, side by side", 2)
         yield Paragraph(
             "Bars are solid to Bel and lighter to Pl, with a tick at BetP. Thin lines and "
-            f"brackets give {wording.percent(1 - comparison.alpha)} confidence intervals."
+            f"brackets give {percent(1 - comparison.alpha)} confidence intervals."
             f"{_cut_short(_MOST_DETAILED, len(variables), 'worst')}",
             caption=True,
         )

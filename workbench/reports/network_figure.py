@@ -17,7 +17,7 @@ from workbench.reports.sheet import TEXT_WIDTH, Drawing, Sheet, Type
 _NAME = Type(20.0)
 _WIDEST_NAME, _PADDING, _NODE_HEIGHT = 260.0, 14.0, 44.0
 _LARGEST_SCALE, _LEGIBLE_SCALE = 0.42, 0.3
-_TALLEST, _MARGIN, _LEGEND_HEIGHT = 420.0, 2.0, 22.0
+_TALLEST, _MARGIN, _LEGEND_HEIGHT = 420.0, 4.0, 22.0
 _SIGNS = {Verdict.AGREES: "✓", Verdict.DISAGREES: "✗", Verdict.TOO_FEW: "?"}
 _TINTS = {Verdict.AGREES: "#e7f4ef", Verdict.DISAGREES: "#fbe3d2", Verdict.TOO_FEW: style.WASH}
 
@@ -95,4 +95,4 @@ def _legend(
 ) -> None:
     entries = [f"{_SIGNS[each]} {each}" for each in Verdict if each in verdicts.values()]
     entries += ["⬡ relation"] if network.relations else []
-    sheet.text(centre, y, " ".join(entries), Type(7.5, colour=style.MUTED), "centre")
+    sheet.text(centre, y, "\N{EM SPACE}".join(entries), Type(7.5, colour=style.MUTED), "centre")

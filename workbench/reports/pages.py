@@ -16,6 +16,8 @@ from workbench.reports.tables import TextTable
 _PAGE = (595.0, 842.0)
 _LEFT, _TOP, _BOTTOM = (_PAGE[0] - TEXT_WIDTH) / 2, 52.0, _PAGE[1] - 56.0
 _LEADING, _CELL_PADDING, _FACT_WIDTH, _MOST_CELL_LINES = 1.45, 4.0, 70.0, 6
+# A table with no more rows than this is kept on one page.
+_SHORT_TABLE = 14
 _BODY, _CAPTION, _CELL = Type(9.0), Type(7.5, colour=style.MUTED), Type(7.0)
 _HEADER = Type(7.0, bold=True, colour=style.MUTED)
 _HEADINGS = {1: Type(17.0, bold=True), 2: Type(12.0, bold=True), 3: Type(9.5, bold=True)}
@@ -37,9 +39,12 @@ class _Strip:
 def write_pages(path: Path, title: str, blocks: Sequence[Block], progress: Progress) -> None:
     """Write the PDF file. Call it inside `figure_style()`."""
     strips: list[_Strip] = []
-    for block in blocks:
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         progress(0, "Laying out the report")
-        strips += _strips(block)
+        made = _strips(block)
+        if isinstance(block, Drawing) and isinstance(following, TextTable):
+            made = [replace(strip, sticky=True) for strip in made]
+        strips += made
     pages = _paginated(strips)
     footer = _CAPTION.elided(title, TEXT_WIDTH - 90)
     with PdfPages(path, metadata={"Title": title, "Creator": "Belief Workbench"}) as pdf:
@@ -93,7 +98,7 @@ def _strips(block: Block) -> list[_Strip]:
             lines = _lines(text, _CAPTION if caption else _BODY, sticky=caption)
             return [*lines, _Strip(5, sticky=caption)]
         case Banner():
-            return [_Strip(4), *_banner(block), _Strip(9)]
+            return [_Strip(4, sticky=True), *_banner(block), _Strip(9)]
         case Facts(pairs):
             return [*(strip for pair in pairs.items() for strip in _fact(*pair)), _Strip(6)]
         case Drawing(_, height, draw):
@@ -156,7 +161,8 @@ def _table(table: TextTable) -> list[_Strip]:
         if following and not following[0]:
             strips.append(replace(row, sticky=True, header=header, height=row.height - 3))
         else:
-            strips.append(replace(_under(row, _rule), header=header))
+            whole = following is not None and len(table.rows) <= _SHORT_TABLE
+            strips.append(replace(_under(row, _rule), header=header, sticky=whole))
     return strips
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.engine.formatting import format_share
+from workbench.engine.formatting import format_count, format_p_value, format_share
 from workbench.engine.validation.comparison import Comparison
 from workbench.engine.validation.estimates import MEASURES, Estimate, SetComparison
 from workbench.engine.validation.explanation import Explanation, Influence, Outcome
 from workbench.engine.validation.sweep import Sweep
-from workbench.reports.wording import format_count, format_p_value
 
 NO_FINDING = "(no finding)"
 _ROUNDING = 1e-10

@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from workbench.engine.formatting import format_share
+from workbench.engine.formatting import (
+    counted,
+    format_count,
+    format_p_value,
+    format_share,
+    listed,
+    percent,
+)
 from workbench.engine.network.findings import AnyFinding
 from workbench.engine.validation.comparison import Comparison, VariableComparison
 from workbench.engine.validation.explanation import Explanation
@@ -13,34 +20,6 @@ TRAINING_NOTE = (
     "The model was fitted to these very records, so agreement with them is not validation. "
     "Hold some records out, or compare with new ones."
 )
-_MOST_NAMES = 5
-
-
-def format_count(count: float) -> str:
-    """Show a number of records, which uncertain findings make fractional."""
-    return f"{count:,.0f}" if count >= 100 or count == round(count) else f"{count:.3g}"
-
-
-def format_p_value(p_value: float) -> str:
-    """Show a p-value without claiming digits that the test does not have."""
-    return "< 0.0001" if p_value < 0.0001 else f"{p_value:.4f}"
-
-
-def percent(share: float) -> str:
-    """Return `5%` for 0.05."""
-    return f"{share * 100:.6g}%"
-
-
-def counted(count: float, thing: str) -> str:
-    """Return `1 record` or `5,000 records`."""
-    return f"{format_count(count)} {thing}{'' if count == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    """Return `A, B and C`, cutting a long list short."""
-    if len(names) > _MOST_NAMES:
-        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def findings_text(findings: Sequence[AnyFinding]) -> str:
@@ -150,7 +129,7 @@ def sweep_summary(sweep: Sweep) -> str:
         f"{percent(sweep.alpha)} level, allowing for {counted(sweep.comparisons, 'comparison')}."
     )
     if any(trial.disagreeing and not trial.finding for trial in sweep.trials):
-        text += " They part with no finding."
+        text += " They also differ before any finding."
     if sweep.skipped:
         skipped = listed([str(finding) for finding in sweep.skipped])
         text += f" Nothing was left to compare under {skipped}."
@@ -186,7 +165,7 @@ def explanation_summary(explanation: Explanation) -> str:
     weakened = "withdrawn" if rate == 1 else f"discounted by {percent(rate)}"
     text = f"Each line shows the result with that one source {weakened}, the largest change first."
     if explanation.idle:
-        text += f" Left out, as having no bearing: {counted(explanation.idle, 'source')}."
+        text += f" {counted(explanation.idle, 'more source')} can have no bearing."
     outcomes = [explanation.outcome, *(i.outcome for i in explanation.influences if i.outcome)]
     if any(each.sampled for each in outcomes):
         error = max(each.standard_error for each in outcomes)

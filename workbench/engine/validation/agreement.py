@@ -5,6 +5,7 @@ times are pooled, and what is too rare even then gets an exact test of its own, 
 records which the model rules out are never lost in a large cell.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ LEAST_EXPECTED = 5.0
 LEAST_RECORDS = 30.0
 # Where both tests apply, the rarest sets get this share of the significance level.
 _RARE_SHARE = 0.05
+# Corrections for many comparisons lean on the far tail, where small counts make Pearson's
+# p-values half of what they should be. There the likelihood ratio has to concur.
+_FAR_TAIL = 0.01
 
 
 class Agreement(NamedTuple):
@@ -117,10 +121,13 @@ def _pearson(cells: list[_Cell]) -> float:
     scale = sum(cell.data / cell.noise for cell in cells) / sum(cell.expected for cell in cells)
     if not scale:
         return 1.0
-    statistic = sum(
-        (cell.data - scale * cell.model) ** 2 / (scale * cell.model * cell.noise) for cell in cells
-    )
-    return float(chdtrc(len(cells) - 1, statistic))
+    counts = [(cell.data / cell.noise, scale * cell.expected) for cell in cells]
+    statistic = sum((seen - expected) ** 2 / expected for seen, expected in counts)
+    p_value = float(chdtrc(len(cells) - 1, statistic))
+    if p_value >= _FAR_TAIL:
+        return p_value
+    ratio = 2 * sum(seen * math.log(seen / expected) for seen, expected in counts if seen)
+    return min(max(p_value, float(chdtrc(len(cells) - 1, ratio))), _FAR_TAIL)
 
 
 def _excess(cell: _Cell) -> float:

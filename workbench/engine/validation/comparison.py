@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from workbench.engine.beliefs.distance import jousselme_distance
 from workbench.engine.errors import DataError, TotalConflictError, look_up
@@ -16,6 +17,9 @@ from workbench.engine.results import Marginal, Result
 from workbench.engine.validation.agreement import agreement, holm
 from workbench.engine.validation.estimates import SetComparison, side_by_side
 from workbench.engine.validation.verdicts import ALPHA, Verdict, check_alpha, overall, verdict_of
+
+# Each changed finding asks again, and a million records take a while.
+_fingerprints: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -163,4 +167,8 @@ def compare_results(
 
 def is_training_data(network: Network, data: Dataset) -> bool:
     """Say whether `network` was fitted to these very records."""
-    return network.training is not None and network.training.fingerprint == fingerprint(data)
+    if network.training is None:
+        return False
+    if data not in _fingerprints:
+        _fingerprints[data] = fingerprint(data)
+    return network.training.fingerprint == _fingerprints[data]

@@ -66,6 +66,8 @@ def _measures(marginal: Marginal, masks: list[int], z: float) -> list[Measures]:
     same = inside & (shared == asked.sum(axis=1, keepdims=True))
     scores = np.array([same, inside, shared > 0, shared / sizes], float)
     table = np.stack(_wilson(marginal, scores, z), axis=-1).swapaxes(0, 1)
+    # Whatever the records, the whole frame's Bel, Pl and BetP are 1.
+    table[asked.all(axis=1), 1:] = 1.0
     return [Measures(*map(Estimate._make, row)) for row in table.tolist()]
 
 

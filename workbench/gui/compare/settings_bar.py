@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
+from workbench.engine.formatting import percent
 from workbench.engine.validation.verdicts import ALPHA
 from workbench.gui.widgets.layout import row
-from workbench.reports.wording import percent
 
 _ALL, _REFIT, _RELEARN = range(3)
 _LEVELS = (0.1, ALPHA, 0.01, 0.001)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QSplitter
 
-from workbench.engine.formatting import format_share
+from workbench.engine.formatting import percent
 from workbench.engine.progress import Progress
 from workbench.engine.validation.comparison import VariableComparison
 from workbench.engine.validation.estimates import MEASURES, Measures
@@ -45,7 +45,7 @@ class SideBySide(Card):
 
 
 def _rows(variable: VariableComparison) -> Iterator[list[Cell]]:
-    level = f"{wording.percent(1 - variable.alpha)} range"
+    level = f"{percent(1 - variable.alpha)} range"
     for each in variable.sets:
         yield [each.text, "model", *_values(each.model, is_data=False)]
         if variable.model.squared_shares:
@@ -60,7 +60,7 @@ def _values(measures: Measures, *, is_data: bool) -> list[Cell]:
 
 
 def _intervals(measures: Measures) -> list[Cell]:
-    return [f"{format_share(each.low, 3)}–{format_share(each.high, 3)}" for each in measures]
+    return [f"{each.low:.3f}–{each.high:.3f}" if each.low < each.high else "" for each in measures]
 
 
 def beside(table: ResultTable, detail: SideBySide) -> QSplitter:
