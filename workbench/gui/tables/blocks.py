@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product, zip_longest
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -15,12 +15,15 @@ from workbench.engine.errors import ModelError
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
+from workbench.engine.progress import Progress, silent
 from workbench.files.data.cells import defused
-from workbench.gui.tables.numbers import read_mass
+from workbench.gui.tables.numbers import exact_text, read_mass
 
 Cells: TypeAlias = list[list[str]]
 UNKNOWN, RECORDS = "unknown", "records"
 _WHERE = "paste"
+_ROWS_TO_A_REPORT = 500
+_HEADINGS_TRIED = 50
 _ROUNDING = 0.005
 
 
@@ -39,10 +42,23 @@ def heading(variable: Variable, mask: int) -> str:
     return variable.text(mask)
 
 
+def number_cells(values: Floats, point: str, progress: Progress = silent) -> Cells:
+    """Return numbers with every digit, and with `point` as their decimal sign."""
+    cells = []
+    for line, row in enumerate(values):
+        if line % _ROWS_TO_A_REPORT == 0:
+            progress(line / len(values), "Writing cells")
+        cells.append([exact_text(value).replace(".", point) for value in row.tolist()])
+    return cells
+
+
 def block_text(cells: Cells) -> str:
     """Return cells as tab-separated text."""
     text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(cells)
+    writer = csv.writer(text, "excel-tab", lineterminator="\n")
+    # A row at a time, since `writerows` would hold up the window's thread until its end.
+    for row in cells:
+        writer.writerow(row)
     return text.getvalue()
 
 
@@ -62,27 +78,36 @@ def read_block(text: str) -> Cells:
         raise ModelError(_WHERE, "the clipboard does not hold a block of cells") from None
     if not rows:
         raise ModelError(_WHERE, "the clipboard holds no text")
-    return transposed(transposed(rows))
+    # An empty line is a blank cell in a single column, and in a wider block no row at all.
+    width = max(map(len, rows))
+    return [row + [""] * (width - len(row)) for row in rows if width == 1 or row != [""]]
 
 
 def transposed(cells: Cells) -> Cells:
     """Return a block with its rows as columns."""
-    return [list(column) for column in zip_longest(*cells, fillvalue="")]
+    return [[row[at] for row in cells] for at in range(len(cells[0]) if cells else 0)]
 
 
-def pasted(sheet: Sheet, cells: Cells, area: Area) -> tuple[Sheet, Area]:
+def pasted(
+    sheet: Sheet, cells: Cells, area: Area, progress: Progress = silent
+) -> tuple[Sheet, Area]:
     """Return the sheet with a block pasted at `area`, and the area that the block filled.
 
     A block with headings goes by their names, whether they run along its top or its side.
     """
-    for turned in (cells, transposed(cells)):
-        if _has_headings(sheet, turned):
-            return _pasted_by_name(sheet, turned, area)
-    values = _numbers(cells)
+    upright = _trimmed(transposed(_trimmed(transposed(cells))))
+    headed = [each for each in (upright, transposed(upright)) if _has_headings(sheet, each)]
+    if headed:
+        best = min(
+            headed,
+            key=lambda each: sum(not _is_title(sheet, text) for text in each[0][:_HEADINGS_TRIED]),
+        )
+        return _pasted_by_name(sheet, best, area, progress)
+    values = _numbers(cells, progress)
     height, width = values.shape
     room = (sheet.table.row_count - area.rows[0], len(sheet.sets) + 1 - area.columns[0])
     if height > room[0] or width > room[1]:
-        hint = "; Paste Transposed would fit" if width <= room[0] and height <= room[1] else ""
+        hint = "; Paste transposed would fit" if width <= room[0] and height <= room[1] else ""
         what = f"{height:,} × {width:,} cells do not fit in the {room[0]:,} × {room[1]:,} from here"
         raise ModelError(_WHERE, what + hint)
     area = Area(_spread(area.rows, height), _spread(area.columns, width))
@@ -96,12 +121,18 @@ def _spread(selected: Sequence[int], length: int) -> Sequence[int]:
     return selected if len(selected) % length == 0 else range(selected[0], selected[0] + length)
 
 
+def _trimmed(cells: Cells) -> Cells:
+    filled = [at for at, row in enumerate(cells) if any(map(str.strip, row))]
+    return cells[filled[0] : filled[-1] + 1] if filled else []
+
+
 def _has_headings(sheet: Sheet, cells: Cells) -> bool:
-    titles = [title for title in cells[0] if _is_title(sheet, title)]
-    names_sets = any(_mask(sheet.table.variable, title) for title in titles)
+    if len(cells) < 2:
+        return False
+    top = cells[0][:_HEADINGS_TRIED]
     # States may be numbers, and a line of numbers alone is masses.
-    in_words = any(not _is_number(title) for title in titles)
-    return len(cells) > 1 and names_sets and in_words
+    in_words = any(not _is_number(text) and _is_title(sheet, text) for text in top)
+    return in_words and any(_mask(sheet.table.variable, text) for text in top)
 
 
 def _is_title(sheet: Sheet, text: str) -> bool:
@@ -109,7 +140,9 @@ def _is_title(sheet: Sheet, text: str) -> bool:
     return bool(_spellings(text) & names or _set_called(sheet, text))
 
 
-def _pasted_by_name(sheet: Sheet, cells: Cells, area: Area) -> tuple[Sheet, Area]:
+def _pasted_by_name(
+    sheet: Sheet, cells: Cells, area: Area, progress: Progress
+) -> tuple[Sheet, Area]:
     table = sheet.table
     labels: dict[Variable, list[str]] = {}
     places: dict[int, int] = {}
@@ -129,7 +162,7 @@ def _pasted_by_name(sheet: Sheet, cells: Cells, area: Area) -> tuple[Sheet, Area
     )
     if max(rows) >= table.row_count:
         raise ModelError(_WHERE, f"{len(rows):,} rows do not fit from here")
-    values = _numbers([[row[at] for at in places.values()] for row in cells[1:]])
+    values = _numbers([[row[at] for at in places.values()] for row in cells[1:]], progress)
     sheet = _placed(sheet, rows, list(places), values)
     shown = (*sheet.sets, table.variable.whole)
     return sheet, Area(sorted(rows), sorted(map(shown.index, places)))
@@ -171,17 +204,18 @@ def _placed(sheet: Sheet, rows: Sequence[int], sets: Sequence[int], values: Floa
     return sheet
 
 
-def _numbers(cells: Cells) -> Floats:
-    masses: dict[str, float] = {}
-    for line, row in enumerate(cells, 1):
-        for text in row:
-            try:
-                if text not in masses:
-                    masses[text] = read_mass(text)
-            except ModelError as error:
-                where = f"{_WHERE}, row {line}, column {row.index(text) + 1}, {error.where}"
-                raise ModelError(where, error.what) from None
-    return np.array([[masses[text] for text in row] for row in cells], np.float64)
+def _numbers(cells: Cells, progress: Progress) -> Floats:
+    masses = np.empty((len(cells), len(cells[0])))
+    for line, row in enumerate(cells):
+        if line % _ROWS_TO_A_REPORT == 0:
+            progress(line / len(cells), "Reading cells")
+        try:
+            masses[line] = [read_mass(text) for text in row]
+        except ModelError as error:
+            column = next(at for at, text in enumerate(row) if not _is_number(text))
+            where = f"{_WHERE}, row {line + 1}, column {column + 1}, {error.where}"
+            raise ModelError(where, error.what) from None
+    return masses
 
 
 def _is_number(text: str) -> bool:

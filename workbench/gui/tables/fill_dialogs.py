@@ -1,6 +1,6 @@
 """Dialogs that fill a table, or some of its rows, from a few numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QWidget
@@ -13,14 +13,12 @@ from workbench.engine.network.variable import Variable
 from workbench.gui import theme
 from workbench.gui.tables.forms import FormDialog, MassField, form
 from workbench.gui.tables.numbers import exact_text
+from workbench.gui.tables.page import Commit
 from workbench.gui.tables.rule_edit import RuleEdit
 from workbench.gui.widgets.layout import column, row, scrolling
 from workbench.gui.widgets.text import Label
 
 Gate: TypeAlias = Literal["OR gate", "AND gate", "k-of-n gate", "Noisy-OR gate"]
-# Takes the undo step's name and the new sheet.
-Fill: TypeAlias = Callable[[str, Sheet], object]
-AskAboutRows: TypeAlias = Callable[[QWidget, Sheet, Sequence[int], Fill], None]
 
 GATES: dict[Gate, str] = {
     "OR gate": "when any of these holds",
@@ -56,7 +54,7 @@ class _Interval:
         return lower, self.upper.value(blank=lower)
 
 
-def ask_for_gate(parent: QWidget, table: Table, gate: Gate, fill: Fill) -> None:
+def ask_for_gate(parent: QWidget, table: Table, gate: Gate, fill: Commit) -> None:
     """Ask which states of a gate's variables count, and for its k or its strengths."""
     child, parents, noisy = table.variable, table.parents, gate == "Noisy-OR gate"
     states = {each.name: _StateChoice(each) for each in table.scope}
@@ -101,7 +99,7 @@ def ask_for_gate(parent: QWidget, table: Table, gate: Gate, fill: Fill) -> None:
     dialog.ask(first, scrolling(body) if len(parents) > _ROWS_WITHOUT_SCROLLING else body)
 
 
-def ask_for_rule(parent: QWidget, table: Table, fill: Fill) -> None:
+def ask_for_rule(parent: QWidget, table: Table, fill: Commit) -> None:
     """Ask for a rule that says which states the child may take in each row."""
     child, parents = table.variable, table.parents
 
@@ -123,7 +121,7 @@ def ask_for_rule(parent: QWidget, table: Table, fill: Fill) -> None:
     dialog.ask(rule, rule, form(("Reliability", reliability)))
 
 
-def ask_for_interval(parent: QWidget, sheet: Sheet, rows: Sequence[int], fill: Fill) -> None:
+def ask_for_interval(parent: QWidget, sheet: Sheet, rows: Sequence[int], fill: Commit) -> None:
     """Ask for the least and the greatest chance of one of two states."""
     variable = sheet.table.variable
     state, interval = _StateChoice(variable), _Interval("Chance")
@@ -153,7 +151,7 @@ def ask_for_interval(parent: QWidget, sheet: Sheet, rows: Sequence[int], fill: F
     FormDialog(parent, "Fill from an interval", text, "Fill", apply).ask(interval.lower, fields)
 
 
-def ask_for_discount(parent: QWidget, sheet: Sheet, rows: Sequence[int], fill: Fill) -> None:
+def ask_for_discount(parent: QWidget, sheet: Sheet, rows: Sequence[int], fill: Commit) -> None:
     """Ask what share of some rows' masses becomes unknown."""
     rate = MassField("Rate", "10%")
     text = f"This share of each mass in {_rows_named(sheet, rows)} becomes unknown."

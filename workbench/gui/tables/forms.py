@@ -38,7 +38,7 @@ def command(
     parent: QWidget, text: str, run: Callable[[], object], icon: str, keys: str = "", tip: str = ""
 ) -> QAction:
     """Return a command whose keys work only in the widget that is given it to handle."""
-    made = action(parent, text, run, icon=icon, shortcut=keys, tip=tip)
+    made = action(parent, text, run, icon=icon, shortcut=keys, tip=tip, labelled=True)
     made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     made.setShortcutVisibleInContextMenu(True)
     return made

@@ -95,6 +95,8 @@ class SheetGrid(CaseGrid):
             if event.type() == QEvent.Type.ShortcutOverride and _is_for_cells(event):
                 event.accept()
                 return True
+            if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
+                return self.focusPreviousChild()
             if event.type() == QEvent.Type.KeyPress and self._step(event):
                 return True
         return super().event(event)
@@ -151,7 +153,7 @@ def _is_for_cells(event: QKeyEvent) -> bool:
     )
     return (
         event.matches(QKeySequence.StandardKey.SelectAll)
-        or event.key() == Qt.Key.Key_F2
+        or event.key() in (Qt.Key.Key_F2, Qt.Key.Key_Escape)
         or is_enter(event)
         or (bool(event.text()) and event.text().isprintable() and not modified)
     )

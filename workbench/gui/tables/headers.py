@@ -188,7 +188,7 @@ def _paint_text(
     bold: bool = False,
 ) -> None:
     padding = min(_PADDING, rect.width() // 8)
-    inside = rect.adjusted(padding, 0, -padding, 0)
+    inside = rect.adjusted(padding, 0, -padding // 2, 0)
     painter.setFont(theme.font(bold=bold))
     painter.setPen(color)
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, inside.width())

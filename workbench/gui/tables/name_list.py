@@ -58,10 +58,7 @@ class NameList(QWidget):
             delegate.left.connect(self._step)
             self.list.setItemDelegate(delegate)
             self.list.setEditTriggers(
-                _Trigger.AnyKeyPressed
-                | _Trigger.DoubleClicked
-                | _Trigger.EditKeyPressed
-                | _Trigger.SelectedClicked
+                _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
             )
             self.list.setToolTip(f"Double-click a {thing}, or just type, to rename it")
         self.list.currentRowChanged.connect(self._enable)

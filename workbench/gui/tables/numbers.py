@@ -6,8 +6,11 @@ from decimal import Decimal
 from workbench.engine.errors import ModelError
 
 _NUMBER = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
+_PLAIN = re.compile(r"[0-9]{1,20}(?:[.,][0-9]{0,40})?")
 _MASS = re.compile(rf"=?\+?\s*({_NUMBER})\s*(?:/\s*({_NUMBER}))?\s*(%?)")
-_INTERVAL = re.compile(r"\[?(.+?)(?:\.{2,3}|…|–|;|,\s|\sto\s|(?<![eE])-)(.+?)\]?|\[(.+),(.+)\]")
+_INTERVAL = re.compile(
+    r"\[(.+?),\s(.+)\]|\[([^,]+),([^,]+)\]|\[?(.+?)(?:\.{2,3}|…|–|;|\sto\s|(?<![eE])-)(.+?)\]?"
+)
 _LONGEST_TEXT = 400
 _LONGEST_SHOWN = 10
 
@@ -17,6 +20,8 @@ def read_mass(text: str, *, signed: bool = False) -> float:
     text = text.strip()
     if not text:
         return 0.0
+    if _PLAIN.fullmatch(text):
+        return float(text.replace(",", "."))
     where = repr(text if len(text) <= 30 else f"{text[:29]}…")
     match = _MASS.fullmatch(re.sub("^[-−]", "", text)) if len(text) <= _LONGEST_TEXT else None
     if not match:
@@ -41,15 +46,14 @@ def read_interval(text: str) -> tuple[float, float] | None:
         return None
     lower, upper = ends
     # "1-3%" means 1% to 3%.
-    if "%" in upper and "%" not in lower and read_mass(lower) > read_mass(upper):
+    if "%" in upper and "%" not in lower:
         lower += "%"
     return read_mass(lower), read_mass(upper)
 
 
 def exact_text(mass: float) -> str:
     """Return the shortest text that reads back as exactly this mass."""
-    text = repr(float(mass) + 0.0).removesuffix(".0")
-    return re.sub(r"e([-+])0", r"e\1", text)
+    return repr(float(mass) + 0.0).removesuffix(".0").replace("e-0", "e-")
 
 
 def cell_text(mass: float) -> str:

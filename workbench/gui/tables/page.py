@@ -1,13 +1,18 @@
 """What the pages of the editor panel share."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.engine.errors import WorkbenchError
+from workbench.engine.network.edits.sheet import Sheet
 from workbench.gui.document import Document
 from workbench.gui.tables.forms import sentence
+
+# Takes the name of the undo step and the new sheet.
+Commit: TypeAlias = Callable[[str, Sheet], None]
 
 
 class Page(QWidget):

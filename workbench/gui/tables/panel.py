@@ -10,11 +10,12 @@ from workbench.engine.network.network import Network
 from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.tables.details import ScopePage, VariablePage
+from workbench.gui.tables.forms import command, tool
 from workbench.gui.tables.page import Page
 from workbench.gui.tables.relation_page import RelationPage
 from workbench.gui.tables.signs import improper_marginals
 from workbench.gui.tables.table_page import TablePage
-from workbench.gui.widgets.layout import button, column, holder, row
+from workbench.gui.widgets.layout import column, holder, row
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.text import Label
 
@@ -79,8 +80,18 @@ class EditorPanel(QFrame):
         for title in _TABS[self._kind]:
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self._turn_page)
-        self._find = button("Show", self._show_overfull, tip="Go to the next row that is over 1")
+        self._find = tool(
+            command(
+                self,
+                "Show",
+                self._show_overfull,
+                "arrow-right",
+                tip="Go to the next row that is over 1",
+            )
+        )
         self.banner = Banner(self._find)
+        if line := self.banner.layout():
+            line.setContentsMargins(theme.GAP, 2, 2, 2)
         empty = Label(
             "Select a variable or a relation on the canvas to edit it here.", "muted", wrap=True
         )

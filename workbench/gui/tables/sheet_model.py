@@ -1,5 +1,6 @@
 """A sheet's cells, as Qt asks for them."""
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
@@ -28,7 +29,7 @@ class SheetModel(QAbstractTableModel):
         super().__init__()
         self.sheet = sheet
         self.signed: Floats | None = None
-        self._rows, self._columns = sheet.table.row_count, _column_count(sheet)
+        self.values = _values(sheet, None)
 
     @property
     def editable_columns(self) -> int:
@@ -37,11 +38,11 @@ class SheetModel(QAbstractTableModel):
 
     def show_sheet(self, sheet: Sheet, signed: Floats | None) -> None:
         """Show other numbers. The selection stays if the shape does."""
-        shape = sheet.table.row_count, _column_count(sheet)
-        if reshaped := shape != (self._rows, self._columns):
+        values = _values(sheet, signed)
+        shape = values.shape
+        if reshaped := shape != self.values.shape:
             self.beginResetModel()
-        self.sheet, self.signed = sheet, signed
-        self._rows, self._columns = shape
+        self.sheet, self.signed, self.values = sheet, signed, values
         if reshaped:
             self.endResetModel()
         else:
@@ -49,23 +50,17 @@ class SheetModel(QAbstractTableModel):
 
     def value(self, row: int, column: int) -> float:
         """Return the number in a cell."""
-        sheet, named = self.sheet, len(self.sheet.sets)
-        if column > named:
-            assert sheet.table.support is not None
-            return float(sheet.table.support[row])
-        if self.signed is not None:
-            return float(self.signed[row, column])
-        return float(sheet.masses[row, column] if column < named else sheet.unknown[row])
+        return float(self.values[row, column])
 
     def is_over(self, row: int) -> bool:
         """Whether a row on show sums to over 1."""
         return self.signed is None and bool(self.sheet.overfull[row])
 
     def rowCount(self, parent: Index = _TOP) -> int:
-        return self._rows
+        return len(self.values)
 
     def columnCount(self, parent: Index = _TOP) -> int:
-        return self._columns
+        return len(self.values[0])
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if index.column() < self.editable_columns else _READ_ONLY
@@ -84,7 +79,7 @@ class SheetModel(QAbstractTableModel):
             if role == _Role.ToolTipRole:
                 return plain_tip(self.row_name(section))
             return self.row_name(section) if role == _Role.AccessibleTextRole else None
-        if section >= self._columns:
+        if section >= self.columnCount():
             return None
         if role == _Role.ForegroundRole and section >= len(self.sheet.sets):
             return theme.colors().muted
@@ -164,5 +159,7 @@ _ANSWERS = {
 }
 
 
-def _column_count(sheet: Sheet) -> int:
-    return len(sheet.sets) + 1 + (sheet.table.support is not None)
+def _values(sheet: Sheet, signed: Floats | None) -> Floats:
+    masses = [sheet.masses, sheet.unknown] if signed is None else [signed]
+    support = sheet.table.support
+    return np.column_stack(masses if support is None else [*masses, support])

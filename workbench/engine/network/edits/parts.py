@@ -1,15 +1,18 @@
 """Copying part of a network into another."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from workbench.engine.network.edits.captions import move
-from workbench.engine.network.edits.focal_sets import finding_among
+from workbench.engine.network.edits.focal_sets import finding_among, recoded_relation
 from workbench.engine.network.edits.names import unused_name
-from workbench.engine.network.edits.relations import rename_relation
+from workbench.engine.network.edits.recoding import Recoding
 from workbench.engine.network.edits.scenarios import followed
-from workbench.engine.network.edits.variables import remove_variables, rename_variable
+from workbench.engine.network.edits.variables import remove_variables
 from workbench.engine.network.network import Network, Point
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Variable
 
 
 def extract(network: Network, variables: Collection[str], notes: Collection[int] = ()) -> Network:
@@ -23,36 +26,51 @@ def extract(network: Network, variables: Collection[str], notes: Collection[int]
 
 def paste(network: Network, part: Network, offset: Point = (0.0, 0.0)) -> Network:
     """Add a part after all else, moved by `offset`. A name that is taken gets a number."""
-    part = _shifted(replace(part, scenarios=()), offset)
-    for old, new in _free_names(part.by_name, network.by_name):
-        part = rename_variable(part, old, new)
-    for old, new in _free_names(_relation_names(part), _relation_names(network)):
-        part = rename_relation(part, old, new)
+    part = _shifted(part, offset)
+    names = _free_names(part.by_name, network.by_name)
+    titles = _free_names([r.name for r in part.relations], {r.name for r in network.relations})
+    copies = {each.name: Variable(names[each.name], each.states) for each in part.variables}
+    added = {each.name: each for each in copies.values()}
+    relations = (_relation_on(replace(r, name=titles[r.name]), copies) for r in part.relations)
     return replace(
         network,
-        variables=network.variables + part.variables,
-        tables=network.tables + part.tables,
-        relations=network.relations + part.relations,
-        captions={**network.captions, **part.captions},
-        relation_captions={**network.relation_captions, **part.relation_captions},
+        variables=(*network.variables, *copies.values()),
+        tables=(*network.tables, *(_table_on(table, copies) for table in part.tables)),
+        relations=(*network.relations, *relations),
+        captions={**network.captions, **{names[k]: v for k, v in part.captions.items()}},
+        relation_captions={
+            **network.relation_captions,
+            **{titles[k]: v for k, v in part.relation_captions.items()},
+        },
         notes=network.notes + part.notes,
-        scenarios=followed(network, lambda f: finding_among(f, network.by_name, part.by_name)),
+        scenarios=followed(network, lambda each: finding_among(each, network.by_name, added)),
         training=None if part.variables else network.training,
     )
 
 
-def _relation_names(network: Network) -> list[str]:
-    return [relation.name for relation in network.relations]
+def _table_on(table: Table, copies: Mapping[str, Variable]) -> Table:
+    parents = tuple(copies[each.name] for each in table.parents)
+    return replace(table, variable=copies[table.variable.name], parents=parents)
 
 
-def _free_names(names: Collection[str], present: Iterable[str]) -> list[tuple[str, str]]:
-    clashing = set(present)
-    taken, renames = clashing | set(names), []
+def _relation_on(relation: Relation, copies: Mapping[str, Variable]) -> Relation:
+    for old in relation.scope:
+        if (new := copies[old.name]) != old:
+            relation = recoded_relation(relation, Recoding(old, new, tuple(range(old.size))))
+    return relation
+
+
+def _free_names(names: Collection[str], present: Collection[str]) -> dict[str, str]:
+    taken, free = {*present, *names}, {}
+    latest: dict[str, str] = {}
     for name in names:
-        if name in clashing:
-            renames.append((name, free := unused_name(name, taken)))
-            taken.add(free)
-    return renames
+        free[name] = name
+        if name in present:
+            # Going on from the last number given saves counting past V1 to V500 for each.
+            stem = name.rstrip("0123456789")
+            free[name] = latest[stem] = unused_name(latest.get(stem, name), taken)
+            taken.add(free[name])
+    return free
 
 
 def _shifted(part: Network, offset: Point) -> Network:

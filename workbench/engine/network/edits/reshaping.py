@@ -38,9 +38,8 @@ def with_parents(table: Table, parents: Sequence[Variable]) -> Table:
     for parent in table.parents:
         if parent not in parents:
             table = _without_parent(table, table.parents.index(parent))
-    for parent in parents:
-        if parent not in table.parents:
-            table = _with_parent(table, parent)
+    if added := tuple(parent for parent in parents if parent not in table.parents):
+        table = _with_more_parents(table, added)
     order = [table.parents.index(parent) for parent in parents]
     if order == sorted(order):
         return table
@@ -121,14 +120,15 @@ def _recoded_parent(table: Table, recoding: Recoding) -> Table:
     return _with_ignorance(table, table.masses * (1 - unstated[:, np.newaxis]), unstated)
 
 
-def _with_parent(table: Table, parent: Variable) -> Table:
-    cases = _default_cases(parent, table.kind)
-    check_table_size(table.variable.name, table.row_count * len(cases), len(table.sets))
+def _with_more_parents(table: Table, added: Scope) -> Table:
+    cases = tuple(_default_cases(parent, table.kind) for parent in added)
+    repeats = prod(map(len, cases))
+    check_table_size(table.variable.name, table.row_count * repeats, len(table.sets))
     return replace(
         table,
-        parents=(*table.parents, parent),
-        cases=(*table.cases, cases),
-        masses=table.masses.repeat(len(cases), axis=0),
+        parents=table.parents + added,
+        cases=table.cases + cases,
+        masses=table.masses.repeat(repeats, axis=0),
         support=None,
     )
 
