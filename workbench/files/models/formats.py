@@ -1,5 +1,6 @@
 """Opening and saving a model, in the format that its file's extension names."""
 
+import re
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +9,7 @@ from types import ModuleType
 from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network.network import Network
 from workbench.engine.network.pignistic import first_ignorance, pignistic_network
-from workbench.files.disk import FileError, PathLike, read_text, write_text
+from workbench.files.disk import FileError, PathLike, decode, read_bytes, write_text
 from workbench.files.models.bayesian.export import Export
 
 
@@ -54,7 +55,8 @@ def load(path: PathLike, *, encoding: str | None = None) -> Network:
     A Bayesian network that has no name of its own takes the file's.
     """
     kind = _format_of(path, [each for each in FORMATS if each.readable], "opened from")
-    text = read_text(path, encoding)
+    raw = read_bytes(path)
+    text = decode(raw, where=str(path), encoding=encoding or _declared_encoding(raw))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
@@ -97,6 +99,12 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
     if network.notes and ".xdsl" not in kind.suffixes:
         notes.append(f"The notes are left out, since {kind.name} has no place for them.")
     return (*notes, *export.changes)
+
+
+def _declared_encoding(raw: bytes) -> str | None:
+    """Return the encoding that an XML file names, unless it is one that `decode` reads anyway."""
+    found = re.match(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf|us-|iso-8859-1\b))([\w-]+)""", raw)
+    return found[1].decode() if found else None
 
 
 def _format_of(path: PathLike, choices: list[Format], verb: str) -> Format:

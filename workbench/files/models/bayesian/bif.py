@@ -9,8 +9,9 @@ from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network.network import Caption, Network
 from workbench.files.models.bayesian.blocks import C_COMMENT, without_comments
 from workbench.files.models.bayesian.draft import Draft, Family, numbers, on_line, unsupported
-from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling, number_rows
+from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling
 from workbench.files.models.bayesian.properties import caption_properties, read_caption
+from workbench.files.models.numerals import numerals
 
 # Any text may stand between blocks. A block that it hides is missed by the checks that follow.
 _HEADER = re.compile(
@@ -147,8 +148,8 @@ def _add_table(draft: Draft, block: _Block) -> None:
 def _split(labels: list[str], texts: list[str], family: Family, *, states: bool) -> list[str]:
     """Return the parents' states, or the probabilities, of all rows in one list."""
     count = len(family.parents) if states else family.child.size
-    joined = " ; ".join(texts)
-    words = f"{joined} ;".replace(",", " ").split()
+    joined = " ; ".join([*texts, ""])
+    words = joined.replace(",", " ").split()
     if '"' not in joined and words[count :: count + 1] == [";"] * len(texts):
         del words[count :: count + 1]
         return words
@@ -173,13 +174,16 @@ SPELLING = Spelling(IDENTIFIER, rf"{IDENTIFIER}|0|[1-9][0-9]{{0,8}}", _KEYWORDS)
 def dumps(export: Export) -> str:
     """Return the text of a BIF file."""
     lines = [f"network {export.identifier} {{"]
-    lines += [*_properties(Caption(description=export.description)), "}"]
+    for line in _properties(Caption(description=export.description)):
+        # pgmpy would take these two words for the start of a block, even inside quotes.
+        lines.append(line.replace("variable", "%76ariable").replace("probability", "%70robability"))
+    lines.append("}")
     for node in export.nodes:
         lines.append(f"variable {node.name} {{")
         lines.append(f"  type discrete [ {len(node.states)} ] {{ {', '.join(node.states)} }};")
         lines += [*_properties(node.caption), "}"]
     for node in export.nodes:
-        rows = number_rows(node.probabilities, ", ")
+        rows = numerals(node.probabilities, ", ")
         if node.parents:
             lines.append(f"probability ( {node.name} | {', '.join(node.parents)} ) {{")
             labels = map(", ".join, product(*(export.states[name] for name in node.parents)))
@@ -191,4 +195,4 @@ def dumps(export: Export) -> str:
 
 
 def _properties(caption: Caption) -> list[str]:
-    return [f'  property "{text}";' for text in caption_properties(caption)]
+    return [f"  property {text};" for text in caption_properties(caption, quotes='"')]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from itertools import pairwise
 
 import numpy as np
@@ -23,7 +24,7 @@ from workbench.files.models.bayesian.draft import (
     words_in,
 )
 
-_NODE = re.compile(r"(define )?node ([^\s()]+) ?(?:\(([^()]*)\))?")
+_NODE = re.compile(r"(define )?(?:node|param) ([^\s()]+) ?(?:\(([^()]*)\))?")
 _UNDEFINED = frozenset({"@undef", "@imposs", "*"})
 _NO_TABLE = "The Netica file had no table for this node, so its table is vacuous."
 
@@ -146,8 +147,15 @@ def _add_table(draft: Draft, family: Family, block: Block) -> None:
         what = "it is an equation; use Equation to Table in Netica, and save again"
         raise ModelError(family.where, what)
     else:
+        _refuse_misspelt_table(block)
         grid, unknown = np.zeros((family.rows, size)), list(range(family.rows))
     draft.add_table(family, grid, unknown)
+
+
+def _refuse_misspelt_table(block: Block) -> None:
+    for key in block.fields:
+        if meant := get_close_matches(key.lower(), ("probs", "functable"), 1, 0.75):
+            raise ModelError(block.header, f"{key} is not a field; did you mean {meant[0]!r}?")
 
 
 def _undefined(words: list[str]) -> list[int]:

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, product
+from operator import eq
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from workbench.files.models.budget import CellBudget
 
 # Rows such as 0.33, 0.33, 0.33 are rescaled. The excess allows for rounding in their sum.
 ROW_TOLERANCE = 0.01 + 1e-9
+# No sum of numbers up to this size overflows.
+_HUGE = 1e300
 
 
 def on_line(line: int, error: WorkbenchError) -> WorkbenchError:
@@ -115,6 +119,9 @@ class Family:
         `labels` and `words` run through all the rows. Rows not named are taken from `rest`.
         """
         values = numbers(words, where=self.where).reshape(-1, self.child.size)
+        in_order = chain.from_iterable(product(*[parent.states for parent in self.parents]))
+        if len(values) == self.rows and all(map(eq, labels, in_order)):
+            return values
         rows = np.zeros(len(values), np.intp)
         for axis, size in enumerate(shape_of(self.parents)):
             states = labels[axis :: len(self.parents)]
@@ -195,14 +202,14 @@ class Draft:
 
 def rescaled(grid: Floats, family: Family) -> Floats:
     """Return rows that sum to 1, or refuse those that are further off than rounding explains."""
-    if not 0 <= grid.min() <= grid.max() <= 1 + ROW_TOLERANCE:
-        row, column = np.argwhere(~((grid >= 0) & (grid <= 1 + ROW_TOLERANCE)))[0]
+    if not grid.min() >= 0:
+        row, column = np.argwhere(~(grid >= 0))[0]
         raise ModelError(family.describe_row(row), f"{grid[row, column]:g} is not a probability")
-    totals = grid.sum(axis=1, keepdims=True)
+    totals = np.minimum(grid, _HUGE).sum(axis=1, keepdims=True)
     gaps = abs(totals - 1)
     worst = gaps.max()
     if worst > ROW_TOLERANCE:
         row = int((gaps > ROW_TOLERANCE).argmax())
-        what = f"the probabilities sum to {totals[row, 0]:.6g}, not 1"
+        what = f"the probabilities sum to {sum(grid[row].tolist()):.6g}, not 1"
         raise ModelError(family.describe_row(row), what)
     return grid if worst < 1e-12 else np.where(gaps < 1e-12, grid, grid / totals)

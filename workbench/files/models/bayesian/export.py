@@ -92,17 +92,10 @@ def _spelt(
 
 
 def _identifier(name: str, prefix: str) -> str:
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
-    )
-    # Without these, "<5" and ">5" would differ only by a number.
+    # Without these words, "<5" and ">5" would differ only by a number.
     for sign, word in (("<=", "le"), (">=", "ge"), ("<", "lt"), (">", "gt"), ("+", "plus")):
-        letters = letters.replace(sign, f" {word} ")
-    stem = "_".join(re.findall("[A-Za-z0-9]+", re.sub(r"^-(?=\d)", "minus ", letters)))
+        name = name.replace(sign, f" {word} ")
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"^-(?=\d)", "minus ", name)))
+    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
+    stem = "_".join(re.findall("[A-Za-z0-9]+", plain))
     return stem if stem[:1].isalpha() else f"{prefix}{stem}"
-
-
-def number_rows(grid: Floats, separator: str) -> list[str]:
-    """Return each row as text that reads back as exactly the same numbers."""
-    words = iter(map(repr, grid.ravel().tolist()))
-    return list(map(separator.join, zip(*[words] * grid.shape[1], strict=True)))

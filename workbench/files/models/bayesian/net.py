@@ -10,7 +10,8 @@ from workbench.engine.network.network import Caption, Network
 from workbench.files.models.bayesian import blocks
 from workbench.files.models.bayesian.blocks import Block
 from workbench.files.models.bayesian.draft import Draft, on_line, point_in, unsupported, words_in
-from workbench.files.models.bayesian.export import IDENTIFIER, Export, Node, Spelling, number_rows
+from workbench.files.models.bayesian.export import IDENTIFIER, Export, Node, Spelling
+from workbench.files.models.numerals import numerals
 
 _KINDS = ("continuous", "decision", "utility", "function", "instance", "temporal")
 _POTENTIAL = re.compile(r"potential ?\(([^|()]*)(?:\|([^|()]*))?\)")
@@ -107,7 +108,8 @@ def dumps(export: Export) -> str:
 
 
 def _quoted(text: str) -> str:
-    escapes = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+    # Not every reader allows a double quote inside a string, even escaped.
+    escapes = {"\\": "\\\\", '"': "'", "\n": "\\n", "\r": "\\r"}
     return '"' + re.sub(r'[\\"\n\r]', lambda found: escapes[found[0]], text) + '"'
 
 
@@ -116,7 +118,7 @@ def _texts(**fields: str) -> list[str]:
 
 
 def _nested(node: Node, export: Export) -> str:
-    groups = [f"({row})" for row in number_rows(node.probabilities, " ")]
+    groups = [f"({row})" for row in numerals(node.probabilities, " ")]
     for parent in reversed(node.parents):
         size = len(export.states[parent])
         runs = zip(*[iter(groups)] * size, strict=True)

@@ -9,8 +9,8 @@ from workbench.files.models.bayesian.draft import point_in
 
 _PROPERTY = re.compile(r'\s*+"?\s*+(\w++)\s*+=?(.*)', re.DOTALL)
 # Neither format has escapes, so what would end a property early is written as %22 and so on.
-_UNSAFE = re.compile(r'["\\;{}\x00-\x1f]|%(?=[0-7][0-9A-F])|/(?=[/*])')
-_ESCAPE = re.compile("%(?:[01][0-9A-F]|2[25F]|3B|5C|7[BD])")
+_UNSAFE = re.compile(r'["\\;={}\x00-\x1f]|%(?=[0-7][0-9A-F])|/(?=[/*])')
+_ESCAPE = re.compile("%(?:[01][0-9A-F]|2[25F]|3[BD]|5C|7[06BD])")
 
 
 def read_caption(properties: Iterable[str]) -> Caption:
@@ -27,10 +27,11 @@ def read_caption(properties: Iterable[str]) -> Caption:
     )
 
 
-def caption_properties(caption: Caption) -> Iterator[str]:
+def caption_properties(caption: Caption, *, quotes: str = "") -> Iterator[str]:
     """Yield the properties from which `read_caption` gets a caption back."""
     if caption.position:
         yield f"position = ({caption.position[0]:.0f}, {caption.position[1]:.0f})"
     for key, value in (("label", caption.label), ("description", caption.description)):
         if value:
-            yield f"{key} = {_UNSAFE.sub(lambda found: quote(found[0], safe=''), value)}"
+            safe = _UNSAFE.sub(lambda found: quote(found[0], safe=""), value)
+            yield f"{key} = {quotes}{safe}{quotes}"

@@ -19,8 +19,9 @@ from workbench.files.models.bayesian.draft import (
     unescaped,
     unsupported,
 )
-from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling, number_rows
+from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling
 from workbench.files.models.bayesian.markup import Markup, escaped, text_of
+from workbench.files.models.numerals import numerals
 
 _OTHER_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
 _SUBMODEL_GAP = 200
@@ -149,7 +150,7 @@ def dumps(export: Export) -> str:
         lines += [f'\t\t\t<state id="{state}" />' for state in node.states]
         if node.parents:
             lines.append(f"\t\t\t<parents>{' '.join(node.parents)}</parents>")
-        values = " ".join(number_rows(node.probabilities, " "))
+        values = " ".join(numerals(node.probabilities, " "))
         lines += [f"\t\t\t<probabilities>{values}</probabilities>", "\t\t</cpt>"]
     lines += ["\t</nodes>", "\t<extensions>"]
     name = escaped(export.name or export.identifier)

@@ -13,7 +13,7 @@ from workbench.files.models.bayesian.draft import (
     unsupported,
     words_in,
 )
-from workbench.files.models.bayesian.export import Export, Spelling, number_rows
+from workbench.files.models.bayesian.export import Export, Spelling
 from workbench.files.models.bayesian.markup import (
     NAME,
     Markup,
@@ -23,6 +23,7 @@ from workbench.files.models.bayesian.markup import (
     texts_of,
 )
 from workbench.files.models.bayesian.properties import caption_properties, read_caption
+from workbench.files.models.numerals import numerals
 
 
 def loads(text: str) -> Network:
@@ -101,7 +102,7 @@ def dumps(export: Export) -> str:
     for node in export.nodes:
         lines += ["  <DEFINITION>", f"    <FOR>{escaped(node.name)}</FOR>"]
         lines += [f"    <GIVEN>{escaped(parent)}</GIVEN>" for parent in node.parents]
-        rows = "\n           ".join(number_rows(node.probabilities, " "))
+        rows = "\n           ".join(numerals(node.probabilities, " "))
         lines += [f"    <TABLE>{rows}</TABLE>", "  </DEFINITION>"]
     return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])
 

@@ -1,11 +1,13 @@
 """The keys of a `.dsnet` file and their types."""
 
 import json
+import re
 from collections import Counter
-from functools import cache
-from typing import Annotated, Literal, NotRequired, TypeAlias
+from collections.abc import Callable
+from sys import intern
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypeAlias
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import ConfigDict, Field, PlainValidator, TypeAdapter, ValidationError, with_config
 from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
@@ -18,6 +20,10 @@ VERSION = 1
 States: TypeAlias = Annotated[list[str] | Literal["*"], Field(union_mode="left_to_right")]
 Position: TypeAlias = Annotated[list[float], Field(min_length=2, max_length=2)]
 Count: TypeAlias = Annotated[float, Field(ge=0)]
+Spelling: TypeAlias = str | tuple[str, ...]
+
+# The length check makes pydantic refuse half a surrogate pair, which could not be saved again.
+_STRICT = ConfigDict(strict=True, allow_inf_nan=False, extra="forbid", str_max_length=2**31)
 
 
 class CaptionKeys(TypedDict, total=False):
@@ -36,17 +42,32 @@ class MassKeys(TypedDict):
     mass: float
 
 
+@with_config(_STRICT)
 class RowKeys(TypedDict):
-    given: list[States | str]
+    given: list[Annotated[str | list[str], Field(union_mode="left_to_right")]]
     masses: list[MassKeys]
     records: NotRequired[Count]
+
+
+class Row(NamedTuple):
+    """A checked row, which takes a tenth of the memory of its JSON objects."""
+
+    given: tuple[Spelling, ...]
+    sets: tuple[Spelling, ...]
+    masses: tuple[float, ...]
+    records: float | None
+
+
+def _checked_row(row: object) -> object:
+    """Sound rows were made compact as they were parsed; this reports on any other."""
+    return row if type(row) is Row else _ROW.validate_python(row)
 
 
 class TableKeys(TypedDict):
     variable: str
     parents: list[str]
     kind: Literal["by_state", "by_set"]
-    rows: list[RowKeys]
+    rows: list[Annotated[Row, PlainValidator(_checked_row)]]
 
 
 class FocalKeys(TypedDict):
@@ -91,8 +112,7 @@ class TrainingKeys(TypedDict):
     open_arcs: NotRequired[list[Annotated[list[str], Field(min_length=2, max_length=2)]]]
 
 
-# The length check makes pydantic refuse half a surrogate pair, which could not be saved again.
-@with_config(ConfigDict(strict=True, allow_inf_nan=False, extra="forbid", str_max_length=2**31))
+@with_config(_STRICT)
 class FileKeys(TypedDict):
     format: str
     version: int
@@ -106,10 +126,14 @@ class FileKeys(TypedDict):
     training: NotRequired[TrainingKeys]
 
 
+_ROW = TypeAdapter(RowKeys).validator
+_FILE = TypeAdapter(FileKeys).validator
+
+
 def parse(text: str) -> FileKeys:
     """Return a file's content, once every key and type in it has been checked."""
     try:
-        content = json.loads(text, object_pairs_hook=_without_repeats)
+        content = json.loads(text, object_pairs_hook=_object_reader())
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise ModelError(where, f"this is not JSON: {error.msg.lower()}") from None
@@ -119,22 +143,34 @@ def parse(text: str) -> FileKeys:
         raise ModelError("JSON", "it is nested too deeply, or a number is too long") from None
     _check_header(content)
     try:
-        return _validator().validate_python(content)
+        keys: FileKeys = _FILE.validate_python(content)
     except ValidationError as error:
         raise _explained(error.errors(include_url=False)) from None
-
-
-@cache
-def _validator() -> TypeAdapter[FileKeys]:
-    return TypeAdapter(FileKeys)
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    keys = dict(pairs)
-    if len(keys) < len(pairs):
-        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise ModelError(f"{json.dumps(keys)[:60]}…", f"the key {repeated!r} is given twice")
     return keys
+
+
+def _object_reader() -> Callable[[list[tuple[str, object]]], object]:
+    """Return the hook that refuses repeated keys, and makes each row compact as it ends."""
+    known: dict[tuple[Spelling, ...], tuple[Spelling, ...]] = {}
+
+    def read(pairs: list[tuple[str, object]]) -> object:
+        keys = dict(pairs)
+        if len(keys) < len(pairs):
+            repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise ModelError(f"{json.dumps(keys)[:60]}…", f"the key {repeated!r} is given twice")
+        if "given" not in keys:
+            return keys
+        try:
+            row = _ROW.validate_python(keys)
+        except ValidationError:
+            return keys
+        entries = row["masses"]
+        given = tuple([intern(g) if type(g) is str else tuple(g) for g in row["given"]])
+        sets = tuple([s if type(s := entry["set"]) is str else tuple(s) for entry in entries])
+        masses = tuple([entry["mass"] for entry in entries])
+        return Row(given, known.setdefault(sets, sets), masses, row.get("records"))
+
+    return read
 
 
 def _check_header(content: object) -> None:
@@ -154,19 +190,22 @@ def _check_header(content: object) -> None:
 def _explained(errors: list[ErrorDetails]) -> ModelError:
     # A misspelt key is also a missing one, and the spelling is the cause.
     error = next((each for each in errors if each["type"] == "extra_forbidden"), errors[0])
-    steps = [step for step in error["loc"] if "[" not in str(step) and step != "constrained-str"]
+    steps = [step for step in error["loc"] if not _UNION_MEMBER.fullmatch(str(step))]
     path = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).removeprefix(".")
     if error["type"] == "extra_forbidden":
-        known = {key for keys in _ALL_KEYS for key in keys.__annotations__} - {steps[-1]}
+        known = {key for keys in ALL_KEYS for key in keys.__annotations__} - {steps[-1]}
         return ModelError(path, f"this key is unknown{suggestion(str(steps[-1]), sorted(known))}")
     if error["type"] == "missing":
         return ModelError(path, "this key is missing")
+    if steps[-1] == "set":
+        return ModelError(path, 'it must be a list of states, or "*"')
     what = error["msg"].replace("Input should", "it must").replace("valid ", "")
     what = what.replace("a dictionary", "an object").replace(" after validation", "")
     return ModelError(path, f"{what[0].lower()}{what[1:]}; found {json.dumps(error['input'])[:40]}")
 
 
-_ALL_KEYS = (
+_UNION_MEMBER = re.compile(r"(constrained-)?str|(list|literal)\[.*")
+ALL_KEYS = (
     *(FileKeys, VariableKeys, TableKeys, RowKeys, MassKeys, RelationKeys, FocalKeys),
     *(NoteKeys, ScenarioKeys, FindingKeys, TrainingKeys),
 )

@@ -2,22 +2,26 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from math import prod
 
 import numpy as np
 
-from workbench.engine.beliefs.mass import check_masses
+from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import WHOLE_FRAME, states_of
 from workbench.engine.errors import ModelError, look_up
 from workbench.engine.network.table import Table, check_table_size
 from workbench.engine.network.variable import Scope, Variable
-from workbench.files.models.dsnet.schema import RowKeys, States, TableKeys
+from workbench.files.models.dsnet.schema import Row, Spelling, States, TableKeys
+from workbench.files.models.numerals import numerals
+
+# A parent's cases, and the place among them of each spelling in the file.
+_Cases = tuple[tuple[int, ...], dict[Spelling, int]]
 
 as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=float).encode
 
 
-def read_set(states: States, variable: Variable) -> int:
+def read_set(states: States | Spelling, variable: Variable) -> int:
     """Return the mask of a set. In a list, `*` is only ever a state's name."""
     return variable.whole if states == WHOLE_FRAME else variable.mask(states)
 
@@ -32,59 +36,63 @@ def read_table(keys: TableKeys, variables: Mapping[str, Variable]) -> Table:
     child = look_up(keys["variable"], variables, where="tables")
     where = f"table of {child.name}"
     parents = tuple(look_up(name, variables, where=where) for name in keys["parents"])
-    by_state = keys["kind"] == "by_state"
-    cases, numbers = _number_rows(keys["rows"], parents, where, by_state=by_state)
+    rows, by_state = keys["rows"], keys["kind"] == "by_state"
+    cases, numbers = _number_rows(rows, parents, where, by_state=by_state)
     row_count = prod(map(len, cases))
-
-    columns: dict[int, int] = {}
-    column_of: dict[tuple[str, ...] | str, int] = {}
-    rows, places, values = [], [], []
-    for at, (number, row) in enumerate(zip(numbers, keys["rows"], strict=True)):
-        for entry in row["masses"]:
-            states, mass = entry["set"], entry["mass"]
-            spelling = states if isinstance(states, str) else tuple(states)
-            if spelling not in column_of:
-                mask = _read_in_row(states, child, f"{where}, rows[{at}]")
-                column_of[spelling] = columns.setdefault(mask, len(columns))
-            if mass < 0:  # or another entry for the same set could hide it
-                check_masses([mass], where=f"{where}, rows[{at}]")
-            rows.append(number)
-            places.append(column_of[spelling])
-            values.append(mass)
-
-    some_left_out = len(numbers) < row_count
-    if some_left_out and not by_state:
+    if len(rows) < row_count and not by_state:
         raise _missing_row(parents, cases, set(numbers), where)
-    if some_left_out:
-        columns.setdefault(child.whole, len(columns))
-    check_table_size(child.name, row_count, max(len(columns), 1))
-    masses = np.zeros((row_count, len(columns)))
-    if some_left_out:
-        masses[:, columns[child.whole]] = 1
-        masses[numbers] = 0
-    with np.errstate(over="ignore"):
-        np.add.at(masses, (rows, places), values)
+    sets, masses = _grid(rows, numbers, row_count, child, where)
     support = None
-    if any("records" in row for row in keys["rows"]):
+    if any(row.records is not None for row in rows):
         support = np.zeros(row_count)
-        support[numbers] = [row.get("records", 0) for row in keys["rows"]]
-    return Table(child, parents, keys["kind"], cases, tuple(columns), masses, support)
+        support[numbers] = [row.records or 0 for row in rows]
+    return Table(child, parents, keys["kind"], cases, sets, masses, support)
+
+
+def _grid(
+    rows: list[Row], numbers: list[int], row_count: int, child: Variable, where: str
+) -> tuple[tuple[int, ...], Floats]:
+    """Return a table's sets and masses. Equal sets add up, and a row left out is vacuous."""
+    columns: dict[int, int] = {}
+    places: dict[tuple[Spelling, ...], list[int]] = {}
+    for at, row in enumerate(rows):
+        if row.sets not in places:
+            masks = [_read_in_row(states, child, where, at) for states in row.sets]
+            places[row.sets] = [columns.setdefault(mask, len(columns)) for mask in masks]
+    if len(rows) < row_count:
+        columns.setdefault(child.whole, len(columns))
+    width = len(columns)
+    check_table_size(child.name, row_count, max(width, 1))
+    values = np.fromiter(chain.from_iterable([row.masses for row in rows]), np.float64)
+    # Checked before they add up, or another entry for the same set could hide one.
+    if values.min(initial=0) < 0:
+        at = next(at for at, row in enumerate(rows) if min(row.masses, default=0) < 0)
+        raise ModelError(f"{where}, rows[{at}]", f"the mass {min(rows[at].masses):g} is negative")
+    pairs = zip(numbers, rows, strict=True)
+    cells = (number * width + place for number, row in pairs for place in places[row.sets])
+    totals = np.bincount(np.fromiter(cells, np.intp), values, row_count * width)
+    masses = totals.astype(np.float64, copy=False).reshape(row_count, width)
+    if len(rows) < row_count:
+        left_out = np.ones(row_count, np.bool_)
+        left_out[numbers] = False
+        masses[left_out, columns[child.whole]] = 1
+    return tuple(columns), masses
 
 
 def _number_rows(
-    rows: list[RowKeys], parents: Scope, where: str, *, by_state: bool
+    rows: list[Row], parents: Scope, where: str, *, by_state: bool
 ) -> tuple[tuple[tuple[int, ...], ...], list[int]]:
     """Return each parent's cases, and the place in the table of each listed row."""
     for at, row in enumerate(rows):
-        if len(row["given"]) != len(parents):
+        if len(row.given) != len(parents):
             what = f'"given" needs one entry for each of the {len(parents)} parents'
             raise ModelError(f"{where}, rows[{at}]", what)
     all_cases, numbers = [], [0] * len(rows)
     for axis, parent in enumerate(parents):
-        givens = [row["given"][axis] for row in rows]
-        cases, indices = (_state_cases if by_state else _set_cases)(givens, parent, where)
+        givens = [row.given[axis] for row in rows]
+        cases, index_of = (_state_cases if by_state else _set_cases)(givens, parent, where)
         size = len(cases)
-        numbers = [number * size + index for number, index in zip(numbers, indices, strict=True)]
+        numbers = [n * size + index_of[given] for n, given in zip(numbers, givens, strict=True)]
         all_cases.append(cases)
     if len(set(numbers)) < len(numbers):
         first: dict[int, int] = {}
@@ -93,45 +101,35 @@ def _number_rows(
     return tuple(all_cases), numbers
 
 
-def _state_cases(
-    givens: list[States | str], parent: Variable, where: str
-) -> tuple[tuple[int, ...], list[int]]:
-    index_of = {state: index for index, state in enumerate(parent.states)}
-    indices = [index_of.get(given, -1) if isinstance(given, str) else -1 for given in givens]
-    if -1 in indices:
-        at = indices.index(-1)
-        if isinstance(given := givens[at], str):
-            _read_in_row([given], parent, f"{where}, rows[{at}]")
+def _state_cases(givens: list[Spelling], parent: Variable, where: str) -> _Cases:
+    index_of: dict[Spelling, int] = {state: index for index, state in enumerate(parent.states)}
+    if not index_of.keys() >= set(givens):
+        at, given = next(pair for pair in enumerate(givens) if pair[1] not in index_of)
+        if isinstance(given, str):
+            _read_in_row((given,), parent, where, at)
         raise ModelError(f"{where}, rows[{at}]", "a by_state row is given one state of each parent")
-    return parent.singletons, indices
+    return parent.singletons, index_of
 
 
-def _set_cases(
-    givens: list[States | str], parent: Variable, where: str
-) -> tuple[tuple[int, ...], list[int]]:
+def _set_cases(givens: list[Spelling], parent: Variable, where: str) -> _Cases:
     cases: dict[int, int] = {}
-    index_of: dict[tuple[str, ...] | str, int] = {}
-    indices = []
+    index_of: dict[Spelling, int] = {}
     for at, given in enumerate(givens):
-        spelling = given if isinstance(given, str) else tuple(given)
-        if spelling not in index_of:
+        if given not in index_of:
             if isinstance(given, str) and given != WHOLE_FRAME:
                 what = 'a by_set row is given a list of states, or "*", for each parent'
                 raise ModelError(f"{where}, rows[{at}]", what)
-            states: States = "*" if isinstance(given, str) else given
-            mask = _read_in_row(states, parent, f"{where}, rows[{at}]")
-            index_of[spelling] = cases.setdefault(mask, len(cases))
-        indices.append(index_of[spelling])
-    return tuple(cases), indices
+            index_of[given] = cases.setdefault(_read_in_row(given, parent, where, at), len(cases))
+    return tuple(cases), index_of
 
 
-def _read_in_row(states: States, variable: Variable, where: str) -> int:
+def _read_in_row(states: Spelling, variable: Variable, where: str, at: int) -> int:
     try:
         mask = read_set(states, variable)
     except ModelError as error:
-        raise ModelError(f"{where}, {error.where}", error.what) from None
+        raise ModelError(f"{where}, rows[{at}], {error.where}", error.what) from None
     if not mask:
-        raise ModelError(where, f"a set of {variable.name} is empty")
+        raise ModelError(f"{where}, rows[{at}]", f"a set of {variable.name} is empty")
     return mask
 
 
@@ -145,7 +143,8 @@ def _missing_row(
 
 def row_lines(table: Table) -> Iterator[str]:
     """Yield each row as a line of JSON."""
-    if table.kind == "by_state" and table.sets == (table.variable.whole,) and table.support is None:
+    vacuous = table.sets == (table.variable.whole,) and (table.masses == 1).all()
+    if vacuous and table.kind == "by_state" and table.support is None:
         return
     if table.kind == "by_state":
         cases = [[as_json(state) for state in parent.states] for parent in table.parents]
@@ -156,9 +155,11 @@ def row_lines(table: Table) -> Iterator[str]:
     heads = [f'{{"set": {as_json(set_keys(mask, frame))}, "mass": ' for mask in table.sets]
     support = None if table.support is None else table.support.tolist()
     zeros_too = not _columns_occur_in_order(table)
-    for at, (given, row) in enumerate(zip(product(*cases), table.masses.tolist(), strict=True)):
-        cells = zip(heads, row, strict=True)
-        masses = ", ".join([f"{head}{mass!r}}}" for head, mass in cells if mass or zeros_too])
+    for at, (given, row) in enumerate(zip(product(*cases), numerals(table.masses), strict=True)):
+        cells = zip(heads, row.split(","), strict=True)
+        masses = ", ".join(
+            [f"{head}{mass}}}" for head, mass in cells if mass != "0.0" or zeros_too]
+        )
         records = "" if support is None else f', "records": {support[at]!r}'
         yield f'{{"given": [{", ".join(given)}], "masses": [{masses}]{records}}}'
         zeros_too = False
