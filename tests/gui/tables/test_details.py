@@ -1,6 +1,7 @@
 from tests.gui.driving import click, named
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.relation import Tuples
+from workbench.gui.tables.forms import ask_to_tick
 
 
 def test_a_variable_is_renamed_and_described(user, document, qtbot):
@@ -97,3 +98,27 @@ def test_tuples_are_ticked_and_masses_typed(user, document):
     user.dialog()
     user.press("Space", "Return")
     assert document.network.relations[0].focal[0][0] == Tuples(((0, 0), (0, 1), (1, 0)))
+
+
+def test_a_relations_variables_are_added_and_removed(user, document):
+    user.panel.show_relation("Gardener")
+    user.turn_to(1)
+    click(user.panel, "Add variable")
+    user.dialog()
+    user.press("Space", "Return")
+    user.come_back()
+    assert named(user.panel, "Variables").item(2).text() == "Grass"
+    click(user.panel, "Remove variable")
+    user.turn_to(0)
+    assert user.cells(user.panel.relation.list) == [["1", "unknown: anything is possible"]]
+
+
+def test_a_long_list_is_filtered_and_ticked_at_once(user):
+    chosen = []
+    ask_to_tick(user.panel, "Pick", "", [f"V{i}" for i in range(20)], chosen.extend)
+    dialog = user.dialog()
+    named(dialog, "Filter").setFocus()
+    user.type("9")
+    click(dialog, "All")
+    click(dialog, "Add")
+    assert chosen == ["V9", "V19"]

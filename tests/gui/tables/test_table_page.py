@@ -192,3 +192,31 @@ def test_ten_thousand_rows_keep_their_headers_and_a_click_on_one_selects_its_row
     assert user.grid.area().columns == range(3) and user.grid.area().rows[0] > 9980
     document.edit("Remove", lambda network: edits.remove_variables(network, ["Child"]))
     assert not user.grid.isVisible()
+
+
+def test_tooltips_give_every_digit_and_the_interval_as_plain_text(user, document):
+    user.type("1/3\n")
+    document.edit("Rename", lambda network: edits.rename_state(network, "Rain", "yes", "<i>"))
+    cells, tip = user.grid.model(), Qt.ItemDataRole.ToolTipRole
+    assert "Mass 0.3333333333333333\nBel 0.333333, Pl 1" in cells.index(0, 0).data(tip)
+    assert "Rain = &lt;i&gt;, Hose = on" in cells.headerData(0, Qt.Orientation.Vertical, tip)
+    assert "Grass is damp" in cells.headerData(1, Qt.Orientation.Horizontal, tip)
+
+
+def test_a_large_block_is_pasted_in_the_background_unless_the_table_changes(user, document):
+    parents = [Variable(f"P{i}", tuple("0123456789")) for i in range(4)]
+    child = Variable("Child", ("a", "b"))
+    document.reset(State(Network((*parents, child), (Table.vacuous(child, parents),))))
+    user.panel.show_variable("Child")
+    user.panel.focus_editor()
+    QGuiApplication.clipboard().setText("0.25\t0.5\n" * 10_000)
+    user.press("Ctrl+V")
+    settle()
+    assert document.network.table("Child").masses.tolist() == [[0.25, 0.5, 0.25]] * 10_000
+    user.press("Ctrl+X")
+    settle()
+    assert document.network.table("Child").sets == (3,)
+    QTest.keyClick(user.grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    user.panel.show_variable("P0")
+    settle()
+    assert "Nothing was pasted" in user.banner() and document.undo_stack.count() == 2

@@ -111,7 +111,8 @@ def pasted(
         what = f"{height:,} × {width:,} cells do not fit in the {room[0]:,} × {room[1]:,} from here"
         raise ModelError(_WHERE, what + hint)
     area = Area(_spread(area.rows, height), _spread(area.columns, width))
-    sets = [(*sheet.sets, sheet.table.variable.whole)[column] for column in area.columns]
+    shown = (*sheet.sets, sheet.table.variable.whole)
+    sets = [shown[column] for column in area.columns]
     tiled = np.tile(values, (len(area.rows) // height, len(area.columns) // width))
     return _placed(sheet, area.rows, sets, tiled), area
 

@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.text import restyle
@@ -72,17 +78,31 @@ def is_enter(event: QKeyEvent) -> bool:
     return event.key() in _ENTER
 
 
-def handles_shortcut(event: QEvent, commands: Sequence[QAction]) -> bool:
-    """Run the command that a key stands for, ahead of any of the window's with the same key."""
-    kinds = QEvent.Type
-    if not isinstance(event, QKeyEvent) or event.type() == kinds.KeyRelease:
+class OwnKeys(QObject):
+    """Gives a view its commands' keys and its typing, though the window has uses for them."""
+
+    def __init__(self, view: QAbstractItemView, commands: Sequence[QAction]) -> None:
+        super().__init__(view)
+        self._commands = commands
+        view.installEventFilter(self)
+
+    def eventFilter(self, view: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or not isinstance(view, QWidget) or not view.hasFocus():
+            return False
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        keys = QKeySequence(modifiers.value | event.key())
+        command = next((each for each in self._commands if keys in each.shortcuts()), None)
+        if event.type() == QEvent.Type.ShortcutOverride and (command or _is_for_cells(event)):
+            event.accept()
+            return True
+        if event.type() == QEvent.Type.KeyPress and command:
+            command.trigger()
+            return True
         return False
-    modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-    keys = QKeySequence(modifiers.value | event.key())
-    command = next((each for each in commands if keys in each.shortcuts()), None)
-    if command is None:
-        return False
-    event.accept()
-    if event.type() == kinds.KeyPress and command.isEnabled():
-        command.trigger()
-    return True
+
+
+def _is_for_cells(event: QKeyEvent) -> bool:
+    modifiers = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    types = bool(event.text()) and event.text().isprintable() and not event.modifiers() & modifiers
+    kept = (*_ENTER, Qt.Key.Key_F2, Qt.Key.Key_Escape, Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+    return types or event.key() in kept or event.matches(QKeySequence.StandardKey.SelectAll)

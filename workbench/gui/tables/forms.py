@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMenu,
+    QSpinBox,
     QToolButton,
     QWidget,
 )
@@ -31,7 +32,7 @@ _MANY = 12
 
 def sentence(error: WorkbenchError) -> str:
     """Return an error as a line for a banner."""
-    return f"{error}" + ("" if error.what.endswith("?") else ".")
+    return str(error) + ("" if error.what.endswith("?") else ".")
 
 
 def command(
@@ -125,7 +126,7 @@ class TickList(QWidget):
         super().__init__()
         self.list = QListWidget()
         self.list.setAccessibleName(title)
-        self.list.setUniformItemSizes(True)
+        self.list.setLayoutMode(QListWidget.LayoutMode.Batched)
         self.list.addItems(list(names))
         self._items = [self.list.item(at) for at in range(len(names))]
         self._names = names
@@ -207,7 +208,7 @@ class FormDialog(QDialog):
         )
         self.open()
         first.setFocus()
-        if isinstance(first, QLineEdit):
+        if isinstance(first, QLineEdit | QSpinBox):
             first.selectAll()
 
     def accept(self) -> None:

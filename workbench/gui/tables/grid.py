@@ -10,14 +10,14 @@ from PySide6.QtCore import (
     QModelIndex,
     Qt,
 )
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QTableView
 
 from workbench.engine.arrays import Floats
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.gui import theme
 from workbench.gui.tables.blocks import Area
-from workbench.gui.tables.cells import TypingDelegate, handles_shortcut, is_enter
+from workbench.gui.tables.cells import TypingDelegate, is_enter
 from workbench.gui.tables.headers import CaseGrid, Level
 from workbench.gui.tables.sheet_model import SheetModel
 
@@ -25,10 +25,9 @@ _Trigger = QTableView.EditTrigger
 
 
 class SheetGrid(CaseGrid):
-    """Shows a sheet. What is typed goes to `take`, and the keys of `commands` run them."""
+    """Shows a sheet. What is typed goes to `take`."""
 
     def __init__(self, sheet: Sheet, take: Callable[[int, int, str], bool]) -> None:
-        self.commands: list[QAction] = []
         super().__init__("Table of masses", Qt.AlignmentFlag.AlignRight)
         self.cells = SheetModel(sheet)
         self._tabbed_from: int | None = None
@@ -89,15 +88,11 @@ class SheetGrid(CaseGrid):
         self.scrollTo(index)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and self.state() != QTableView.State.EditingState:
-            if handles_shortcut(event, self.commands):
-                return True
-            if event.type() == QEvent.Type.ShortcutOverride and _is_for_cells(event):
-                event.accept()
-                return True
-            if event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
+        pressed = event.type() == QEvent.Type.KeyPress and self.hasFocus()
+        if pressed and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape:
                 return self.focusPreviousChild()
-            if event.type() == QEvent.Type.KeyPress and self._step(event):
+            if self._step(event):
                 return True
         return super().event(event)
 
@@ -144,16 +139,3 @@ class SheetGrid(CaseGrid):
         self._tabbed_from = None
         self.viewport().update()
         self.repaint_headers()
-
-
-def _is_for_cells(event: QKeyEvent) -> bool:
-    """Whether a key types or moves in the grid, though the window may have a use for it."""
-    modified = event.modifiers() & (
-        Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-    )
-    return (
-        event.matches(QKeySequence.StandardKey.SelectAll)
-        or event.key() in (Qt.Key.Key_F2, Qt.Key.Key_Escape)
-        or is_enter(event)
-        or (bool(event.text()) and event.text().isprintable() and not modified)
-    )

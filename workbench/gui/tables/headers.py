@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from workbench.gui import theme
+from workbench.gui.widgets.text import plain_tip
 
 _PADDING = 8
 _MEASURED = 50
@@ -33,6 +34,7 @@ class CaseGrid(QTableView):
         self.setCornerButtonEnabled(False)
         self.levels: Sequence[Level] = ()
         self.level_widths: list[int] = []
+        self.is_cramped = False
         self._corner = _Corner(self)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setVerticalHeader(_Cases(self))
@@ -44,6 +46,7 @@ class CaseGrid(QTableView):
     def show_levels(self, levels: Sequence[Level]) -> None:
         """Set the row header, and size every header to its text."""
         self.levels = levels
+        self._corner.setToolTip(plain_tip("\n".join(level.title for level in levels)))
         self._fit()
 
     def is_flagged(self, row: int) -> bool:
@@ -94,6 +97,7 @@ class CaseGrid(QTableView):
         widest = theme.scaled(220)
         while widest > 4 and sum(min(width, widest) for width in widths) > room:
             widest -= 2
+        self.is_cramped = max(widths, default=0) > widest
         self.level_widths = [min(width, widest) for width in widths]
         self.verticalHeader().setFixedWidth(sum(self.level_widths))
 
@@ -156,7 +160,6 @@ class _Corner(QWidget):
     def __init__(self, grid: CaseGrid) -> None:
         super().__init__(grid)
         self._grid = grid
-        self.setToolTip("Select every cell")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         grid, colors = self._grid, theme.colors()
@@ -191,5 +194,5 @@ def _paint_text(
     inside = rect.adjusted(padding, 0, -padding // 2, 0)
     painter.setFont(theme.font(bold=bold))
     painter.setPen(color)
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, inside.width())
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, inside.width())
     painter.drawText(inside, alignment | Qt.TextFlag.TextSingleLine, shown)

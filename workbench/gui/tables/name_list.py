@@ -2,24 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from workbench.gui.tables.cells import TypingDelegate, handles_shortcut
+from workbench.gui.tables.cells import OwnKeys, TypingDelegate
 from workbench.gui.tables.forms import command, tool
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label
 
 _Trigger = QListWidget.EditTrigger
-
-
-class _Names(QListWidget):
-    commands: Sequence[QAction] = ()
-
-    def event(self, event: QEvent) -> bool:
-        typing = self.state() == QListWidget.State.EditingState
-        return (not typing and handles_shortcut(event, self.commands)) or super().event(event)
 
 
 class NameList(QWidget):
@@ -39,20 +31,20 @@ class NameList(QWidget):
         self._thing, self._rearrange, self._renames = thing, rearrange, rename is not None
         self._names: Sequence[str] = ()
         title = f"{thing.capitalize()}s"
-        self.list = _Names()
+        self.list = QListWidget()
         self.list.setAccessibleName(title)
-        self.list.setUniformItemSizes(True)
         self._remove = command(self, f"Remove {thing}", self._remove_current, "minus", "Delete")
         self._up = command(self, f"Move {thing} up", lambda: self._move(-1), "arrow-up", "Alt+Up")
         self._down = command(
             self, f"Move {thing} down", lambda: self._move(1), "arrow-down", "Alt+Down"
         )
-        self.list.commands = [
+        commands = [
             command(self, f"Add {thing}", add, "plus", "Insert"),
             self._remove,
             self._up,
             self._down,
         ]
+        OwnKeys(self.list, commands)
         if rename:
             delegate = TypingDelegate(self.list, lambda row, _, text: rename(row, text))
             delegate.left.connect(self._step)
@@ -62,7 +54,7 @@ class NameList(QWidget):
             )
             self.list.setToolTip(f"Double-click a {thing}, or just type, to rename it")
         self.list.currentRowChanged.connect(self._enable)
-        tools = (tool(each, labelled=False) for each in self.list.commands)
+        tools = (tool(each, labelled=False) for each in commands)
         self.setLayout(column(row(Label(title, "muted"), None, *tools, gap=0), self.list, gap=2))
         self.setFocusProxy(self.list)
 

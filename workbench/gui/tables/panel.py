@@ -3,8 +3,16 @@
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QSizePolicy,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QWidget,
+)
 
 from workbench.engine.network.network import Network
 from workbench.gui import theme
@@ -72,9 +80,26 @@ class EditorPanel(QFrame):
         super().showEvent(event)
         self._show(afresh=False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tools()
+
+    def _fit_tools(self) -> None:
+        """Drop the buttons' labels where they do not fit."""
+        page, styles = self._stack.currentWidget(), Qt.ToolButtonStyle
+        buttons = page.tools.findChildren(QToolButton) if isinstance(page, Page) else []
+        room = self.width() - self.tabs.sizeHint().width() - self.title.sizeHint().width()
+        shown = [each.text() for each in buttons if not each.isHidden()]
+        needed = sum(
+            self.fontMetrics().horizontalAdvance(text) + theme.scaled(40) for text in shown
+        )
+        fits = needed + 4 * theme.GAP <= room
+        for each in buttons:
+            each.setToolButtonStyle(
+                styles.ToolButtonTextBesideIcon if fits else styles.ToolButtonIconOnly
+            )
+
     def _build(self) -> None:
         self.title = Label("", "heading")
-        self.title.setMaximumWidth(theme.scaled(180))
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Editor pages")
         for title in _TABS[self._kind]:
@@ -151,7 +176,8 @@ class EditorPanel(QFrame):
             self.subject = None
         page = None if self.subject is None else self._pages[self._kind][self.tabs.currentIndex()]
         if page is not None and self.subject is not None:
-            self.title.setText(self.subject)
+            metrics, width = self.title.fontMetrics(), theme.scaled(160)
+            self.title.setText(metrics.elidedText(self.subject, Qt.TextElideMode.ElideRight, width))
             for at, title in enumerate(_TABS[self._kind]):
                 self.tabs.setTabText(at, title)
             page.show_subject(self.subject, afresh=afresh)
@@ -160,6 +186,7 @@ class EditorPanel(QFrame):
                 each.tools.setVisible(each is page)
         self._header.setVisible(page is not None)
         self._stack.setCurrentIndex(0 if page is None else self._stack.indexOf(page))
+        self._fit_tools()
         self._advise()
 
     def _refuse(self, text: str) -> None:

@@ -1,9 +1,9 @@
 """The page that lists a relation's focal sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
@@ -15,7 +15,7 @@ from workbench.engine.network.variable import Scope
 from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.tables import focal_dialogs
-from workbench.gui.tables.cells import TypingDelegate, handles_shortcut
+from workbench.gui.tables.cells import OwnKeys, TypingDelegate
 from workbench.gui.tables.forms import command, tool
 from workbench.gui.tables.numbers import exact_text, read_mass
 from workbench.gui.tables.page import Page
@@ -26,21 +26,13 @@ _MASS, _SET = range(2)
 _TUPLES_SHOWN = 12
 
 
-class _Statements(QTableWidget):
-    commands: Sequence[QAction] = ()
-
-    def event(self, event: QEvent) -> bool:
-        typing = self.state() == QTableWidget.State.EditingState
-        return (not typing and handles_shortcut(event, self.commands)) or super().event(event)
-
-
 class RelationPage(Page):
     """Rules and tuples with their masses. Whatever they leave over is unknown."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._shown: Relation | None = None
-        self.list = _Statements(0, 2)
+        self.list = QTableWidget(0, 2)
         self.list.setAccessibleName("Focal sets")
         self.list.setHorizontalHeaderLabels(["Mass", "Focal set"])
         self.list.horizontalHeader().setDefaultAlignment(
@@ -57,7 +49,7 @@ class RelationPage(Page):
         self.list.currentCellChanged.connect(self._enable)
         self._edit = self._command("Edit…", self._edit_current, "pencil-outline", "Return")
         self._remove = self._command("Remove", self._remove_current, "minus", "Delete")
-        self.list.commands = [
+        commands = [
             self._command(
                 "Add rule…", partial(self._ask_for_rule, None), "function-variant", "Insert"
             ),
@@ -70,7 +62,8 @@ class RelationPage(Page):
             self._edit,
             self._remove,
         ]
-        self.tools.setLayout(row(*map(tool, self.list.commands), gap=2))
+        OwnKeys(self.list, commands)
+        self.tools.setLayout(row(*map(tool, commands), gap=2))
         self.hint = Label(
             "This relation says nothing yet. Add a rule, or tick the tuples that are possible.",
             "small",

@@ -91,9 +91,10 @@ class SheetModel(QAbstractTableModel):
 
     def heading(self, column: int) -> str:
         """Return a column's heading."""
-        variable = self.sheet.table.variable
-        sets = (*self.sheet.sets, variable.whole)
-        return heading(variable, sets[column]) if column < len(sets) else RECORDS
+        variable, sets = self.sheet.table.variable, self.sheet.sets
+        if column > len(sets):
+            return RECORDS
+        return heading(variable, sets[column] if column < len(sets) else variable.whole)
 
     def row_name(self, row: int) -> str:
         """Return a row's parents and their cases."""

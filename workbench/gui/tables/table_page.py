@@ -14,6 +14,7 @@ from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.network.table import Kind, Table
 from workbench.engine.network.variable import Variable
 from workbench.gui.document import Document
+from workbench.gui.tables.cells import OwnKeys
 from workbench.gui.tables.forms import command, menu_of, menu_tool, tool
 from workbench.gui.tables.grid import SheetGrid
 from workbench.gui.tables.numbers import read_interval, read_mass
@@ -37,6 +38,8 @@ class TablePage(Page):
         self.grid = SheetGrid(Sheet.of(Table.vacuous(Variable("?", ("?",)))), self._take)
         self.hint = Label("", "small", wrap=True)
         self._source: object = None
+        self._advice = ""
+        self.grid.selectionModel().currentRowChanged.connect(self._show_hint)
         self._commands = TableCommands(self, self.grid, self._commit)
         self._signed = command(self, "Signed masses", self._show, "plus-minus-variant")
         self._signed.setToolTip(
@@ -82,7 +85,13 @@ class TablePage(Page):
         self._kinds[table.kind].setChecked(True)
         self._kind_tool.setText(f"{_KINDS[table.kind][0]} ▾")
         self._commands.enable(table, read_only=signed is not None)
-        self.hint.setText(_hint(sheet, signed))
+        self._advice = _hint(sheet, signed)
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        # Where the parents' names are cut short, the current row is spelled out.
+        row = max(self.grid.currentIndex().row(), 0)
+        self.hint.setText(self.grid.cells.row_name(row) if self.grid.is_cramped else self._advice)
         self.hint.setVisible(bool(self.hint.text()))
 
     def _build_tools(self) -> None:
@@ -95,7 +104,7 @@ class TablePage(Page):
         cells = menu_tool("Cells", "table-edit", "Copy, paste and change cells", commands.cells)
         tools = self._signed_tool, fill, tool(commands.add_set), cells, self._kind_tool
         self.tools.setLayout(row(*tools, gap=2))
-        self.grid.commands = [commands.add_set, *filter(None, commands.cells)]
+        OwnKeys(self.grid, [commands.add_set, *filter(None, commands.cells)])
         self._menu = menu_of(self, commands.cells)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._offer_menu)
@@ -148,8 +157,6 @@ def _hint(sheet: Sheet, signed: Floats | None) -> str:
         return f"The mass of each box “row × column”, worked out from the rows. {count} negative."
     if sheet.masses.any():
         return ""
-    ways = " or an interval such as 1%..3%" if table.variable.size == 2 else ""
-    gates = ", or use Fill for a gate" if table.parents else ""
-    return (
-        f"Type a mass such as 0.25, 25% or 1/4{ways}{gates}. Whatever a row leaves over is unknown."
-    )
+    ways = ", or an interval such as 1%..3%" if table.variable.size == 2 else ""
+    gates = " Fill makes gates." if table.parents else ""
+    return f"Type a mass such as 0.25, 25% or 1/4{ways}. The rest of a row is unknown.{gates}"

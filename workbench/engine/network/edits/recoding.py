@@ -1,6 +1,7 @@
 """How one variable's sets carry over when its name or its states change."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.engine.beliefs.sets import indices_of
 from workbench.engine.errors import ModelError
@@ -21,7 +22,7 @@ class Recoding:
         if len(self.origins) != self.new.size or len(known) < len(kept):
             raise ModelError(self.old.name, "each state must be new, or one of the old ones once")
 
-    @property
+    @cached_property
     def positions(self) -> dict[int, int]:
         """The new position of each old state that is kept."""
         return {origin: at for at, origin in enumerate(self.origins) if origin is not None}
@@ -38,7 +39,7 @@ class Recoding:
 
     def survivors(self, mask: int) -> int:
         """Return what is left of a set of old states, which may be nothing."""
-        return sum(1 << at for origin, at in self.positions.items() if mask >> origin & 1)
+        return sum(1 << self.positions[at] for at in indices_of(mask) if at in self.positions)
 
     def image(self, mask: int) -> int:
         """Return `survivors`, but ignorance stays ignorance: it takes in the added states."""

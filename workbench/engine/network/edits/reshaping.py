@@ -163,6 +163,8 @@ def _default_cases(parent: Variable, kind: Kind) -> tuple[int, ...]:
 
 
 def _smallest_holder(cases: Sequence[int], mask: int) -> int:
+    if mask in cases:
+        return cases.index(mask)
     return cases.index(min((case for case in cases if case & mask == mask), key=int.bit_count))
 
 

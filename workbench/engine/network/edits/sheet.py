@@ -80,13 +80,14 @@ class Sheet:
         """Put a block of values in some rows, under sets that get a column if they have none."""
         sheet = self.with_sets(sets)
         masses = sheet.masses.copy()
-        masses[np.ix_(list(rows), [sheet.sets.index(mask) for mask in sets])] = values
+        position = {mask: at for at, mask in enumerate(sheet.sets)}
+        masses[np.ix_(list(rows), [position[mask] for mask in sets])] = values
         return sheet.with_masses(masses)
 
     def with_sets(self, sets: Iterable[int]) -> Self:
         """Add an empty column for each of these sets that has none."""
         table = self.table
-        added = [mask for mask in dict.fromkeys(sets) if mask not in self.sets]
+        added = set(sets).difference(self.sets)
         if table.variable.whole in added:
             raise ModelError(table.variable.name, "the set of all its states is the unknown column")
         if not added:
