@@ -15,7 +15,7 @@ from workbench.files.models.numerals import numerals
 
 # Any text may stand between blocks. A block that it hides is missed by the checks that follow.
 _HEADER = re.compile(
-    r'\b(network|variable|probability)\b\s*+(\([^{};\n]*+(?:\n[^{};\n]*+){0,50}|"[^"\n]*+"\s*+'
+    r'\b(network|variable|probability)\b\s*+(\([^{};]{0,4000}+|"[^"\n]*+"\s*+'
     r'|[^{};"\n]{0,200}+\s*+)\{'
 )
 _QUOTED_OR = r'[^{0}"]*+(?:"[^"]*+"[^{0}"]*+)*'
@@ -25,7 +25,7 @@ _STATEMENT = re.compile(
     rf"|type\s++(?P<type>\w++)[^{{}};]*+(?:\{{(?P<states>{_QUOTED_OR.format('{};')})\}})?\s*+;?"
     r"|table\b(?P<table>[^;{}]*+);|default\b(?P<default>[^;{}]*+);"
     # Some tools end a property with its line alone.
-    r'|property\b(?P<property>(?:"[^"]*+"|[^;"\n]++|\n(?!\s*+(?:property|table|default|type|[(}])))*)'
+    r'|property\b(?P<property>(?:"[^"]*+"|[^;"\n]++|\n\s*+(?!(?:property|table|default|type|[(}])))*)'
     r";?|;)"
 )
 _NAME = re.compile(r'"([^"]*)"|([^\s,"]+)')
@@ -63,6 +63,7 @@ def loads(text: str) -> Network:
 def _blocks(text: str) -> Iterator[_Block]:
     position = 0
     while header := _HEADER.search(text, position):
+        _check_between(text, position, header.start())
         block, position = _Block(header[1], header[2].strip(), header.start()), header.end()
         while (found := _STATEMENT.match(text, position)) and found.lastgroup != "end":
             part, position = found.lastgroup, found.end()
@@ -79,6 +80,13 @@ def _blocks(text: str) -> Iterator[_Block]:
             raise _at(text, len(text) - len(rest), f"{what}, {where}; is a ; or a }} missing?")
         position = found.end()
         yield block
+    _check_between(text, position, len(text))
+
+
+def _check_between(text: str, start: int, end: int) -> None:
+    """Refuse a stray `}`, which means that the block before it was closed too early."""
+    if text.count("}", start, end) > text.count("{", start, end):
+        raise _at(text, text.rindex("}", start, end), "this } closes nothing")
 
 
 def _at(text: str, position: int, what: str) -> ModelError:

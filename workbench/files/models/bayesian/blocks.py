@@ -91,7 +91,8 @@ def _add_field(block: Block, statement: str, line: int) -> None:
     if equals and key.isidentifier():
         if block.fields.setdefault(key, value := value.strip()) != value:
             raise ModelError(f"line {line}, {block.header}", f"{key} is given twice")
-    elif statement.strip("(), \t\n") and not (equals and len(key.split()) == 1):
+    # A block may be an item of a list, whose punctuation then follows it.
+    elif statement.strip("(), \t\n" if block.children else None):
         raise ModelError(f"line {line}", f"expected name = value; and found {statement[:40]!r}")
 
 

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from itertools import pairwise
 
 import numpy as np
 
 from workbench.engine import limits
 from workbench.engine.arrays import Floats
-from workbench.engine.errors import ModelError, WorkbenchError, look_up
+from workbench.engine.errors import ModelError, WorkbenchError, look_up, suggestion
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Caption, Network, Note, Point, Scenario
 from workbench.files.models.bayesian import blocks
@@ -26,6 +25,12 @@ from workbench.files.models.bayesian.draft import (
 
 _NODE = re.compile(r"(define )?(?:node|param) ([^\s()]+) ?(?:\(([^()]*)\))?")
 _UNDEFINED = frozenset({"@undef", "@imposs", "*"})
+_OTHER_FIELDS = (
+    *("kind", "discrete", "chance", "measure", "states", "statetitles", "statecomments"),
+    *("numstates", "levels", "units", "inputs", "parents", "delays", "persist", "title"),
+    *("comment", "whenchanged", "value", "evidence", "likelihood", "belief", "numcases"),
+    *("fading", "EqnDirty"),
+)
 _NO_TABLE = "The Netica file had no table for this node, so its table is vacuous."
 
 
@@ -154,8 +159,9 @@ def _add_table(draft: Draft, family: Family, block: Block) -> None:
 
 def _refuse_misspelt_table(block: Block) -> None:
     for key in block.fields:
-        if meant := get_close_matches(key.lower(), ("probs", "functable"), 1, 0.75):
-            raise ModelError(block.header, f"{key} is not a field; did you mean {meant[0]!r}?")
+        if key not in _OTHER_FIELDS:
+            hint = suggestion(key, ("probs", "functable"))
+            raise ModelError(block.header, f"it has no table, and an unknown field {key}{hint}")
 
 
 def _undefined(words: list[str]) -> list[int]:
