@@ -38,14 +38,7 @@ class _Strip:
 
 def write_pages(path: Path, title: str, blocks: Sequence[Block], progress: Progress) -> None:
     """Write the PDF file. Call it inside `figure_style()`."""
-    strips: list[_Strip] = []
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
-        progress(0, "Laying out the report")
-        made = _strips(block)
-        if isinstance(block, Drawing) and isinstance(following, TextTable):
-            made = [replace(strip, sticky=True) for strip in made]
-        strips += made
-    pages = _paginated(strips)
+    pages = laid_out(blocks, progress)
     footer = _CAPTION.elided(title, TEXT_WIDTH - 90)
     with PdfPages(path, metadata={"Title": title, "Creator": "Belief Workbench"}) as pdf:
         for number, page in enumerate(pages, 1):
@@ -59,6 +52,18 @@ def write_pages(path: Path, title: str, blocks: Sequence[Block], progress: Progr
             place = f"{number} of {len(pages)}"
             sheet.text(_LEFT + TEXT_WIDTH, _BOTTOM + 26, place, _CAPTION, "right")
             pdf.savefig(sheet.page)
+
+
+def laid_out(blocks: Sequence[Block], progress: Progress) -> list[list[_Strip]]:
+    """Return the strips of each page."""
+    strips: list[_Strip] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        progress(0, "Laying out the report")
+        made = _strips(block)
+        if isinstance(block, Drawing) and isinstance(following, TextTable):
+            made = [replace(strip, sticky=True) for strip in made]
+        strips += made
+    return _paginated(strips)
 
 
 def _paginated(strips: Sequence[_Strip]) -> list[list[_Strip]]:

@@ -16,6 +16,7 @@ from typing import Any
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from workbench.files.disk import FileError, PathLike, replacing
 
@@ -57,12 +58,16 @@ def _settings() -> dict[Any, Any]:
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     installed = set(font_manager.get_font_names())
     return {
-        "font.family": ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in installed)],
+        "font.family": [
+            "DejaVu Sans",
+            *(name for name in _WIDE_FONTS if name in installed),
+            "sans-serif",
+        ],
         "font.size": 9,
         "text.parse_math": False,
         "text.usetex": False,
         "text.color": INK,
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=SERIES),
+        "axes.prop_cycle": cycler(color=SERIES),
         "axes.edgecolor": RULE,
         "axes.labelcolor": MUTED,
         "axes.titlesize": 10,

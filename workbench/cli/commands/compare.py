@@ -60,6 +60,8 @@ def compare(
     """Set MODEL's marginals beside those of DATA, and give a verdict."""
     if relearn and share is None:
         raise click.UsageError("--relearn needs --hold-out.")
+    if export and export_sweep and export.resolve() == export_sweep.resolve():
+        raise click.UsageError(f"{export} cannot hold two outputs.")
     for output in (report, export, export_sweep):
         protect_inputs(output, model, data, overwrite=overwrite)
 

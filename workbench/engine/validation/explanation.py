@@ -146,8 +146,8 @@ def _bearing_on(network: Network, reports: tuple[AnyFinding, ...]) -> Network:
     tables = [table for table in network.tables if table.variable.name in needed]
     parts = nx.utils.UnionFind(named)
     parts.union(*named)
-    for valuation in (*tables, *network.relations):
-        parts.union(*(each.name for each in valuation.scope))
+    for scope in [table.scope for table in tables] + [each.scope for each in network.relations]:
+        parts.union(*(each.name for each in scope))
     root = parts[next(iter(named))]
     return Network(
         tuple(each for each in network.variables if parts[each.name] == root),

@@ -10,13 +10,13 @@ from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress
 from workbench.engine.validation.explanation import Explanation, Outcome, explain
 from workbench.gui.compare.page import Page
+from workbench.gui.compare.subject import meaning
 from workbench.gui.widgets.bars import Bar
 from workbench.gui.widgets.layout import column, holder, row
 from workbench.gui.widgets.notices import Banner, EmptyState
 from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import Label
 from workbench.reports import tables, wording
-from workbench.reports.tables import TextTable
 
 _MOST_OFFERS = 2_000
 
@@ -90,19 +90,19 @@ class ExplainPage(Page[Explanation]):
     ) -> None:
         """Bring the page up to date."""
 
-        def work(progress: Progress) -> tuple[Explanation, TextTable]:
-            explanation = explain(network, statement, findings, rate=rate, progress=progress)
-            return explanation, tables.influences_table(explanation)
+        def work(progress: Progress) -> Explanation:
+            return explain(network, statement, findings, rate=rate, progress=progress)
 
         if statement or findings:
-            self.request((network, findings, statement, rate), work)
+            self.request((meaning(network), findings, statement, rate), work)
         else:
             self.show_instead(self._unasked)
 
-    def fill(self, result: Explanation, table: TextTable) -> None:
+    def fill(self, result: Explanation) -> None:
         text = f"{wording.explanation_headline(result)}. {wording.explanation_summary(result)}"
         text = " ".join([text, *wording.explanation_notes(result)[:1]])
         self.banner.say(text, "warning" if result.outcome.is_total_conflict else "info")
+        table = tables.influences_table(result)
         outcomes = (each.outcome for each in result.influences)
         rows = [
             [*cells[:2], _bar(result, outcome), *cells[2:]]

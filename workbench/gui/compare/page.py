@@ -1,4 +1,4 @@
-"""A tab whose result is computed only while it shows, and never outlives its inputs."""
+"""A page whose result is computed only while it shows, and never outlives its inputs."""
 
 from collections.abc import Callable
 from typing import Generic, TypeAlias, TypeVar
@@ -11,11 +11,9 @@ from workbench.engine.progress import Progress
 from workbench.gui.jobs import LatestJob
 from workbench.gui.widgets.layout import button
 from workbench.gui.widgets.notices import EmptyState
-from workbench.reports.tables import TextTable
 
 T = TypeVar("T")
-# A result with its table, which is made off the window's thread too.
-Work: TypeAlias = Callable[[Progress], tuple[T, TextTable]]
+Work: TypeAlias = Callable[[Progress], T]
 
 # An outdated result stays this long, so that a quick answer replaces it without a flicker.
 _GRACE_MS = 150
@@ -64,7 +62,7 @@ class Page(QStackedWidget, Generic[T]):
             self.addWidget(empty)
         self.setCurrentWidget(empty)
 
-    def fill(self, result: T, table: TextTable) -> None:
+    def fill(self, result: T) -> None:
         """Put a result into `content`."""
         raise NotImplementedError
 
@@ -85,9 +83,9 @@ class Page(QStackedWidget, Generic[T]):
     def _show_stopped(self) -> None:
         self.setCurrentWidget(self._stopped)
 
-    def _show_result(self, outcome: tuple[T, TextTable]) -> None:
-        self.result = outcome[0]
-        self.fill(*outcome)
+    def _show_result(self, result: T) -> None:
+        self.result = result
+        self.fill(result)
         self.setCurrentWidget(self.content)
         self.changed.emit()
 

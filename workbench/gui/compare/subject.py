@@ -1,5 +1,6 @@
 """What is being validated, and how. The methods that take `progress` run off-thread."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from threading import Lock
 
@@ -7,12 +8,12 @@ from workbench.engine.network.findings import AnyFinding
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import Dataset
-from workbench.engine.validation.comparison import Comparison, compare
+from workbench.engine.validation.comparison import Comparison, VariableComparison, compare
 from workbench.engine.validation.sweep import Sweep, sweep
 from workbench.reports.wording import held_out_note
 
 
-@dataclass
+@dataclass(eq=False)
 class Subject:
     """A model and data. With a `share`, the model is fitted again without those records."""
 
@@ -20,8 +21,14 @@ class Subject:
     data: Dataset
     share: float
     relearn: bool
-    _held_out: tuple[Network, Dataset] | None = field(default=None, init=False, compare=False)
-    _fitting: Lock = field(default_factory=Lock, init=False, compare=False)
+    _held_out: tuple[Network, Dataset] | None = field(default=None, init=False)
+    _fitting: Lock = field(default_factory=Lock, init=False)
+
+    def is_like(self, other: "Subject") -> bool:
+        """Whether both give the same results. Moving or captioning a node changes none."""
+        same_records = self.data is other.data and self.share == other.share
+        same_model = meaning(self.network) == meaning(other.network)
+        return same_records and same_model and self.relearn == other.relearn
 
     @property
     def notes(self) -> list[str]:
@@ -32,11 +39,15 @@ class Subject:
         self, findings: tuple[AnyFinding, ...], alpha: float, progress: Progress
     ) -> Comparison:
         """Return the model beside the data."""
-        return compare(*self._pair(progress), findings, alpha=alpha, progress=progress)
+        comparison = compare(*self._pair(progress), findings, alpha=alpha, progress=progress)
+        _measure(comparison.variables.values())
+        return comparison
 
     def sweep(self, alpha: float, progress: Progress) -> Sweep:
         """Return the comparisons under every single finding."""
-        return sweep(*self._pair(progress), alpha=alpha, progress=progress)
+        swept = sweep(*self._pair(progress), alpha=alpha, progress=progress)
+        _measure(trial.worst for trial in swept.trials)
+        return swept
 
     def _pair(self, progress: Progress) -> tuple[Network, Dataset]:
         if not self.share:
@@ -48,3 +59,14 @@ class Subject:
                 self.network, self.data, self.share, relearn=self.relearn, progress=progress
             )
             return self._held_out
+
+
+def meaning(network: Network) -> tuple[object, ...]:
+    """Return the parts of a network that results depend on."""
+    return network.variables, network.tables, network.relations, network.training
+
+
+def _measure(variables: Iterable[VariableComparison]) -> None:
+    """Work out the distances, which are kept, before the window's thread asks for them."""
+    for each in variables:
+        _ = each.distance

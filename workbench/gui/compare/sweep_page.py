@@ -1,9 +1,9 @@
 """Every single finding, worst first, and the worst variable under the selected one."""
 
 from collections.abc import Callable
+from functools import partial
 
 from workbench.engine.network.findings import Finding
-from workbench.engine.progress import Progress
 from workbench.engine.validation.sweep import Sweep
 from workbench.engine.validation.verdicts import Verdict
 from workbench.gui.compare.page import Page
@@ -13,7 +13,6 @@ from workbench.gui.compare.verdict_table import TONES, VerdictTable
 from workbench.gui.widgets.layout import button, column, holder
 from workbench.gui.widgets.notices import Banner
 from workbench.reports import tables, wording
-from workbench.reports.tables import TextTable
 
 
 class SweepPage(Page[Sweep]):
@@ -35,18 +34,13 @@ class SweepPage(Page[Sweep]):
 
     def sweep(self, subject: Subject, alpha: float) -> None:
         """Bring the page up to date."""
+        self.request((subject, alpha), partial(subject.sweep, alpha))
 
-        def work(progress: Progress) -> tuple[Sweep, TextTable]:
-            swept = subject.sweep(alpha, progress)
-            return swept, tables.sweep_table(swept)
-
-        self.request((subject, alpha), work)
-
-    def fill(self, result: Sweep, table: TextTable) -> None:
+    def fill(self, result: Sweep) -> None:
         unproven = result.on_training_data and result.verdict is Verdict.AGREES
         verdict = f"{wording.sweep_headline(result)}. {wording.sweep_summary(result)}"
         self.banner.say(verdict, "warning" if unproven else TONES[result.verdict])
-        self.table.show_table(table)
+        self.table.show_table(tables.sweep_table(result))
 
     def _show_row(self, row: int) -> None:
         if self.result:

@@ -1,9 +1,9 @@
 """The verdict, each variable worst first, and the selected one side by side."""
 
 from collections.abc import Callable
+from functools import partial
 
 from workbench.engine.network.findings import AnyFinding
-from workbench.engine.progress import Progress
 from workbench.engine.validation.comparison import Comparison
 from workbench.engine.validation.verdicts import Verdict
 from workbench.gui.compare.page import Page
@@ -14,7 +14,6 @@ from workbench.gui.widgets.layout import button, column, holder
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.text import Label
 from workbench.reports import tables, wording
-from workbench.reports.tables import TextTable
 
 
 class VariablesPage(Page[Comparison]):
@@ -37,13 +36,8 @@ class VariablesPage(Page[Comparison]):
 
     def compare(self, subject: Subject, findings: tuple[AnyFinding, ...], alpha: float) -> None:
         """Bring the page up to date."""
-
-        def work(progress: Progress) -> tuple[Comparison, TextTable]:
-            comparison = subject.compare(findings, alpha, progress)
-            return comparison, tables.variables_table(comparison)
-
         self._subject_notes = subject.notes
-        self.request((subject, findings, alpha), work)
+        self.request((subject, findings, alpha), partial(subject.compare, findings, alpha))
 
     def select(self, name: str) -> None:
         """Show this variable, now or once there is a result."""
@@ -51,7 +45,7 @@ class VariablesPage(Page[Comparison]):
         if self.result and name in self.result.variables:
             self.table.selectRow(list(self.result.variables).index(name))
 
-    def fill(self, result: Comparison, table: TextTable) -> None:
+    def fill(self, result: Comparison) -> None:
         unproven = result.on_training_data and result.verdict is Verdict.AGREES
         verdict = f"{wording.headline(result)}. {wording.comparison_summary(result)}"
         self.banner.say(verdict, "warning" if unproven else TONES[result.verdict])
@@ -62,7 +56,10 @@ class VariablesPage(Page[Comparison]):
         self.notes.setVisible(bool(notes))
         self.splitter.setVisible(bool(result.variables))
         names = list(result.variables)
-        self.table.show_table(table, names.index(self._selected) if self._selected in names else 0)
+        self.table.show_table(
+            tables.variables_table(result),
+            names.index(self._selected) if self._selected in names else 0,
+        )
 
     def _show_row(self, row: int) -> None:
         if self.result:

@@ -1,9 +1,11 @@
 """The Compare workspace: three tabs that share the findings, and their exports."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from workbench.engine.network.findings import Finding
@@ -11,6 +13,7 @@ from workbench.engine.progress import Progress
 from workbench.gui import dialogs, theme
 from workbench.gui.actions import action
 from workbench.gui.compare.explain_page import ExplainPage, Question
+from workbench.gui.compare.page import Page
 from workbench.gui.compare.settings_bar import SettingsBar
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.sweep_page import SweepPage
@@ -46,14 +49,14 @@ class CompareWorkspace(Workspace):
         self.findings = FindingsEdit(self.document)
         self.variables = VariablesPage(self.settings.hold_out)
         self.sweep, self.explain = SweepPage(self._use_finding), ExplainPage()
-        self._pages = self.variables, self.sweep, self.explain
+        self._pages: list[Page[Any]] = [self.variables, self.sweep, self.explain]
         self._no_model = [self._ask_for_model() for _ in self._pages]
         self._no_data = [self._ask_for_data() for _ in self._pages[:_EXPLAIN]]
         self._report_job = LatestJob(self, "Writing the report")
         self._export_job = LatestJob(self, "Exporting")
         self._add_commands()
         self._lay_out()
-        self.follow(self._refresh, self.document.changed)
+        self.document.changed.connect(self._refresh)
         self.document.replaced.connect(self._start_afresh)
         for signal in (self.settings.changed, self.question.changed, self.tabs.currentChanged):
             signal.connect(self._refresh)
@@ -68,6 +71,10 @@ class CompareWorkspace(Workspace):
             if statement:
                 self.question.ask(statement)
             self.tabs.setCurrentIndex(_SWEEP if tab == "sweep" else _EXPLAIN)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
 
     def _lay_out(self) -> None:
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
@@ -134,15 +141,17 @@ class CompareWorkspace(Workspace):
         has_model = bool(network.variables)
         self._stack.setCurrentIndex(tab)
         self.settings.setVisible(has_model and data is not None and tab != _EXPLAIN)
-        self.findings.setVisible(has_model and (tab == _EXPLAIN or (bool(data) and tab != _SWEEP)))
+        self.findings.setVisible(
+            has_model and (tab == _EXPLAIN or (data is not None and tab == _VARIABLES))
+        )
         self.question.setVisible(has_model and tab == _EXPLAIN)
-        self.question.offer(network)
+        if self.question.isVisible():
+            self.question.offer(network)
         if has_model:
             rate = self.question.rate.value() / 100
             self.explain.explain(network, findings, self.question.statement, rate)
-        if has_model and data is not None:
-            subject = Subject(network, data, self.settings.share, self.settings.relearn)
-            if subject != self._subject or self._subject is None:
+        if subject := self._new_subject():
+            if self._subject is None or not subject.is_like(self._subject):
                 self._subject = subject
             self.variables.compare(self._subject, findings, self.settings.alpha)
             self.sweep.sweep(self._subject, self.settings.alpha)
@@ -153,6 +162,12 @@ class CompareWorkspace(Workspace):
                 page.show_instead(empty)
         self._enable_commands()
 
+    def _new_subject(self) -> Subject | None:
+        network, data = self.document.network, self.document.dataset
+        if not network.variables or data is None:
+            return None
+        return Subject(network, data, self.settings.share, self.settings.relearn)
+
     def _use_finding(self, finding: Finding | None) -> None:
         self.document.set_findings("Use the sweep's finding", [finding] if finding else [])
         self.tabs.setCurrentIndex(_VARIABLES)
@@ -162,23 +177,26 @@ class CompareWorkspace(Workspace):
         self.export.setEnabled(self._pages[self.tabs.currentIndex()].result is not None)
 
     def _write_report(self) -> None:
-        subject, explanation, sweep = self._subject, self.explain.result, self.sweep.result
-        findings, alpha, title = self.document.findings, self.settings.alpha, self.document.title
-        data_name = self.document.dataset_name
-        path = self._ask_path("Write a report", _REPORTS, "report.html")
+        if not (path := self._ask_path("Write a report", _REPORTS, "report.html")):
+            return
+        # A new subject has the nodes where they are now.
+        subject, explanation, sweep = self._new_subject(), self.explain.result, self.sweep.result
+        state, alpha, title = self.document.state, self.settings.alpha, self.document.title
 
         def work(progress: Progress) -> None:
-            assert path is not None
             write = partial(write_report, path=path, model_name=title, progress=progress)
             if subject:
-                comparison = subject.compare(findings, alpha, progress)
-                more = {"sweep": sweep, "explanation": explanation}
-                write(comparison, data_name=data_name, notes=subject.notes, **more)
+                write(
+                    subject.compare(state.findings, alpha, progress),
+                    sweep=sweep,
+                    explanation=explanation,
+                    data_name=state.dataset_name,
+                    notes=subject.notes,
+                )
             elif explanation:
-                write(explanation)
+                write(replace(explanation, network=state.network))
 
-        if path:
-            self._report_job.start(work, lambda _: self.shell.say(f"Wrote {path}"))
+        self._report_job.start(work, lambda _: self.shell.say(f"Wrote {path}"))
 
     def _export(self) -> None:
         tab = self.tabs.currentIndex()

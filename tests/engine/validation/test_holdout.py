@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.engine.validation.cases import pump, records
+from workbench.engine.records.selection import fingerprint
+from workbench.engine.validation.holdout import split
+
+
+def test_each_record_lands_on_one_side():
+    data = records({"a": 500, "b": 300, "*": 200})
+    training, held = split(data, 0.3, seed=1)
+    assert (len(training), len(held)) == (700, 300)
+    counts = [np.bincount(part.columns[0].codes) for part in (training, held)]
+    assert sum(counts).tolist() == [500, 300, 200]
+    assert counts[1] / 300 == pytest.approx([0.5, 0.3, 0.2], abs=0.07)
+    assert fingerprint(split(data, 0.3, seed=1)[1]) == fingerprint(held)
+
+
+def test_counted_rows_are_split_record_by_record():
+    data = replace(records({"a": 1, "b": 1}), counts=np.array([7000.5, 3000.0]))
+    training, held = split(data, 0.3)
+    assert (training.counts + held.counts).tolist() == [7000.5, 3000.0]
+    assert held.counts == pytest.approx([2100, 900], rel=0.08)
+
+
+@pytest.mark.parametrize(("count", "share"), [(1, 0.3), (100, 0), (100, 30)])
+def test_an_empty_side_is_refused(count, share):
+    with pytest.raises(wb.DataError):
+        split(records({"a": count}), share)
+
+
+@pytest.mark.parametrize("relearn", [False, True])
+def test_a_learned_model_agrees_with_records_it_never_saw(relearn):
+    data = wb.sample(pump(), 5000, seed=1)
+    model, held = wb.hold_out(wb.learn(data).network, data, relearn=relearn)
+    comparison = wb.compare(model, held, "Alarm=on")
+    assert (model.training.records, comparison.records) == (3500, 1500)
+    assert comparison.agrees and not comparison.on_training_data
+
+
+def test_wrong_arcs_show_on_held_out_records_unless_they_are_learned_again():
+    data = wb.sample(pump(), 5000, seed=1)
+    unlinked = wb.Network(pump().variables)
+    assert wb.sweep(*wb.hold_out(unlinked, data)).verdict == "disagrees"
+    assert wb.sweep(*wb.hold_out(unlinked, data, relearn=True)).agrees

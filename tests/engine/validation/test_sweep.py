@@ -1,0 +1,43 @@
+import pytest
+
+import workbench as wb
+from tests.engine.validation.cases import parity, pump
+from workbench.engine.records.selection import select
+
+
+def test_the_sweep_finds_a_link_that_no_marginal_shows():
+    model, data = parity(linked=False), wb.sample(parity(linked=True), 1000, seed=1)
+    assert wb.compare(model, data).agrees
+    swept = wb.sweep(model, data)
+    assert swept.verdict == "disagrees"
+    assert {str(trial.finding) for trial in swept.trials[:4]} == {"A=h", "A=t", "B=h", "B=t"}
+    assert all(trial.disagreeing == (trial.worst.name,) for trial in swept.trials[:4])
+    assert swept.trials[4].finding is None and swept.trials[4].worst.agrees
+
+
+def test_verdicts_allow_for_every_comparison():
+    model = pump()
+    data = wb.sample(model, 2000, seed=1)
+    swept = wb.sweep(model, data)
+    worst = swept.trials[0]
+    alone = wb.compare(model, data, [worst.finding])[worst.worst.name]
+    assert swept.comparisons == 7 + 15 * 6
+    assert worst.worst.adjusted_p_value == pytest.approx(min(1, 97 * alone.p_value))
+    assert swept.agrees
+
+
+def test_findings_that_leave_nothing_to_compare_are_named():
+    model = parity(linked=True)
+    swept = wb.sweep(model, wb.sample(model, 300, seed=1, findings="A=h"))
+    assert [str(each) for each in swept.skipped] == ["A=t"]
+    assert swept.verdict == "disagrees"
+    assert len(wb.sweep(model, select(wb.sample(model, 300, seed=1), ["A"])).trials) == 1
+
+
+def test_a_sweep_can_be_cancelled():
+    def stop(fraction, step):
+        if fraction > 0.5:
+            raise wb.CancelledError
+
+    with pytest.raises(wb.CancelledError):
+        wb.sweep(pump(), wb.sample(pump(), 100, seed=1), progress=stop)

@@ -1,0 +1,145 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+import workbench as wb
+from tests.engine.validation.cases import parity, pump
+from tests.gui.driving import answering, click, named, settle
+from workbench.engine.network import edits
+from workbench.gui import jobs
+from workbench.gui.document import State
+
+
+def opened(window, network, data=None):
+    window.document.reset(State(network, dataset=data, dataset_name="records"))
+    workspace = window.go_to("compare")
+    settle()
+    return workspace
+
+
+@pytest.fixture
+def workspace(window):
+    data = wb.sample(edits.add_ignorance(pump(), 0.2, ["Noise"]), 2000, seed=1)
+    return opened(window, pump(), data)
+
+
+def choose_tab(workspace, index):
+    QTest.mouseClick(
+        workspace.tabs, Qt.MouseButton.LeftButton, pos=workspace.tabs.tabRect(index).center()
+    )
+    settle()
+
+
+def enter(line, text):
+    line.selectAll()
+    QTest.keyClicks(line, text)
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    settle()
+
+
+def test_an_empty_page_says_what_is_missing(window):
+    workspace = opened(window, wb.Network())
+    assert named(workspace, "There is no model to test")
+    assert not workspace.report.isEnabled()
+    opened(window, pump())
+    assert named(workspace, "There are no data to compare with")
+
+
+def test_the_worst_variable_is_shown_side_by_side_and_follows_a_finding(workspace):
+    page, document = workspace.variables, workspace.document
+    enter(workspace.findings.line, "Alarm=on")
+    expected = wb.compare(document.network, document.dataset, "Alarm=on")
+    assert page.banner.label.text().startswith("The model disagrees with the data")
+    assert [row[0] for row in page.table.texts()] == list(expected.variables)
+    assert page.table.texts()[0][:3] == ["Noise", "disagrees", f"{expected['Noise'].distance:.4f}"]
+    QTest.keyClick(page.table, Qt.Key.Key_Down)
+    settle()
+    second = list(expected.variables.values())[1]
+    state = {second.model.frame[0]}
+    assert page.detail.heading.text() == second.name
+    model_row, data_row, _ = page.detail.table.rows[:3]
+    assert model_row[4:6] == pytest.approx([second.model.bel(state), second.model.pl(state)])
+    assert data_row[4:6] == pytest.approx([second.data.bel(state), second.data.pl(state)])
+
+
+def test_training_data_lead_to_a_held_out_split(window):
+    data = wb.sample(pump(), 3000, seed=1)
+    fitted = wb.fit(pump(), data)
+    page = opened(window, fitted, data).variables
+    assert "is not validation" in page.notes.text()
+    click(page, "Hold records out")
+    settle()
+    assert page.banner.label.text().startswith("The model agrees with the data. 900 records.")
+    assert "30% of the records were held out" in page.notes.text()
+    assert window.document.network is fitted
+
+
+def test_the_sweep_finds_a_finding_that_can_be_entered(window):
+    workspace = opened(window, parity(linked=False), wb.sample(parity(linked=True), 1000, seed=1))
+    assert workspace.variables.result.agrees and workspace.sweep.result is None
+    choose_tab(workspace, 1)
+    finding, variable, verdict, *_ = workspace.sweep.table.texts()[0]
+    assert verdict == "disagrees"
+    click(workspace, "Use this finding")
+    settle()
+    assert [str(each) for each in window.document.findings] == [finding]
+    assert workspace.variables.table.texts()[0][:2] == [variable, "disagrees"]
+
+
+def test_an_edit_drops_the_sweep_but_a_finding_or_a_move_does_not(workspace):
+    choose_tab(workspace, 1)
+    swept = workspace.sweep.result
+    choose_tab(workspace, 0)
+    enter(workspace.findings.line, "Alarm=on")
+    workspace.document.edit("Move", lambda n: edits.move(n, variables={"Oil": (5, 5)}))
+    assert workspace.sweep.result is swept
+    workspace.document.edit("Discount", lambda n: edits.add_ignorance(n, 0.2, ["Noise"]))
+    assert workspace.sweep.result is None
+    choose_tab(workspace, 1)
+    assert workspace.sweep.result.agrees and not swept.agrees
+
+
+def test_a_cancelled_sweep_can_be_run_again(workspace):
+    workspace.tabs.setCurrentIndex(1)
+    for run in jobs.runs_under(workspace.sweep):
+        run.job.cancel()
+    settle()
+    assert workspace.sweep.result is None
+    click(workspace, "Run again")
+    settle()
+    assert workspace.sweep.table.isVisible() and len(workspace.sweep.table.rows) == 16
+
+
+def test_a_belief_is_explained_without_data(window):
+    workspace = opened(window, pump())
+    choose_tab(workspace, 2)
+    assert named(workspace, "Choose a belief to explain")
+    enter(workspace.question.box.lineEdit(), "Oil=old")
+    enter(workspace.findings.line, "Alarm=on")
+    rows = {row[0]: row for row in workspace.explain.table.texts() if row[1] == "finding"}
+    assert rows["Alarm=on"][2] == "[0.3500, 0.4500]"
+    enter(workspace.question.rate, "20")
+    assert "discounted by 20%" in workspace.explain.banner.label.text()
+    enter(workspace.question.box.lineEdit(), "Oyl=old")
+    assert "did you mean 'Oil'" in named(workspace, "There is no result").text.text()
+
+
+def test_other_workspaces_can_point_at_a_variable_or_a_belief(workspace):
+    workspace.shell.go_to("compare", "Flow")
+    settle()
+    assert workspace.variables.detail.heading.text() == "Flow"
+    workspace.shell.go_to("compare", "explain:Flow=low")
+    settle()
+    assert workspace.explain.banner.label.text().startswith("Flow=low: Bel 0.3451")
+
+
+def test_the_report_and_the_table_are_written(workspace, tmp_path):
+    choose_tab(workspace, 1)
+    control = Qt.KeyboardModifier.ControlModifier
+    with answering(tmp_path / "report.html"):
+        QTest.keyClick(workspace, Qt.Key.Key_R, control)
+    with answering(tmp_path / "sweep.csv"):
+        workspace.export.trigger()
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "The model disagrees with the data" in report and "Under each single finding" in report
+    assert len((tmp_path / "sweep.csv").read_text(encoding="utf-8").splitlines()) == 17
