@@ -74,7 +74,7 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def note_import(imported: Import) -> None:
     """Tell the user what they should know of an import, and which choices are open."""
-    from workbench.engine.records.wording import counted, listed
+    from workbench.engine.formatting import counted, listed
     from workbench.files.data import summary
 
     for text in summary.notes(imported):

@@ -12,6 +12,7 @@ import click
 from workbench.cli.data_options import DataOptions, data_options, note_import
 from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs
 from workbench.cli.output import note, print_json, print_table, showing_progress
+from workbench.engine.errors import DataError, suggestion
 
 if TYPE_CHECKING:
     from workbench.files.data.choices import ImportChoices
@@ -72,6 +73,7 @@ def data(
     imported = reading.imported(file, network)
     if any(by_column.values()):
         imported = interpret(imported.table, _chosen(imported, by_column), imported.variables)
+    _check_mapped(imported, by_column["map"])
     records = imported.data
     if as_json:
         columns = [_as_json(report) for report in imported.reports]
@@ -114,6 +116,18 @@ def _chosen(imported: Import, options: dict[str, tuple[Any, ...]]) -> ImportChoi
             name, choices.column(name).with_answer(answer, read_meaning(states))
         )
     return choices
+
+
+def _check_mapped(imported: Import, mappings: tuple[tuple[str, str, str], ...]) -> None:
+    """Refuse a mapping of an answer that its column does not have, which is likely a slip."""
+    from workbench.engine.records.spelling import Spellings
+
+    reports = {report.name: report for report in imported.reports}
+    for typed, answer, _ in mappings:
+        report = reports[imported.table.column(typed).name]
+        if not report.problem and Spellings(report.answers).find(answer) is None:
+            hint = suggestion(answer, report.answers)
+            raise DataError(f"column {report.name}", f"there is no answer {answer!r}{hint}")
 
 
 def _as_json(report: ColumnReport) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 _GENOTYPE = re.compile(r"(?:(.)\1++)++")
@@ -16,6 +17,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("\ufeff", "").split())
 
 
+@lru_cache(maxsize=1 << 14)
 def state_key(text: str) -> str:
     """Return what all spellings of one state share.
 

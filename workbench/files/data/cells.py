@@ -13,7 +13,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?")
 # Where lists are written with semicolons, a spreadsheet starts a new cell after one.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]{0,99}[-+=@＋－＝＠])")
 # A spreadsheet reads _x0041_ as the letter A.
-_NEEDS_QUOTING = re.compile(r"^([\[{#]|(?i:joint \{)|<r>)|_x[0-9A-Fa-f]{4}_")
+_NEEDS_QUOTING = re.compile(r"^([\[{#]|(?i:joint \{)|sep=|<r>)|_x[0-9A-Fa-f]{4}_")
 
 
 def is_gap(text: str) -> bool:

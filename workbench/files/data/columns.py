@@ -76,7 +76,7 @@ class ColumnReader:
                 column = quantities.binned(bins)
                 report = replace(report, bins=bins, answers=_words_given(quantities))
                 self._refuse_words(quantities, bins, target)
-            else:
+            elif not column.is_plain:
                 frames = column.declared, choices.states, target and target.states
                 column = quantities.plainly(state for frame in frames for state in frame or ())
             ticked = choices.several == "all_of" and kind == "states"

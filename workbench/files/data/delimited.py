@@ -23,6 +23,7 @@ from workbench.files.data.sheet import Block, Row, Schema, Sheet, block_of
 
 _BLOCK_LETTERS = 1 << 22
 _IRREGULAR_ROWS = 1 << 13
+_FOOTNOTE_LINES = 12
 _HEAD_LETTERS = 1 << 20
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _QUOTE, _NEWLINE = b'"\n'
@@ -87,15 +88,16 @@ def _find_separator(head: list[str], suffix: str) -> str:
 def _rows(
     lines: Iterable[str], separator: str, first: int, where: str, *, strict: bool
 ) -> Iterator[Row]:
-    padding = re.compile(f'" +(?={re.escape(separator)}|$)' if separator != " " else '"(?!)')
-    lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    padded = re.compile(f'("(?:[^"]|"")*+")(?: +(?={re.escape(separator)}|$))?')
+    lines = (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
     if separator == " ":
         lines = (f"{line.strip()}\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = first
     try:
         for cells in reader:
-            yield line, cells
+            braced = separator == "," and "}" in "".join(cells)
+            yield line, _with_braces_joined(cells) if braced else cells
             line = first + reader.line_num
     except csv.Error as error:
         what = "a quotation mark opens a cell and does not close it at its end"
@@ -177,10 +179,9 @@ class _Body:
         if len(cells) != self._width:
             if not "".join(cells).strip() or cells[0].startswith("#"):
                 return None
-            cells = _with_braces_joined(cells) if self._separator == "," else cells
             if not "".join(cells[self._width :]).strip():
                 cells = cells[: self._width]
-        if len(cells) == 1 < self._width:
+        if len(cells) == 1 < self._width and line < (self._remark or (line,))[0] + _FOOTNOTE_LINES:
             self._remark = self._remark or (line, cells)
             return None
         if self._remark or len(cells) != self._width:
@@ -203,4 +204,4 @@ def _with_braces_joined(cells: list[str]) -> list[str]:
             joined[-1] += f", {cell}"
         else:
             joined.append(cell)
-    return joined
+    return cells if joined[-1].startswith("{") and "}" not in joined[-1] else joined

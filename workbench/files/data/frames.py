@@ -18,6 +18,8 @@ from workbench.files.disk import read_bytes
 
 FRAME = "data frame"
 
+_ROUNDED = r"^-?(0|\d+\.\d+)$"
+
 
 def open_excel(path: Path, choices: ImportChoices, expected: Collection[str]) -> Sheet:
     """Return the chosen sheet of a workbook, or the one with the most cells."""
@@ -33,6 +35,8 @@ def open_excel(path: Path, choices: ImportChoices, expected: Collection[str]) ->
         sheets = [load(name) for name in names if choices.sheet in (None, name)]
         sheet = max(sheets, key=lambda s: (s.visible == "visible", s.width * s.height))
         frame = sheet.to_polars()
+        if any(column.str.contains(_ROUNDED).any() for column in frame):
+            frame = _with_all_digits(frame, load(sheet.name, dtypes="float").to_polars())
     except fastexcel.FastExcelError as error:
         raise DataError(str(path), "it is damaged, locked, or not a workbook") from error
     notes = []
@@ -42,6 +46,17 @@ def open_excel(path: Path, choices: ImportChoices, expected: Collection[str]) ->
     heading = find_heading(head, choices.header, expected, notes, str(path))
     blocks = partial(frame_blocks, frame[heading.last_line :], heading.last_line + 1)
     return Sheet(heading, blocks, "row", notes=notes, sheets=tuple(names))
+
+
+def _with_all_digits(texts: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+    """Restore the digits that fastexcel drops when it turns a number into text."""
+    columns = []
+    for text, number in zip(texts, numbers, strict=True):
+        rounded = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
+        # Excel itself shows 15 digits, which hides the dust of its arithmetic.
+        full = number.round_sig_figs(15).cast(pl.String).str.strip_suffix(".0")
+        columns.append(full.zip_with(rounded, text))
+    return pl.DataFrame(columns)
 
 
 def open_parquet(path: Path) -> Sheet:

@@ -36,6 +36,8 @@ IDENTIFIER = "an identifier"
 def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
     """Return the kind of a column, and why it is left out if it is. `weights` are by text."""
     column = quantities.column
+    if column.is_plain and not _ID_NAME.search(column.name):
+        return "states", ""
     recorded = ~column.texts.is_in(list(GAPS)).to_numpy() | quantities.chosen
     if not (recorded & (column.texts != "*").to_numpy()).any():
         return "left_out", "it has no values"
@@ -49,7 +51,7 @@ def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
         return "left_out", "an index"
     if kind := _guess_numeric(quantities, weights):
         return kind, IDENTIFIER if kind == "left_out" else ""
-    names = _count_names(quantities) if distinct > _FEW_TEXTS else distinct
+    names = _count_names(quantities)
     if names == distinct == records >= _ENOUGH_RECORDS:
         return "left_out", f"{IDENTIFIER} or free text: no two cells agree"
     if names > limits.STATES or (names > _FEW_TEXTS and names * 2 > records):

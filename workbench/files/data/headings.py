@@ -12,7 +12,6 @@ from workbench.files.data.sheet import Heading, Row
 # How many rows are looked at to tell the layout.
 HEAD_ROWS = 100
 
-_UNIT = re.compile(r"[^\d|*{<>]{1,12}[23]?[])]?")
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -31,10 +30,13 @@ def find_heading(
     known = {name_key(name) for name in expected}
     start = _place_of(header, rows, where) if header else _first_of_table(rows, known)
     (line, names), body = rows[start], [cells for _, cells in rows[start + 1 :]]
+    named = bool(header) or any(name_key(name) in known for name in names)
+    headless = header == 0 or (not named and _is_record(names, body))
+    if headless and header is None and start and _heads_one_column(rows[start - 1], line):
+        return Heading(tuple(rows[start - 1][1]), line - 1)
     if start:
         notes.append(f"The text above line {line} is taken for a title, and left out.")
-    named = bool(header) or any(name_key(name) in known for name in names)
-    if header == 0 or (not named and _is_record(names, body)):
+    if headless:
         notes.append(f"Line {line} is read as a record, not as a header; the columns are numbered.")
         return Heading(tuple(f"column {at + 1}" for at in range(len(names))), line - 1)
     if _lacks_index_name(names, body):
@@ -42,10 +44,12 @@ def find_heading(
     if len(body) > 1 and _is_second_header(names, body[0], body[1:]):
         notes.append(f"The header takes two rows, from line {line}.")
         return _two_rows(names, body[0], rows[start + 1][0])
-    if len(body) > 1 and _is_units(body[0], body[1:]):
-        line = rows[start + 1][0]
-        notes.append(f"Line {line} is taken for the columns' units, and left out.")
     return Heading(tuple(names), line)
+
+
+def _heads_one_column(above: Row, line: int) -> bool:
+    """Whether the title of a table with no header is rather the header of cells with commas."""
+    return above[0] == line - 1 and len(above[1]) == 1 and not above[1][0].startswith("#")
 
 
 def _place_of(header: int, rows: Sequence[Row], where: str) -> int:
@@ -70,9 +74,8 @@ def _first_of_table(rows: Sequence[Row], known: Collection[str]) -> int:
             return at
         set_off = next_line > line + 1 and at < 5
         remark = cells[0].startswith("#") and len(cells) != width
-        lone = (
-            filled == 1 and (width > 2 or bool(cells[0])) and (usual > 1 or _filled(following) > 1)
-        )
+        lone = filled == 1 and (width > 2 or (width == 2 and bool(cells[0])))
+        lone = lone and (usual > 1 or _filled(following) > 1)
         narrow = filled <= 2 and filled * 2 < usual and len(cells) - _trailing_blanks(cells) <= 2
         apart = set_off and (filled < min(usual, _filled(following)) or (usual == 1 and not at))
         if not (remark or lone or narrow or apart):
@@ -92,13 +95,13 @@ def _is_record(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
     """Whether every cell of the first row is like those below it."""
     if list(first) == [str(at) for at in range(len(first))]:
         return False
-    numbers = repeats = 0
+    numbers, repeats, copies = 0, 0, body.count(first)
     for at, cell in enumerate(first):
         below = [each for each in _below(body, at) if not is_gap(each)]
         if _NUMBER.fullmatch(cell) and all(map(_NUMBER.fullmatch, below)):
             numbers += 1
-        elif below.count(cell) > 1:
-            repeats += 1
+        elif cell in below:
+            repeats += below.count(cell) > copies
         elif not is_gap(cell):
             return False
     # One word that recurs may be a header still, such as a column `rain` of `rain` and `sun`.
@@ -121,18 +124,6 @@ def _is_second_header(
     return bool(parts) and all(
         set(below := _below(body, at)) <= {lower[at]} or lower[at] not in below for at in parts
     )
-
-
-def _is_units(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row has a word above each column of numbers, and nothing elsewhere."""
-    units = 0
-    for at, cell in enumerate(first):
-        below = [each for each in _below(body, at) if not is_gap(each)]
-        numeric = bool(below) and all(map(_NUMBER.fullmatch, below))
-        if cell and (not numeric or is_gap(cell) or not _UNIT.fullmatch(cell)):
-            return False
-        units += bool(cell)
-    return units > 1 or any(cell.startswith(("(", "[")) and '"' not in cell for cell in first)
 
 
 def _two_rows(upper: Sequence[str], lower: Sequence[str], last_line: int) -> Heading:

@@ -8,6 +8,7 @@ A blank cell allows all that the record's ordinary cells do.
 import binascii
 import json
 from collections.abc import Callable, Iterable
+from itertools import accumulate, pairwise
 
 import numpy as np
 import polars as pl
@@ -72,7 +73,8 @@ class JointCells:
     def __init__(self, scope: Scope, place: Callable[[int], str]) -> None:
         self._scope, self._place = scope, place
         self._cells, self._width = configuration_count(scope), _width(scope)
-        self._parts: list[Bytes] = []
+        # One growing buffer goes back to the system when it is freed, as many small ones do not.
+        self._packed, self._lengths = bytearray(), list[int]()
         self._waiting: Bytes = np.empty((self._width, 0), np.uint8)
         self._records = 0
 
@@ -87,24 +89,25 @@ class JointCells:
         assert rows is not None
         planes = np.concatenate([self._waiting, rows.T], axis=1)
         whole = planes.shape[1] // 8 * 8
-        self._parts.append(self._transposed(planes[:, :whole]))
+        self._pack(planes[:, :whole])
         self._waiting = planes[:, whole:].copy()
 
     def finish(self) -> JointColumn:
         """Return the column of all the cells taken."""
-        parts, self._parts = [*self._parts, self._transposed(self._waiting)], []
-        spare = word_count(self._records) * 8 - sum(part.shape[1] for part in parts)
-        parts.append(np.zeros((self._cells, spare), np.uint8))
-        return JointColumn(self._scope, np.concatenate(parts, axis=1).view(np.uint64))
+        self._pack(self._waiting)
+        packed, self._packed = np.frombuffer(self._packed, np.uint8), bytearray()
+        bits = np.zeros((self._cells, word_count(self._records) * 8), np.uint8)
+        for start, end in pairwise(accumulate(self._lengths, initial=0)):
+            part = packed[start * self._cells : end * self._cells]
+            bits[:, start:end] = part.reshape(self._cells, end - start)
+        return JointColumn(self._scope, bits.view(np.uint64))
 
     def _decoded(self, cells: pl.Series) -> Bytes | None:
         """Return a row of bytes for each cell, if all are spelled just as they are written."""
         length = 1 + 2 * self._width
-        filled = cells.fill_null(_CELL + "ff" * self._width)
-        if not (filled.str.len_bytes() == length).all():
-            return None
-        joined = filled.str.join().item().encode()
-        if joined[::length] != _CELL.encode() * len(cells):
+        filled = pl.first().fill_null(_CELL + "ff" * self._width)
+        joined = cells.to_frame().select(filled.str.join()).item().encode()
+        if len(joined) != length * len(cells) or joined[::length] != _CELL.encode() * len(cells):
             return None
         digits = np.ndarray(len(cells), f"V{length - 1}", joined, 1, (length,))
         try:
@@ -122,12 +125,13 @@ class JointCells:
             raise DataError(self._place(int(lines[wrong[0]])), f"{cells[wrong[0]][:40]!r} {what}")
         return cells
 
-    def _transposed(self, planes: Bytes) -> Bytes:
+    def _pack(self, planes: Bytes) -> None:
         bits = np.empty((self._width * 8, (planes.shape[1] + 7) // 8), np.uint8)
         planes = np.ascontiguousarray(planes)
         for bit in range(8):
             bits[bit::8] = np.packbits(planes & np.uint8(1 << bit), axis=1, bitorder="little")
-        return bits[: self._cells]
+        self._packed += bits[: self._cells].tobytes()
+        self._lengths.append(bits.shape[1])
 
 
 def _width(scope: Scope) -> int:

@@ -13,6 +13,7 @@ from workbench.engine.records.binning import Bins
 _UNIT = r"^([-+]?)\s*[$€£¥]\s*|\s*[$€£¥%]$"
 _SPACING = r"(\d)[\s'’](\d\d\d)"
 _EXPONENT = r"([eE][-+]?\d+)?$"
+_NUMBER_LIKE = r"^[^\pL\d]*\d[^\pL]*" + _EXPONENT
 _FORMS = {
     ".": r"^[-+]?(([1-9]\d{0,2}(,\d\d\d)+|[1-9]\d?(,\d\d)+,\d\d\d|\d+)(\.\d*)?|\.\d+)",
     ",": r"^[-+]?(([1-9]\d{0,2}(\.\d\d\d)+|\d+)(,\d+)?|,\d+)",
@@ -54,7 +55,7 @@ def read_numbers(texts: pl.Series) -> Readings:
     point = np.array(texts.cast(pl.Float64, strict=False).to_numpy())
     comma = np.where(texts.str.contains(".", literal=True).to_numpy(), np.nan, point)
     unusual = np.isnan(point) | texts.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d\d\d$").to_numpy()
-    places = np.flatnonzero(unusual & texts.str.contains(r"^[^\pL]*\d").to_numpy())
+    places = np.flatnonzero(unusual & texts.str.contains(_NUMBER_LIKE).to_numpy())
     if len(places):
         bare = texts.gather(places).str.normalize("NFKC").str.replace_all("[−–]", "-")
         bare = bare.str.replace(r"^\((.*)\)$", "-$1")

@@ -39,12 +39,14 @@ def read_table(
     choices: ImportChoices | None = None,
     *,
     expected: Collection[str] = (),
+    states: Collection[str] = (),
     progress: Progress = silent,
 ) -> TextTable:
     """Return the header and cells of a file or a data frame.
 
     Titles, empty rows and footnotes are left out. `choices` may name the encoding, separator,
-    sheet, header line and decimal mark. `expected` names help to tell the header from a title.
+    sheet, header line and decimal mark. `expected` names help to tell the header from a title,
+    and known `states` a record from a footnote.
     """
     choices = choices or ImportChoices()
     where = str(source) if isinstance(source, str | os.PathLike) else frames.FRAME
@@ -52,7 +54,7 @@ def read_table(
         limits.check_limit(len(sheet.heading.names), limits.DATA_COLUMNS, "columns", where=where)
         table = _gathered(sheet, where, progress)
     if sheet.loose:
-        table = _without_stray_rows(table)
+        table = _without_stray_rows(table, states)
     columns = tuple(c for c in table.columns if c.named or (c.texts != "").any())
     if not columns:
         raise DataError(where, "it has no ordinary column")
@@ -142,7 +144,8 @@ class _TextCells:
         self._anchor = pl.Series([""], dtype=self.kind)
 
     def add(self, cells: pl.Series) -> None:
-        codes = cells.to_physical().fill_null(0).to_numpy()
+        physical = cells.to_physical()
+        codes = (physical.fill_null(0) if physical.has_nulls() else physical).to_numpy()
         self._parts.append(codes.astype(code_type(int(codes.max(initial=0)) + 1)))
 
     def finish(self) -> tuple[pl.Series, Ints]:
@@ -160,8 +163,8 @@ def _used_only(texts: pl.Series, codes: Ints) -> tuple[pl.Series, Ints]:
     return texts.filter(used), (used.cumsum() - 1).astype(code_type(int(used.sum())))[codes]
 
 
-def _without_stray_rows(table: TextTable) -> TextTable:
-    stray, notes = stray_rows(table)
+def _without_stray_rows(table: TextTable, states: Collection[str]) -> TextTable:
+    stray, notes = stray_rows(table, states)
     if not len(stray):
         return table
     kept = np.delete(np.arange(len(table)), stray)

@@ -1,39 +1,79 @@
-"""Rows below the header that are no records: empty ones, repeated headers, totals, footnotes."""
+"""Rows below the header that are no records: empty ones, units, repeated headers, totals."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 import polars as pl
 
 from workbench.engine.arrays import Ints
+from workbench.engine.formatting import counted
+from workbench.files.data.cells import GAPS, is_gap
 from workbench.files.data.text_table import TextColumn, TextTable
 
 _FOOTER_ROWS = 10
+_UNIT = re.compile(r"[^\d|*{<>\"]{1,12}[23]?[])]?")
 _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(#|(sources?|notes?)\s*:|(generated|exported) )", re.IGNORECASE)
 
 
-def stray_rows(table: TextTable) -> tuple[Ints, list[str]]:
-    """Return the rows to leave out, and a note on those that hold any text."""
+def stray_rows(table: TextTable, states: Collection[str]) -> tuple[Ints, list[str]]:
+    """Return the rows to leave out, and notes on those that hold any text.
+
+    A row that starts with one of the known `states` is always a record.
+    """
     if not len(table):
         return np.empty(0, np.intp), []
     empty = _rows_where(table, lambda column: column.texts == "")
-    headers: Ints = np.empty(0, np.intp)
-    if len(table.columns) > 1:
-        headers = _rows_where(table, lambda c: c.texts == (c.name if c.named else ""))
-        # Where every name is a common answer in its own column, such a row is a record.
-        if all(
-            c.tallies[c.codes[row]] > len(headers) for row in headers[:1] for c in table.columns
-        ):
-            headers = headers[:0]
-    footer = _footer(table, set(empty[-100 * _FOOTER_ROWS :].tolist()))
-    notes = [f"The header recurs in {table.unit} {table.lines[row]}." for row in headers[:1]]
-    notes += [
-        f"The text from {table.unit} {table.lines[row]} on is left out as a total or a footnote."
-        for row in footer[:1]
-    ]
-    return np.concatenate([empty, headers, np.array(footer, np.intp)]), notes
+    kinds = {
+        "the columns' units": _units(table),
+        "a repeat of the header": _repeated_headers(table),
+        "a total or a footnote": _footer(table, set(empty[-100 * _FOOTER_ROWS :].tolist())),
+    }
+    stray, notes = [empty], []
+    for kind, rows in kinds.items():
+        if len(rows) and _filled(table, rows[0])[0][1] not in states:
+            stray.append(np.array(rows))
+            more = f", with {counted(len(rows) - 1, 'more row')}" if len(rows) > 1 else ""
+            notes.append(
+                f"{table.unit.title()} {table.lines[rows[0]]} is left out as {kind}{more}."
+            )
+    return np.concatenate(stray), notes
+
+
+def _filled(table: TextTable, row: int) -> list[tuple[TextColumn, str]]:
+    return [(c, text) for c in table.columns if (text := c.texts[int(c.codes[row])])]
+
+
+def _units(table: TextTable) -> list[int]:
+    """Return the first row, if it has a word above columns of numbers and nothing elsewhere."""
+    filled = _filled(table, 0)
+    for column, text in filled:
+        if is_gap(text) or not _UNIT.fullmatch(text) or not _is_only_word(column, 0, 1):
+            return []
+    return [0] if len(filled) > 1 or any(text[0] in "([" for _, text in filled) else []
+
+
+def _is_only_word(column: TextColumn, row: int, times: int) -> bool:
+    """Whether a row's text occurs so many times, and all else in the column is numbers."""
+    if column.is_plain or column.tallies[column.codes[row]] != times:
+        return False
+    words = column.texts.filter(
+        ~column.readings.numeric & ~column.texts.is_in(list(GAPS)).to_numpy()
+    )
+    return len(words) == 1 and bool(column.readings.numeric.any())
+
+
+def _repeated_headers(table: TextTable) -> list[int]:
+    """Return the rows that repeat the header, as where files were joined."""
+    rows = _rows_where(table, lambda column: column.texts == (column.name if column.named else ""))
+    if not len(rows) or not any(column.named for column in table.columns):
+        return []
+    # A column such as `rain` may well hold `rain`, and so may its neighbours hold their names.
+    strange = all(c.tallies[c.codes[rows[0]]] == len(rows) for c in table.columns if c.named)
+    rare = len(rows) <= max(len(table) // 20, 1) and len(table.columns) > 2
+    certain = any(_is_only_word(column, rows[0], len(rows)) for column in table.columns)
+    return rows.tolist() if certain or (strange and rare) else []
 
 
 def _rows_where(table: TextTable, test: Callable[[TextColumn], pl.Series]) -> Ints:
@@ -53,16 +93,19 @@ def _footer(table: TextTable, empty: set[int]) -> list[int]:
     start = len(table)
     last = (row for row in reversed(range(1, len(table))) if row not in empty)
     for row, _ in zip(last, range(_FOOTER_ROWS), strict=False):
-        filled = [(c, text) for c in table.columns if (text := c.texts[int(c.codes[row])])]
+        filled = _filled(table, row)
         column, text = filled[0]
         lone = len(filled) == 1 and len(table.columns) > 1
-        total = _TOTAL.fullmatch(text) and all(
-            c.readings.numeric[c.codes[row]] for c, _ in filled[1:]
+        total = (
+            _TOTAL.fullmatch(text)
+            and len(filled) > 1
+            and all(c.readings.numeric[c.codes[row]] for c, _ in filled[1:])
         )
         if column.tallies[column.codes[row]] > 1 or not (lone or total):
             break
         remarks.append(row)
-        set_off = row - 1 in empty or table.lines[row] > table.lines[row - 1] + 1
+        breaks = sum(above.count("\n") for _, above in _filled(table, row - 1))
+        set_off = row - 1 in empty or table.lines[row] > table.lines[row - 1] + breaks + 1
         if total or _FOOTNOTE.match(text) or (set_off and " " in text):
             start = row
     return sorted(row for row in remarks if row >= start)

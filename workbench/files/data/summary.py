@@ -1,14 +1,17 @@
 """The import summary in words, the same in the window and the terminal."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 
+from workbench.engine.formatting import counted, listed
 from workbench.engine.records.binning import format_cut
-from workbench.engine.records.wording import counted, listed
 from workbench.files.data.columns import NOT_IN_MODEL, ColumnReport
 from workbench.files.data.reading import Import
 
 _COUNT_NAME = re.compile(r"counts?|freq(uency)?|weights?|n", re.IGNORECASE)
 
+_NAMES_SHOWN = 10
 HEADERS = ("Column", "Read as", "States", "Sets", "Gaps")
 
 
@@ -35,9 +38,9 @@ def details(report: ColumnReport) -> str:
     if not report.columns:
         return report.reason
     if report.bins:
-        return f"cut at {listed([format_cut(cut) for cut in report.bins.cuts])}"
+        return f"cut at {_first_of(map(format_cut, report.bins.cuts))}"
     names = [column.variable.name for column in report.columns]
-    states = listed(names if len(names) > 1 else report.columns[0].variable.states)
+    states = _first_of(names if len(names) > 1 else report.columns[0].variable.states)
     return "; ".join([states, *_merges(report)])
 
 
@@ -77,6 +80,11 @@ def undecided(imported: Import) -> list[str]:
     """Return the columns with several answers in a cell, whose meaning nobody has chosen."""
     asked = (report.name for report in imported.reports if report.several)
     return [name for name in asked if imported.choices.column(name).several is None]
+
+
+def _first_of(names: Iterable[str]) -> str:
+    shown = list(islice(names, _NAMES_SHOWN + 1))
+    return ", ".join(shown[:_NAMES_SHOWN] + ["…"] * (len(shown) > _NAMES_SHOWN))
 
 
 def _merges(report: ColumnReport) -> list[str]:

@@ -1,5 +1,6 @@
 """A table as it was written: a header and text cells, with the line of each row."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,9 @@ from workbench.engine.records.dataset import JointColumn
 from workbench.engine.records.spelling import match_names
 from workbench.files.data.cells import is_gap
 from workbench.files.data.numbers import Readings, read_numbers
+
+_FEW_TEXTS = 20
+_NUMBER_LIKE = re.compile(r"\W*\d")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,14 @@ class TextColumn:
     def readings(self) -> Readings:
         """What each text is worth as a number."""
         return read_numbers(self.texts)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it has a few words that recur, and no number: the usual case, and a quick one."""
+        if len(self.texts) > _FEW_TEXTS or any(map(_NUMBER_LIKE.match, self.texts)):
+            return False
+        pairs = zip(self.texts, self.tallies, strict=True)
+        return any(count > 1 and text != "*" and not is_gap(text) for text, count in pairs)
 
     def cells(self) -> list[str]:
         """Return each row's text."""

@@ -162,6 +162,12 @@ class _CellPainter(QStyledItemDelegate):
         painter.drawText(inner, _LEFT | Qt.TextFlag.TextSingleLine, text)
 
 
+def _widest(listing: Listing, title: str) -> list[str]:
+    """Return texts as wide as any that a leading column is likely to show."""
+    at = listing.leading.index(title)
+    return ["not recorded", *(listing.cell(row, at).text for row in range(min(len(listing), 200)))]
+
+
 def _fill_rounded(painter: QPainter, box: QRect, color: QColor) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -220,10 +226,7 @@ class RecordGrid(QTableView):
         if (listing := self.listing) is None:
             return
         measure, header = self.fontMetrics().horizontalAdvance, self.horizontalHeader()
-        texts = [
-            [title, "relabelled in 99.9%" if title == "Outcome" else "0.000000"]
-            for title in listing.leading
-        ]
+        texts = [[title, *_widest(listing, title)] for title in listing.leading]
         for column in listing.data.columns[:_COLUMNS_MEASURED]:
             sets = (set_cell(mask, column.variable) for mask in column.sets[:_SETS_MEASURED])
             texts.append([column.variable.name, *(cell.text for cell in sets)])

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from workbench.engine.errors import WorkbenchError
-from workbench.engine.records.wording import counted, listed, size_of
+from workbench.engine.formatting import counted, listed
+from workbench.engine.records.wording import size_of
 from workbench.files.data.choices import (
     Gaps,
     ImportChoices,
@@ -108,8 +109,10 @@ class ImportPage(QWidget):
         )
         choices.setToolTip("Save these choices, or use saved ones")
         menu = QMenu(choices)
-        self._save = action(menu, "&Save choices…", self._save_choices)
-        menu.addActions([self._save, action(menu, "&Use saved choices…", self._load_choices)])
+        self.save_choices = action(menu, "&Save choices…", self._save_choices)
+        menu.addActions(
+            [self.save_choices, action(menu, "&Use saved choices…", self._load_choices)]
+        )
         self._use = button("Use these records", self._accept, primary=True)
         cancel = button("Cancel", self.close_file)
         titles = column(self._title, self._size, gap=0)
@@ -178,7 +181,7 @@ class ImportPage(QWidget):
         self._match.setChecked(imported.variables is not None)
         self._options.show_choices(self.path or Path(), imported.choices, self._sheets())
         self._use.setEnabled(data is not None)
-        self._save.setEnabled(True)
+        self.save_choices.setEnabled(True)
         self._show_banners(preview)
         self.grid.show_listing(None if data is None else Listing(data))
         self.notes.setText("\n\n".join(preview.notes) or "Every column was read as it is written.")
@@ -231,7 +234,7 @@ class ImportPage(QWidget):
     def _show_nothing(self, text: str) -> None:
         self._size.setText(text)
         self._use.setEnabled(False)
-        self._save.setEnabled(False)
+        self.save_choices.setEnabled(False)
         self._question.say("")
         self._gaps_banner.say("")
         self.summary.show_rows((), ())

@@ -42,13 +42,11 @@ class Outcomes:
         kept, relabelled = self.kept[record], self.relabelled[record]
         if self.unrecorded[record]:
             return "not recorded", "muted"
-        if not kept:
-            return "dropped", "error"
-        if relabelled and kept > 1 - _ROUNDING:
-            return _in_share("relabelled", relabelled), "warning"
-        if relabelled:
-            return _in_share("relabelled", kept), "warning"
-        return _in_share("kept", kept), "muted"
+        fates = {"dropped": 1 - kept, "relabelled": relabelled}
+        words = [_in_share(verb, share) for verb, share in fates.items() if share > _ROUNDING]
+        if not words:
+            return "kept", "muted"
+        return ", ".join(words), "warning" if relabelled else "error"
 
 
 def outcomes_of(
@@ -79,4 +77,4 @@ def outcomes_of(
 
 
 def _in_share(verb: str, share: float) -> str:
-    return verb if share > 1 - _ROUNDING else f"{verb} in {100 * share:.3g}%"
+    return verb if share > 1 - _ROUNDING else f"{100 * share:.3g}% {verb}"

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSizePolicy, QTabBar, QWidget
 
 from workbench.engine.errors import WorkbenchError
+from workbench.engine.formatting import counted
 from workbench.engine.network.variable import shape_of
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import beyond_box, take
-from workbench.engine.records.wording import counted, size_of
+from workbench.engine.records.wording import size_of
 from workbench.gui import theme
 from workbench.gui.data.grid import Listing, RecordGrid
 from workbench.gui.data.outcomes import Outcomes, outcomes_of

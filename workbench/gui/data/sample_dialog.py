@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
-from workbench.engine.records.wording import counted
+from workbench.engine.formatting import counted
 from workbench.gui import theme
 from workbench.gui.data.fields import Choice
 from workbench.gui.document import Document

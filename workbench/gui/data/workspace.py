@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedLayout
 
+from workbench.engine.formatting import counted
 from workbench.engine.network.findings import AnyFinding, MassFinding
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import Dataset
-from workbench.engine.records.wording import counted
 from workbench.files.data.choices import ImportChoices
 from workbench.files.data.suffixes import DATA_SUFFIXES
 from workbench.gui import dialogs
