@@ -109,3 +109,11 @@ class Result(Mapping[str, Marginal]):
 
     def __len__(self) -> int:
         return len(self._names)
+
+    def __repr__(self) -> str:
+        return f"<Result for {len(self)} variables: {self.method}, conflict {self.conflict:.4g}>"
+
+    def _repr_html_(self) -> str:
+        from workbench.engine.display.beliefs import result_html
+
+        return result_html(self)

@@ -115,6 +115,16 @@ class Network:
         """Each parent's name with its child's."""
         return [(p.name, table.variable.name) for table in self.tables for p in table.parents]
 
+    def __repr__(self) -> str:
+        from workbench.engine.display.network import summary
+
+        return f"<Network {self.name!r}: {summary(self)}>"
+
+    def _repr_html_(self) -> str:
+        from workbench.engine.display.network import network_html
+
+        return network_html(self)
+
     def _check_scope(self, scope: Scope, where: str) -> None:
         for variable in scope:
             known = look_up(variable.name, self.by_name, where=where)

@@ -25,6 +25,7 @@ from workbench.files.models.bayesian.draft import (
 
 _NODE = re.compile(r"(define )?(?:node|param) ([^\s()]+) ?(?:\(([^()]*)\))?")
 _UNDEFINED = frozenset({"@undef", "@imposs", "*"})
+_TABLE_FIELDS = ("probs", "functable", "equation")
 _OTHER_FIELDS = (
     *("kind", "discrete", "chance", "measure", "states", "statetitles", "statecomments"),
     *("numstates", "levels", "units", "inputs", "parents", "delays", "persist", "title"),
@@ -69,6 +70,7 @@ def _nodes(parts: list[Block]) -> list[tuple[str, Block]]:
         found = _NODE.fullmatch(block.header)
         try:
             if found:
+                _check_fields(block)
                 _inherit(block, words_in(found[3] or ""), classes)
             elif not block.header.startswith("define") and "parents" in block.fields:
                 raise ModelError(repr(block.header[:60]), "expected node and a name")
@@ -79,6 +81,15 @@ def _nodes(parts: list[Block]) -> list[tuple[str, Block]]:
         elif found:
             nodes.append((found[2], block))
     return nodes
+
+
+def _check_fields(block: Block) -> None:
+    """Unknown fields are allowed, but not where one may be the node's table, misspelt."""
+    fields = block.fields
+    if fields.get("kind", "NATURE") == "NATURE" and fields.keys().isdisjoint(_TABLE_FIELDS):
+        for key in sorted(fields.keys() - _OTHER_FIELDS):
+            hint = suggestion(key, _TABLE_FIELDS)
+            raise ModelError(block.header, f"it has no table, and an unknown field {key}{hint}")
 
 
 def _inherit(block: Block, names: list[str], classes: Mapping[str, Block]) -> None:
@@ -103,7 +114,7 @@ def _add_node(draft: Draft, name: str, block: Block) -> None:
         raise unsupported(name, kind[:40].lower())
     if set(words_in(block.fields.get("delays", ""))) - {"0"}:
         raise unsupported(name, "time-delayed")
-    if not block.fields.keys() & {"probs", "functable"}:
+    if block.fields.keys().isdisjoint(_TABLE_FIELDS):
         comment = f"{comment}\n{_NO_TABLE}".strip()
     draft.add_variable(name, _states(name, block), Caption(_position(block), title, comment))
 
@@ -152,16 +163,8 @@ def _add_table(draft: Draft, family: Family, block: Block) -> None:
         what = "it is an equation; use Equation to Table in Netica, and save again"
         raise ModelError(family.where, what)
     else:
-        _refuse_misspelt_table(block)
         grid, unknown = np.zeros((family.rows, size)), list(range(family.rows))
     draft.add_table(family, grid, unknown)
-
-
-def _refuse_misspelt_table(block: Block) -> None:
-    for key in block.fields:
-        if key not in _OTHER_FIELDS:
-            hint = suggestion(key, ("probs", "functable"))
-            raise ModelError(block.header, f"it has no table, and an unknown field {key}{hint}")
 
 
 def _undefined(words: list[str]) -> list[int]:

@@ -1,0 +1,1 @@
+"""How values show themselves in a notebook: plain HTML that suits light and dark pages."""
