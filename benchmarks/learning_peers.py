@@ -37,21 +37,28 @@ def frame_of(data):
     return pd.DataFrame({c.variable.name: c.codes.astype(np.int64) for c in data.columns})
 
 
-def causal_learn_pc(frame, alpha):
+def causal_learner(frame, alpha):
+    """Return causal-learn's PC-stable as a function."""
     from causallearn.search.ConstraintBased.PC import pc
 
-    found = pc(frame.to_numpy(), alpha, "chisq", stable=True, show_progress=False)
-    return _marks_in(found.G, list(frame.columns))
+    codes, names = frame.to_numpy(), list(frame.columns)
+    return lambda: _marks_in(pc(codes, alpha, "chisq", stable=True, show_progress=False).G, names)
 
 
-def pgmpy_pc(frame):
-    logging.getLogger("pgmpy").disabled = True
+def pgmpy_learner(frame):
+    """Return pgmpy's PC-stable as a function."""
     from pgmpy.causal_discovery import PC
 
+    logging.getLogger("pgmpy").disabled = True
     learner = PC(variant="stable", ci_test="chi_square", n_jobs=1, show_progress=False)
-    with warnings.catch_warnings(action="ignore"):
-        graph = learner.fit(frame).causal_graph_
-    return dict.fromkeys(graph.directed_edges, "-->") | dict.fromkeys(graph.undirected_edges, "---")
+
+    def run():
+        with warnings.catch_warnings(action="ignore"):
+            graph = learner.fit(frame).causal_graph_
+        arcs = dict.fromkeys(graph.directed_edges, "-->")
+        return arcs | dict.fromkeys(graph.undirected_edges, "---")
+
+    return run
 
 
 def agrum_learner(frame):
@@ -59,7 +66,7 @@ def agrum_learner(frame):
     import pyagrum
 
     pyagrum.setNumberOfThreads(1)
-    learner = pyagrum.BNLearner(frame)
+    learner = pyagrum.BNLearner("s" + frame.astype(str))
     learner.setNumberOfThreads(1)
     learner.useMIIC()
 

@@ -15,10 +15,14 @@ from numba.extending import intrinsic
 from workbench.engine.arrays import Floats, Ints, Words
 from workbench.engine.kernels import kernel
 
-# Visiting one record takes about as long as counting this many words.
-_WORDS_PER_RECORD = 12
+# Visiting one record takes about as long as counting this many words, and passing over
+# the words as counting this many cells.
+_WORDS_PER_RECORD = 64
+_FREE_CELLS = 16
 # The permutation variance needs this many records in a stratum.
 _SMALLEST_STRATUM = 4
+# What rounding leaves when weighted counts are subtracted.
+_DUST = 1e-6
 
 
 def _count_ones(context: Any, word: Any) -> Any:
@@ -44,7 +48,10 @@ def _cross(
 ) -> None:
     """Cross-tabulate the `count` records `inside`, by words or one by one as is quicker."""
     words, one = len(inside), np.uint64(1)
-    if len(weights) == 0 and len(rows) * len(columns) * words <= _WORDS_PER_RECORD * count:
+    if (
+        len(weights) == 0
+        and (len(rows) * len(columns) - _FREE_CELLS) * words <= _WORDS_PER_RECORD * count
+    ):
         for row in range(len(rows)):
             for column in range(len(columns)):
                 total = 0
@@ -57,13 +64,15 @@ def _cross(
     for word in range(words):
         if not inside[word]:
             continue
+        placed = np.uint64(0)
         for row in range(len(rows)):
             left = inside[word] & rows[row, word]
+            placed |= left
             while left:
                 row_of[_ones(~left & (left - one))] = row
                 left &= left - one
         for column in range(len(columns)):
-            left = inside[word] & columns[column, word]
+            left = placed & columns[column, word]
             while left:
                 bit = _ones(~left & (left - one))
                 table[row_of[bit], column] += weights[64 * word + bit] if len(weights) else 1.0
@@ -184,6 +193,7 @@ def agreements(
 @kernel
 def bdeu(
     strata: Words,
+    within: Words,
     child: Words,
     stacked: Words,
     starts: Ints,
@@ -191,27 +201,44 @@ def bdeu(
     row_prior: float,
     weights: Floats,
 ) -> Floats:
-    """Return the child's BDeu score with each of `extras` added to the parents of `strata`.
+    """Return a child's BDeu score with each of `extras` as one more parent. No cell is a gap.
 
-    Variable v's classes are `stacked[starts[v]:starts[v + 1]]`.
+    The other parents' configurations are `strata`, each divided by `within`. Variable v's
+    classes are `stacked[starts[v]:starts[v + 1]]`.
     """
     scores = np.zeros(len(extras))
-    inside = np.empty(strata.shape[1], np.uint64)
-    for place, extra in enumerate(extras):
-        parent = stacked[starts[extra] : starts[extra + 1]]
-        table = np.empty((len(parent), len(child)))
-        prior = row_prior / len(parent)
-        cell_prior = prior / len(child)
-        empty_row, empty_cell = math.lgamma(prior), math.lgamma(cell_prior)
-        for at in range(len(strata)):
-            count = _intersect(strata[at], strata[at], inside)
-            _cross(parent, child, inside, count, weights, table)
-            for row in range(len(parent)):
-                total = 0.0
-                for cell in table[row]:
-                    if cell > 0:
-                        total += cell
-                        scores[place] += math.lgamma(cell_prior + cell) - empty_cell
-                if total > 0:
-                    scores[place] += empty_row - math.lgamma(prior + total)
+    inside = np.empty((1, strata.shape[1]), np.uint64)
+    margin = np.empty((1, len(child)))
+    table = np.empty((max([starts[v + 1] - starts[v] for v in extras]), len(child)))
+    for at in range(len(strata) * len(within)):
+        count = _intersect(strata[at // len(within)], within[at % len(within)], inside[0])
+        if count == 0:
+            continue
+        _cross(inside, child, inside[0], count, weights, margin)
+        for place, extra in enumerate(extras):
+            # The last row is what the others leave of the margin.
+            last = starts[extra + 1] - starts[extra] - 1
+            rows = stacked[starts[extra] : starts[extra] + last]
+            if last:
+                _cross(rows, child, inside[0], count, weights, table[:last])
+            for column in range(len(child)):
+                table[last, column] = margin[0, column]
+                for row in range(last):
+                    table[last, column] -= table[row, column]
+            for row in range(last + 1):
+                scores[place] += _log_evidence(table[row], row_prior / (last + 1))
     return scores
+
+
+@kernel
+def _log_evidence(counts: Floats, prior: float) -> float:
+    """Return the log probability of these counts under a symmetric Dirichlet prior."""
+    each, total, evidence, used = prior / len(counts), 0.0, 0.0, 0
+    for count in counts:
+        if count > _DUST:
+            total += count
+            evidence += math.lgamma(each + count)
+            used += 1
+    if not used:
+        return 0.0
+    return evidence - used * math.lgamma(each) + math.lgamma(prior) - math.lgamma(prior + total)

@@ -27,7 +27,7 @@ def covering_dag(
     ends = graph.ends
     hidden = [{b for b in near if near[b] == HEAD == ends[b][a]} for a, near in enumerate(ends)]
     direct = [set(near) - theirs for near, theirs in zip(ends, hidden, strict=True)]
-    arcs = {(a, b): 1.0 for a, b in graph.marked(HEAD) if b in direct[a]}
+    arcs = [(a, b) for a, b in graph.marked(HEAD) if b in direct[a]]
     colliders = {
         (x, middle, y): 1.0 if ends[x][middle] == ends[y][middle] == HEAD else -1.0
         for x, middle, y in unshielded_triples(direct)

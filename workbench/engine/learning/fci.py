@@ -53,16 +53,11 @@ def _thin_beyond_neighbours(
     progress: Progress,
 ) -> None:
     """With hidden causes a separating set may need variables that are adjacent to neither end."""
-    import networkx as nx
-
     reach = [_possible_separators(graph, x) for x in range(len(graph.ends))]
     edges = [edge for edge in skeleton.edges() if not constraints.requires_edge(*edge)]
-    # Only a variable on some path between two others can help to separate them.
-    blocks = list(nx.biconnected_components(nx.Graph(skeleton.edges())))
-    separated = []
+    blocks, separated = skeleton.blocks(), []
     for done, (x, y) in enumerate(edges):
-        block = next(each for each in blocks if x in each and y in each)
-        pools = reach[x] & block, reach[y] & block
+        pools = reach[x] & blocks[x, y], reach[y] & blocks[x, y]
         for size in range(1, max(map(len, pools))):
             progress(done / len(edges), "Looking for separating sets beyond the neighbours")
             if skeleton.is_separated(x, y, skeleton.subsets(x, y, pools, size), judge):

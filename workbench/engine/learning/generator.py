@@ -19,6 +19,7 @@ Kind: TypeAlias = Literal["by_state", "by_set", "precise"]
 _WHERE = "random network"
 _FAVOURITE_SHARE = 0.5
 _PARTIAL_SETS = 3
+_BALANCING_ROUNDS = 3
 # Parents come from this many variables just before, which keeps the join tree narrow.
 _REACH = 6
 
@@ -139,6 +140,10 @@ def _box_relation(
     check_table_size(scope[-1].name, int(np.prod(shape[:-1], dtype=object)), shape[-1])
     masses = np.zeros(shape)
     rows = _precise_rows(scope[-1], scope[:-1], random)
+    # Combination multiplies the relations' leanings, which at a hub would leave one state alone.
+    for _ in range(_BALANCING_ROUNDS):
+        rows /= rows.sum(axis=0)
+        rows /= rows.sum(axis=1, keepdims=True)
     precise = (slice(size),) * len(scope)
     masses[precise] = (1 - ignorance) * (rows / len(rows)).reshape([size] * len(scope))
     for share in random.dirichlet(np.ones(2 * size)):

@@ -42,13 +42,28 @@ def unshielded_triples(neighbours: Sequence[set[int]]) -> Iterator[tuple[int, in
                 yield x, middle, y
 
 
-def neighbours_in(parents: Parents) -> list[set[int]]:
-    """Return each variable's parents and children."""
-    neighbours = [set(each) for each in parents]
+def reachable(start: int, onward: Sequence[set[int]]) -> set[int]:
+    """Return `start` and all that steps along `onward` lead to."""
+    found, waiting = {start}, [start]
+    while waiting:
+        new = onward[waiting.pop()] - found
+        found |= new
+        waiting.extend(new)
+    return found
+
+
+def children_in(parents: Parents) -> list[set[int]]:
+    """Return each variable's children."""
+    children: list[set[int]] = [set() for _ in parents]
     for child, its_parents in enumerate(parents):
         for parent in its_parents:
-            neighbours[parent].add(child)
-    return neighbours
+            children[parent].add(child)
+    return children
+
+
+def neighbours_in(parents: Parents) -> list[set[int]]:
+    """Return each variable's parents and children."""
+    return [above | below for above, below in zip(parents, children_in(parents), strict=True)]
 
 
 def pattern(parents: Parents, constraints: Constraints) -> PartialGraph:

@@ -1,102 +1,25 @@
-"""A search over orders of the variables for the best BDeu score, for precise records.
+"""A search over orders of the variables for the best score, for precise records.
 
-Each variable takes its parents from those before it, by growing and then shrinking the set.
-Each is moved in turn to its best place, as in the best order score search of Andrews et al.
+Each variable takes its parents from those before it, and is moved in turn to its best place
+(Andrews et al., best order score search). Larger jumps then leave the local optima.
 """
-
-from math import prod
 
 import numpy as np
 
 from workbench.engine.beliefs.sets import indices_of
 from workbench.engine.learning.constraints import Constraints
-from workbench.engine.learning.counting import bdeu
-from workbench.engine.learning.marks import Parents
+from workbench.engine.learning.families import Families
+from workbench.engine.learning.marks import Parents, children_in, neighbours_in, reachable
 from workbench.engine.learning.skeleton import Skeleton
 from workbench.engine.learning.strata import Strata
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, portion
 
-_PRIOR_RECORDS = 1.0
 _CLOSEST = 4
 _CONSIDERED = 50
 _ROUNDS = 3
 # Equivalent networks differ in score by rounding alone, which must not count as a gain.
 _LEAST_GAIN = 1e-4
-
-
-class _Families:
-    """Scores of families. Sets of variables are bit masks."""
-
-    def __init__(self, strata: Strata, constraints: Constraints) -> None:
-        self._strata, self._constraints = strata, constraints
-        count = len(strata.names)
-        # The last is a constant, which as an extra parent leaves a family as it is.
-        self._classes = [*(strata.classes(v)[0] for v in range(count)), strata.of(())]
-        self._stacked = np.concatenate(self._classes)
-        self._starts = np.cumsum([0, *map(len, self._classes)])
-        self._scores: dict[tuple[int, int], float] = {}
-        self._gains: list[dict[int, list[int]]] = [{} for _ in range(count)]
-        self._best: list[dict[int, tuple[float, int]]] = [{} for _ in range(count)]
-        self.required = [sum(1 << parent for parent in each) for each in constraints.required]
-        self.candidates = list(self.required)
-
-    def offer(self, child: int, parent: int) -> bool:
-        """Let `child` consider another parent, and say whether that is new."""
-        if self.candidates[child] >> parent & 1 or not self._constraints.allows(parent, child):
-            return False
-        self.candidates[child] |= 1 << parent
-        self._gains[child].clear()
-        self._best[child].clear()
-        return True
-
-    def best(self, child: int, earlier: int) -> tuple[float, int]:
-        """Return the score and the parents that `child` reaches among the `earlier`."""
-        earlier &= self.candidates[child]
-        if (found := self._best[child].get(earlier)) is None:
-            parents, gains = self.required[child], self._gains[child]
-            while True:
-                if parents not in gains:
-                    gains[parents] = self.helpers(child, parents, self.candidates[child])
-                extra = next((each for each in gains[parents] if earlier >> each & 1), None)
-                if extra is None:
-                    break
-                parents |= 1 << extra
-            found = self._best[child][earlier] = self._shrink(child, parents)
-        return found
-
-    def helpers(self, child: int, parents: int, among: int) -> list[int]:
-        """Return those of `among` that raise the score as one more parent, the best first."""
-        given, has_room = indices_of(parents), self._constraints.has_room
-        extras = [each for each in indices_of(among & ~parents) if has_room(child, (*given, each))]
-        scores = self._scores
-        if unknown := [each for each in extras if (child, parents | 1 << each) not in scores]:
-            for each, score in zip(unknown, self._count(child, given, unknown), strict=True):
-                scores[child, parents | 1 << each] = score
-        now = self._score(child, parents)
-        gains = {each: round(scores[child, parents | 1 << each] - now, 6) for each in extras}
-        return sorted((e for e in extras if gains[e] > 0), key=gains.__getitem__, reverse=True)
-
-    def _shrink(self, child: int, parents: int) -> tuple[float, int]:
-        best = self._score(child, parents), parents
-        for parent in indices_of(parents & ~self.required[child]):
-            fewer = parents ^ 1 << parent
-            best = max(best, (self._score(child, fewer), fewer))
-        return best if best[1] == parents else self._shrink(child, best[1])
-
-    def _score(self, child: int, parents: int) -> float:
-        if (child, parents) not in self._scores:
-            constant = len(self._classes) - 1
-            self._scores[child, parents] = self._count(child, indices_of(parents), [constant])[0]
-        return self._scores[child, parents]
-
-    def _count(self, child: int, given: list[int], extras: list[int]) -> list[float]:
-        strata = self._strata
-        prior = _PRIOR_RECORDS / prod([len(self._classes[parent]) for parent in given])
-        inside, own = strata.of(tuple(given)), self._classes[child]
-        scores: list[float] = bdeu(
-            inside, own, self._stacked, self._starts, np.array(extras), prior, strata.weights
-        ).tolist()
-        return scores
+_STEP = "Searching for a better score"
 
 
 def best_scoring(
@@ -106,52 +29,113 @@ def best_scoring(
     constraints: Constraints,
     progress: Progress,
 ) -> Parents:
-    """Return the best network that moves of one variable at a time reach from `order`.
+    """Return the best network that the search reaches from `order`.
 
-    Parents come from a variable's neighbours in the skeleton, its closest associates, and
-    any other that would raise its score.
+    Parents come from a variable's neighbours in the skeleton and its closest associates, and
+    later from its spouses and any other that would raise its score.
     """
-    families, order = _Families(strata, constraints), list(order)
+    families, order = Families(strata, constraints), list(order)
     associates = [
-        [each for each in np.argsort(-row, kind="stable").tolist() if each != child]
+        [each for each in np.argsort(-row, kind="stable").tolist() if each != child][:_CONSIDERED]
         for child, row in enumerate(skeleton.association)
     ]
-    offers = [
-        {*near, *closest[:_CLOSEST]}
-        for near, closest in zip(skeleton.neighbours, associates, strict=True)
-    ]
-    parents = list(families.required)
+    offers = [{*near, *associates[v][:_CLOSEST]} for v, near in enumerate(skeleton.neighbours)]
     for done in range(_ROUNDS):
+        report = portion(progress, done / _ROUNDS, (done + 1) / _ROUNDS)
         pairs = [(child, each) for child, offered in enumerate(offers) for each in offered]
         if not sum(families.offer(a, b) + families.offer(b, a) for a, b in pairs):
             break
-        moved = True
-        while moved:
-            moved = False
-            for at, variable in enumerate(list(order)):
-                progress((done + at / len(order)) / _ROUNDS, "Searching for a better score")
-                moved |= _move(variable, order, families)
-        earlier = 0
-        for child in order:
-            parents[child] = families.best(child, earlier)[1]
-            earlier |= 1 << child
+        _climb(order, families, report)
+        if done == 0:
+            # A long stretch that runs the wrong way is beyond any one move.
+            reverse = _reversed(order, constraints)
+            _climb(reverse, families, report)
+            if _total(reverse, families) > _total(order, families) + _LEAST_GAIN:
+                order = reverse
+        parents = _parents(order, families)
+        children = children_in(parents)
         for child, closest in enumerate(associates):
-            progress((done + 1) / _ROUNDS, "Searching for a better score")
-            among = sum(1 << each for each in closest[:_CONSIDERED])
-            offers[child] = set(families.helpers(child, parents[child], among)[:_CLOSEST])
-            offers[child] |= set(indices_of(_spouses(child, parents)))
-    return [set(indices_of(each)) for each in parents]
+            report(1, _STEP)
+            outside = _mask(set(closest) - reachable(child, children))
+            helpers = families.helpers(child, _mask(parents[child]), outside)
+            spouses = set[int]().union(*(parents[each] for each in children[child]))
+            offers[child] = {*helpers[:_CLOSEST], *spouses} - {child}
+    return _parents(order, families)
 
 
-def _spouses(variable: int, parents: list[int]) -> int:
-    spouses = 0
-    for family in parents:
-        if family >> variable & 1:
-            spouses |= family
-    return spouses & ~(1 << variable)
+def _mask(variables: set[int]) -> int:
+    return sum(1 << each for each in variables)
 
 
-def _move(variable: int, order: list[int], families: _Families) -> bool:
+def _families_along(order: list[int], families: Families) -> dict[int, tuple[float, int]]:
+    found, earlier = {}, 0
+    for child in order:
+        found[child] = families.best(child, earlier)
+        earlier |= 1 << child
+    return found
+
+
+def _parents(order: list[int], families: Families) -> Parents:
+    found = _families_along(order, families)
+    return [set(indices_of(found[child][1])) for child in range(len(order))]
+
+
+def _total(order: list[int], families: Families) -> float:
+    return sum(score for score, _ in _families_along(order, families).values())
+
+
+def _reversed(order: list[int], constraints: Constraints) -> list[int]:
+    """Return the reverse order, but with each required parent still before its child."""
+    placed: dict[int, None] = {}
+    for variable in reversed(order):
+        placed |= dict.fromkeys(sorted(reachable(variable, constraints.required), key=order.index))
+    return list(placed)
+
+
+def _climb(order: list[int], families: Families, progress: Progress) -> None:
+    while _sweep(order, families, progress) or _jump(order, families, progress):
+        pass
+
+
+def _sweep(order: list[int], families: Families, progress: Progress) -> bool:
+    """Move each variable to its best place, and say whether that gained anything."""
+    moved = False
+    for variable in list(order):
+        progress(0, _STEP)
+        moved |= _move(variable, order, families)
+    return moved
+
+
+def _jump(order: list[int], families: Families, progress: Progress) -> bool:
+    """Put each variable after each later one that it may be tied to, and keep any gain.
+
+    Its other descendants go with it, and then the neighbours of both settle.
+    """
+    parents, best, gained = _parents(order, families), _total(order, families), False
+    near = neighbours_in(parents)
+    for early in range(len(order)):
+        helpers = families.helpers(early, _mask(parents[early]), families.candidates[early])
+        for late in sorted(near[early].union(helpers)):
+            progress(early / len(order), _STEP)
+            if order.index(late) < order.index(early):
+                continue
+            behind = {early}
+            for each in order:
+                if each != late and parents[each] & behind:
+                    behind.add(each)
+            if families.required[late] & _mask(behind):
+                continue
+            trial = sorted(order, key=behind.__contains__)
+            for variable in (*sorted((near[early] | near[late]) - {early, late}), late, early):
+                _move(variable, trial, families)
+            if (total := _total(trial, families)) > best + _LEAST_GAIN:
+                order[:], best, gained = trial, total, True
+                parents = _parents(order, families)
+                near = neighbours_in(parents)
+    return gained
+
+
+def _move(variable: int, order: list[int], families: Families) -> bool:
     """Move a variable to its best place in the order, and say whether that gained anything."""
     start, own = order.index(variable), 1 << variable
     del order[start]

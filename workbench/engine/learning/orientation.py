@@ -8,7 +8,13 @@ from scipy.special import xlogy
 
 from workbench.engine.arrays import Words
 from workbench.engine.learning.constraints import Constraints
-from workbench.engine.learning.marks import OPEN, Parents, PartialGraph, unshielded_triples
+from workbench.engine.learning.marks import (
+    OPEN,
+    Parents,
+    PartialGraph,
+    reachable,
+    unshielded_triples,
+)
 from workbench.engine.learning.skeleton import Judge, Pair, Skeleton
 from workbench.engine.learning.strata import Strata
 from workbench.engine.progress import Progress
@@ -26,7 +32,7 @@ def weigh_colliders(skeleton: Skeleton, judge: Judge, progress: Progress) -> Col
     for x, middle, y in triples:
         progress(len(colliders) / len(triples), "Looking for colliders")
         surprise, given = skeleton.weakest_test(x, y)
-        if surprise >= judge.threshold:  # kept apart by a constraint, not by a test
+        if surprise >= judge.threshold and (x, y) not in skeleton.doubted:  # a forbidden edge
             colliders[x, middle, y] = 0.0
             continue
         other = judge.surprise(x, y, tuple(sorted({*given} ^ {middle})))
@@ -35,23 +41,39 @@ def weigh_colliders(skeleton: Skeleton, judge: Judge, progress: Progress) -> Col
             colliders[x, middle, y] = -max(other - surprise, 1.0)
         else:
             # Along a weak chain the ends pass as independent with or without the middle.
-            colliders[x, middle, y] = other - judge.threshold
+            colliders[x, middle, y] = other - max(judge.threshold, surprise)
     return colliders
 
 
-def collider_arcs(colliders: Colliders) -> dict[Pair, float]:
-    """Return each arc that points into a collider, with the weight of the evidence for it."""
-    arcs: dict[Pair, float] = {}
-    for (x, middle, y), weight in colliders.items():
-        if weight > 0:
-            for end in (x, y):
-                arcs[end, middle] = max(arcs.get((end, middle), 0), weight)
-    return arcs
+def collider_arcs(colliders: Colliders) -> list[Pair]:
+    """Return the arcs that point into colliders, those of the surest first."""
+    ranked = sorted((each for each in colliders if colliders[each] > 0), key=colliders.__getitem__)
+    return [(end, middle) for x, middle, y in reversed(ranked) for end in (x, y)]
+
+
+def _consistent(
+    neighbours: list[set[int]], arcs: list[Pair], constraints: Constraints
+) -> list[set[int]]:
+    """Return each variable's children: by constraint, by `arcs`, and onward from those.
+
+    An arc is passed over if it would close a cycle with those before it.
+    """
+    children: list[set[int]] = [set() for _ in neighbours]
+    every = [(a, b) for a, near in enumerate(neighbours) for b in sorted(near)]
+    waiting = [(a, b) for a, b in every if a in constraints.required[b]]
+    waiting += [(a, b) for a, b in every if not constraints.allows(b, a)]
+    waiting += arcs
+    for parent, child in waiting:
+        if child not in children[parent] and parent not in reachable(child, children):
+            children[parent].add(child)
+            onward = neighbours[child] - neighbours[parent] - {parent}
+            waiting += [(child, each) for each in sorted(onward)]
+    return children
 
 
 def causal_order(
     neighbours: list[set[int]],
-    arcs: dict[Pair, float],
+    arcs: list[Pair],
     colliders: Colliders,
     constraints: Constraints,
 ) -> list[int]:
@@ -60,15 +82,14 @@ def causal_order(
     This is Dor and Tarsi's peeling of sinks. Where no sink is flawless it takes the best.
     """
     near, tiers = [set(each) for each in neighbours], constraints.tiers
+    children = _consistent(neighbours, arcs, constraints)
 
     def flaws(sink: int) -> tuple[int, int, float]:
         parents = sorted(near[sink])
-        against = sum(arcs.get((sink, each), 0) for each in parents)
-        against -= sum(min(colliders.get((x, sink, y), 0), 0) for x, y in combinations(parents, 2))
         return (
             sum(sink in constraints.required[each] for each in parents),
-            sum(not constraints.allows(each, sink) for each in parents),
-            against,
+            len(children[sink] & near[sink]),
+            -sum(min(colliders.get((x, sink, y), 0), 0) for x, y in combinations(parents, 2)),
         )
 
     left = {variable: flaws(variable) for variable in reversed(range(len(near)))}

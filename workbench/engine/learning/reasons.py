@@ -8,6 +8,7 @@ from workbench.engine.errors import DataError, look_up
 from workbench.engine.formatting import format_share
 from workbench.engine.learning.independence import Independence, run_test
 from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.skeleton import pair
 from workbench.engine.learning.strata import Strata
 from workbench.engine.learning.structure import Structure
 from workbench.engine.network.network import Arc
@@ -89,6 +90,8 @@ def _why_apart(structure: Structure, x: int, y: int, separated: bool) -> str:
         return "Separated"
     if not structure.constraints.allows_edge(x, y):
         return "Forbidden"
+    if pair(x, y) in structure.skeleton.doubted:
+        return "Too weak to close a loop"
     if y not in structure.skeleton.neighbours[x]:
         return "Not in the best tree"
     return "Dropped by the score" if structure.scored else "Dropped for the limits on parents"

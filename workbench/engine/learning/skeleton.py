@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from itertools import combinations, count, islice
 from typing import Protocol, TypeAlias
 
+import networkx as nx
 import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.learning.constraints import Constraints
+from workbench.engine.learning.marks import reachable
 from workbench.engine.learning.strata import Given
 from workbench.engine.progress import Progress, portion
 
@@ -39,16 +41,29 @@ class Skeleton:
     """An undirected graph, with the test that came closest to separating each pair.
 
     `association` holds the surprise of each test with nothing given. `weakest` holds the
-    least surprise and its set, where some set did better than that.
+    least surprise and its set, where some set did better than that. `doubted` edges passed
+    their tests, but too narrowly to be kept.
     """
 
     neighbours: list[set[int]]
     association: Floats
     weakest: dict[Pair, tuple[float, Given]] = field(default_factory=dict)
+    doubted: set[Pair] = field(default_factory=set)
 
     def edges(self) -> list[Pair]:
         """Return each edge once."""
         return [(x, y) for x, near in enumerate(self.neighbours) for y in sorted(near) if x < y]
+
+    def blocks(self) -> dict[Pair, set[int]]:
+        """Return, for each edge, the variables on some loop through it.
+
+        No other can help to separate its ends, and holding one fixed only weakens a test.
+        """
+        blocks: dict[Pair, set[int]] = {}
+        for edges in nx.biconnected_component_edges(nx.Graph(self.edges())):
+            members = {end for edge in edges for end in edge}
+            blocks.update((pair(*edge), members) for edge in edges)
+        return blocks
 
     def weakest_test(self, x: int, y: int) -> tuple[float, Given]:
         """Return the least surprise for a pair, with the set that was given."""
@@ -125,10 +140,32 @@ def thin(
             step = 2 * (size - 1) + half
             report = portion(progress, 1 - 0.7**step, 1 - 0.7 ** (step + 1))
             edges = [edge for edge in skeleton.edges() if not constraints.requires_edge(*edge)]
-            separated = []
+            blocks, separated = skeleton.blocks(), []
             for done, (x, y) in enumerate(edges):
                 report(done / len(edges), f"Testing {len(edges):,} edges given sets of {size}")
-                sets = skeleton.subsets(x, y, (near[x], near[y]), size, limit)
+                sets = skeleton.subsets(
+                    x, y, (near[x] & blocks[x, y], near[y] & blocks[x, y]), size, limit
+                )
                 if skeleton.is_separated(x, y, sets, judge):
                     separated.append((x, y))
             skeleton.remove(separated)
+
+
+def drop_chance_loops(skeleton: Skeleton, judge: Judge, constraints: Constraints) -> None:
+    """Drop the edges that close a loop and fail Benjamini and Hochberg's false discovery rule.
+
+    Among many pairs, a share α of those that a path explains pass their tests by chance.
+    """
+    edges = sorted(skeleton.edges(), key=lambda edge: skeleton.weakest_test(*edge)[0])
+    near, pairs = skeleton.neighbours, math.comb(len(skeleton.neighbours), 2)
+    for weaker, (x, y) in enumerate(edges):
+        if skeleton.weakest_test(x, y)[0] >= judge.threshold + math.log(
+            pairs / (len(edges) - weaker)
+        ):
+            return
+        skeleton.remove([(x, y)])
+        if y in reachable(x, near) and not constraints.requires_edge(x, y):
+            skeleton.doubted.add((x, y))
+        else:
+            near[x].add(y)
+            near[y].add(x)

@@ -23,7 +23,10 @@ Given: TypeAlias = tuple[int, ...]
 
 # Rarer sets than these are pooled for tests and scores. That leaves a test valid.
 MOST_CLASSES = 128
-_KEPT_BYTES = 300 << 20
+# Fresh memory costs more than intersecting boxes again, but less than projecting again.
+_KEPT_BYTES = 32 << 20
+_KEPT_PROJECTION_BYTES = 300 << 20
+_FEW_STRATA = 64
 _MOST_WORDS = limits.MEMORY_BYTES // 32
 # Up to this many states, listing every set is quicker than finding those that occur.
 _LISTED_STATES = 4
@@ -71,7 +74,7 @@ class Strata:
             self._classes.append(_common_sets(column, data))
         self._recorded = [np.bitwise_or.reduce(each[0]) for each in self._classes]
         self.has_gaps = any((each != self.everyone).any() for each in self._recorded)
-        self._kept = Store(_KEPT_BYTES)
+        self._kept = Store(_KEPT_PROJECTION_BYTES if data.joints else _KEPT_BYTES)
         variables = tuple(column.variable for column in self.columns)
         self._links = Links(data, variables, portion(progress, 0.5, 1)) if data.joints else None
 
@@ -114,7 +117,8 @@ class Strata:
             earlier, last = self.of(given[:-1]), self.of(given[-1:])
             self._check_size(len(earlier) * len(last), given)
             found = (earlier[:, np.newaxis] & last).reshape(-1, len(self.everyone))
-            found = found[found.any(axis=1)]
+            if len(found) > _FEW_STRATA:
+                found = found[found.any(axis=1)]
         return self._kept.keep((-1, given), found)
 
     def classes(self, variable: int, given: Given = ()) -> Words:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from workbench.engine.learning.completion import can_complete, completed
 from workbench.engine.learning.constraints import Constraints
 from workbench.engine.learning.covering import covering_dag
 from workbench.engine.learning.fci import ancestral_graph
@@ -18,7 +19,14 @@ from workbench.engine.learning.orientation import (
     weigh_colliders,
 )
 from workbench.engine.learning.settings import Settings
-from workbench.engine.learning.skeleton import Pair, Skeleton, associations, pair, thin
+from workbench.engine.learning.skeleton import (
+    Pair,
+    Skeleton,
+    associations,
+    drop_chance_loops,
+    pair,
+    thin,
+)
 from workbench.engine.learning.strata import Strata
 from workbench.engine.learning.tree import keep_best_tree
 from workbench.engine.progress import Progress, portion
@@ -57,9 +65,11 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
         keep_best_tree(skeleton, strata, constraints, thinning)
     else:
         thin(skeleton, judge, constraints, thinning)
+    if settings.method == "auto":
+        drop_chance_loops(skeleton, judge, constraints)
 
     scored = settings.method == "auto" and not settings.hidden_causes and all(strata.precise)
-    scored = scored and not strata.has_gaps
+    scored = scored and (not strata.has_gaps or can_complete(strata))
     refused: list[Pair] = []
     if settings.hidden_causes:
         graph = ancestral_graph(skeleton, judge, constraints, orienting)
@@ -71,15 +81,32 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
         else:
             colliders = weigh_colliders(skeleton, judge, orienting)
         order = causal_order(near, collider_arcs(colliders), colliders, constraints)
+        parents = direct_along(order, near, skeleton, constraints)
         if scored:
-            parents = best_scoring(order, skeleton, strata, constraints, finishing)
-        else:
-            parents = direct_along(order, near, skeleton, constraints)
+            parents = _refined(parents, order, skeleton, strata, constraints, finishing)
         graph = pattern(parents, constraints)
     # Without joint columns every direction of an open arc gives the same belief function.
     if data.joints:
         turn_open_arcs(parents, graph, strata, constraints, portion(progress, 0.95, 1))
     return Structure(names, parents, graph, skeleton, constraints, copies, refused, scored)
+
+
+def _refined(
+    parents: Parents,
+    order: list[int],
+    skeleton: Skeleton,
+    strata: Strata,
+    constraints: Constraints,
+    progress: Progress,
+) -> Parents:
+    """Improve on PC by score. Gaps are filled from its network, and again from the better one."""
+    if not strata.has_gaps:
+        return best_scoring(order, skeleton, strata, constraints, progress)
+    for start in (0.0, 0.5):
+        filled = completed(strata, parents, portion(progress, start, start + 0.1))
+        rest = portion(progress, start + 0.1, start + 0.5)
+        parents = best_scoring(order, skeleton, filled, constraints, rest)
+    return parents
 
 
 def _set_copies_aside(

@@ -1,0 +1,59 @@
+"""Known graphs, and the search's answer when d-separation takes the place of a test."""
+
+import networkx as nx
+import numpy as np
+
+from workbench.engine.learning.constraints import Constraints
+from workbench.engine.learning.fci import ancestral_graph
+from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.skeleton import associations, thin
+from workbench.engine.progress import silent
+
+
+def random_dag(seed, most_seen=10):
+    """Return a DAG on numbers, and how many of the first are recorded. The rest are hidden."""
+    random = np.random.default_rng(seed)
+    seen, hidden = int(random.integers(5, most_seen + 1)), int(random.integers(1, 5))
+    order = random.permutation(seen + hidden).tolist()
+    dag = nx.DiGraph()
+    dag.add_nodes_from(order)
+    for place, parent in enumerate(order):
+        chance = (2.2 if parent < seen else 5) / len(order)
+        dag.add_edges_from((parent, c) for c in order[place + 1 :] if random.random() < chance)
+    return dag, seen
+
+
+def d_separated(dag, x, y, given):
+    return nx.is_d_separator(dag, {int(x)}, {int(y)}, set(map(int, given)))
+
+
+class Oracle:
+    threshold = 1.0
+
+    def __init__(self, dag):
+        self.dag = dag
+
+    def surprise(self, x, y, given):
+        return 0.0 if d_separated(self.dag, x, y, given) else 9.0
+
+
+def oracle_skeleton(dag, seen):
+    """Return PC's skeleton, with the judge and the constraints that later steps take."""
+    judge = Oracle(dag)
+    constraints = Constraints(
+        [str(each) for each in range(seen)], [1] * seen, [1] * seen, Settings()
+    )
+    skeleton = associations(judge, seen, constraints, silent)
+    thin(skeleton, judge, constraints, silent)
+    return skeleton, judge, constraints
+
+
+def oracle_marks(dag, seen):
+    """Return FCI's `{(from, to): mark}`."""
+    ends = ancestral_graph(*oracle_skeleton(dag, seen), silent).ends
+    marks = {(a, b): f"{ends[b][a]}-{ends[a][b]}" for a in range(seen) for b in ends[a]}
+    return {
+        pair: mark.replace(">-", "<-")
+        for pair, mark in marks.items()
+        if mark in ("-->", "o->", ">->", "o-o")
+    }
