@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from workbench.engine.formatting import format_count, format_p_value, format_share
 from workbench.engine.validation.comparison import Comparison
 from workbench.engine.validation.estimates import MEASURES, Estimate, SetComparison
-from workbench.engine.validation.explanation import Explanation, Influence, Outcome
+from workbench.engine.validation.explanation import Explanation, Outcome
 from workbench.engine.validation.sweep import Sweep
 
-NO_FINDING = "(no finding)"
+NO_FINDING, AS_IT_STANDS = "(no finding)", "(as it stands)"
 _ROUNDING = 1e-10
 
 
@@ -65,11 +65,12 @@ def sweep_table(sweep: Sweep, most: int | None = None) -> TextTable:
 
 
 def influences_table(explanation: Explanation, most: int | None = None) -> TextTable:
-    """Return a line for each source, with the results that weakening it would give."""
+    """Return the results as they stand, then a line for each source with that one weakened."""
     shown = (*(("Bel", "Pl") if explanation.statement else ()), "Conflict")
     shown = shown if explanation.findings else shown[:-1]
-    rows = [
-        (each.name, each.kind, *_changes(explanation.outcome, each, shown))
+    rows = [(AS_IT_STANDS, "", *_changes(explanation.outcome, explanation.outcome, shown))]
+    rows += [
+        (each.name, each.kind, *_changes(explanation.outcome, each.outcome, shown))
         for each in explanation.influences[:most]
     ]
     headers = ("Source", "Kind", *(text for name in shown for text in (name, "Change")))
@@ -81,12 +82,14 @@ def _with_interval(estimate: Estimate) -> str:
     return value if estimate.low == estimate.high else f"{value} ({low}–{high})"
 
 
-def _changes(before: Outcome, influence: Influence, shown: Sequence[str]) -> list[str]:
+def _changes(before: Outcome, after: Outcome | None, shown: Sequence[str]) -> list[str]:
     cells = []
     for name in shown:
-        old, new = (getattr(each, name.lower(), None) for each in (before, influence.outcome))
+        old, new = (getattr(each, name.lower(), None) for each in (before, after))
         cells.append("–" if new is None else format_share(new))
-        if old is None or new is None:
+        if after is before:
+            cells.append("")
+        elif old is None or new is None:
             cells.append("–")
         elif abs(new - old) < _ROUNDING:
             cells.append("none")

@@ -9,6 +9,7 @@ from workbench.engine.validation.verdicts import Verdict
 from workbench.reports import style
 from workbench.reports.blocks import VERDICT_COLOURS
 from workbench.reports.sheet import TEXT_WIDTH, Drawing, Sheet, Type
+from workbench.reports.tables import AS_IT_STANDS
 
 _LABEL, _SMALL = Type(8.0), Type(7.0, colour=style.MUTED)
 _LABEL_WIDTH, _GAP, _END_WIDTH = 130.0, 8.0, 34.0
@@ -71,7 +72,7 @@ def beliefs_drawing(name: str, states: Sequence[SetComparison]) -> Drawing:
 
 def influences_drawing(explanation: Explanation, most: int) -> Drawing:
     """Draw the belief, or else the conflict, as it stands and with each source weakened."""
-    rows = [("as it stands", explanation.outcome)] + [
+    rows = [(AS_IT_STANDS, explanation.outcome)] + [
         (f"{each.kind} {each.name}", each.outcome)
         for each in explanation.influences[:most]
         if each.outcome

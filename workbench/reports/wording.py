@@ -163,9 +163,9 @@ def explanation_summary(explanation: Explanation) -> str:
     """Say how to read the influences."""
     rate = explanation.rate
     weakened = "withdrawn" if rate == 1 else f"discounted by {percent(rate)}"
-    text = f"Each line shows the result with that one source {weakened}, the largest change first."
+    text = f"Each line shows the result with that one source {weakened}."
     if explanation.idle:
-        text += f" {counted(explanation.idle, 'more source')} can have no bearing."
+        text += f" Not listed: {counted(explanation.idle, 'source')} with no bearing on it."
     outcomes = [explanation.outcome, *(i.outcome for i in explanation.influences if i.outcome)]
     if any(each.sampled for each in outcomes):
         error = max(each.standard_error for each in outcomes)

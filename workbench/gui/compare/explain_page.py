@@ -12,7 +12,7 @@ from workbench.engine.validation.explanation import Explanation, Outcome, explai
 from workbench.gui.compare.page import Page
 from workbench.gui.compare.subject import meaning
 from workbench.gui.widgets.bars import Bar
-from workbench.gui.widgets.layout import column, holder, row
+from workbench.gui.widgets.layout import Card, column, holder, row
 from workbench.gui.widgets.notices import Banner, EmptyState
 from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import Label
@@ -76,7 +76,8 @@ class ExplainPage(Page[Explanation]):
     def __init__(self) -> None:
         self.banner = Banner()
         self.table = ResultTable("Sources, largest change first")
-        layout = column(self.banner, self.table)
+        layout = column(self.banner, Card(self.table.accessibleName(), self.table))
+        layout.setStretch(1, 1)
         super().__init__("Weakening each source", holder(layout))
         self._unasked = EmptyState(
             "lightbulb-question-outline",
@@ -103,12 +104,12 @@ class ExplainPage(Page[Explanation]):
         text = " ".join([text, *wording.explanation_notes(result)[:1]])
         self.banner.say(text, "warning" if result.outcome.is_total_conflict else "info")
         table = tables.influences_table(result)
-        outcomes = (each.outcome for each in result.influences)
+        outcomes = [result.outcome, *(each.outcome for each in result.influences)]
         rows = [
             [*cells[:2], _bar(result, outcome), *cells[2:]]
             for cells, outcome in zip(table.rows, outcomes, strict=True)
         ]
-        drawn = "Bel to Pl" if result.statement else ""
+        drawn = "Bel to Pl" if result.statement else "Conflict, from 0 to 1"
         headers = (*table.headers[:2], drawn, *table.headers[2:])
         self.table.show_rows(headers, rows, stretch=2, numeric=range(3, len(headers)))
 

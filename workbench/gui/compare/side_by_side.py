@@ -9,6 +9,7 @@ from workbench.engine.progress import Progress
 from workbench.engine.validation.comparison import VariableComparison
 from workbench.engine.validation.estimates import MEASURES, Measures
 from workbench.gui import theme
+from workbench.gui.compare.tables import Fine, GroupedTable
 from workbench.gui.jobs import LatestJob
 from workbench.gui.widgets.bars import Bar
 from workbench.gui.widgets.layout import Card
@@ -22,11 +23,11 @@ class SideBySide(Card):
 
     def __init__(self) -> None:
         self.summary = Label(role="muted", wrap=True)
-        self.table = ResultTable("Model and data side by side")
+        self.table = GroupedTable("Model and data side by side")
         super().__init__("Side by side", self.summary, self.table)
         self.heading.setWordWrap(True)
+        self.heading.setMinimumWidth(1)
         self.header.setStretch(0, 100)
-        self.table.setAlternatingRowColors(False)
         self._job = LatestJob(self, "Computing intervals")
 
     def show_variable(self, variable: VariableComparison, title: str) -> None:
@@ -45,7 +46,7 @@ class SideBySide(Card):
 
 
 def _rows(variable: VariableComparison) -> Iterator[list[Cell]]:
-    level = f"{percent(1 - variable.alpha)} range"
+    level = Fine(f"{percent(1 - variable.alpha)} CI")
     for each in variable.sets:
         yield [each.text, "model", *_values(each.model, is_data=False)]
         if variable.model.squared_shares:
@@ -60,15 +61,17 @@ def _values(measures: Measures, *, is_data: bool) -> list[Cell]:
 
 
 def _intervals(measures: Measures) -> list[Cell]:
-    return [f"{each.low:.3f}–{each.high:.3f}" if each.low < each.high else "" for each in measures]
+    return [
+        Fine(f"{each.low:.3f}–{each.high:.3f}" if each.low < each.high else "") for each in measures
+    ]
 
 
-def beside(table: ResultTable, detail: SideBySide) -> QSplitter:
+def beside(table: ResultTable, detail: SideBySide, share: float) -> QSplitter:
     """Return a list on the left, and the side-by-side view of its selected row on the right."""
     splitter = QSplitter()
     splitter.setChildrenCollapsible(False)
     splitter.setHandleWidth(theme.GAP)
-    splitter.addWidget(table)
+    splitter.addWidget(Card(table.accessibleName(), table))
     splitter.addWidget(detail)
-    splitter.setSizes([4300, 7000])
+    splitter.setSizes([round(10_000 * each) for each in (share, 1 - share)])
     return splitter

@@ -9,7 +9,7 @@ from workbench.engine.validation.verdicts import Verdict
 from workbench.gui.compare.page import Page
 from workbench.gui.compare.side_by_side import SideBySide, beside
 from workbench.gui.compare.subject import Subject
-from workbench.gui.compare.verdict_table import TONES, VerdictTable
+from workbench.gui.compare.tables import TONES, VerdictTable
 from workbench.gui.widgets.layout import button, column, holder
 from workbench.gui.widgets.notices import Banner
 from workbench.reports import tables, wording
@@ -24,7 +24,7 @@ class SweepPage(Page[Sweep]):
         self.detail = SideBySide()
         tip = "Make this the only finding, and compare every variable under it"
         self.detail.header.addWidget(button("Use this finding", self._use, tip=tip))
-        self.splitter = beside(self.table, self.detail)
+        self.splitter = beside(self.table, self.detail, 0.48)
         layout = column(self.banner, self.splitter)
         layout.setStretch(1, 1)
         super().__init__("Trying every single finding", holder(layout))
@@ -40,7 +40,11 @@ class SweepPage(Page[Sweep]):
         unproven = result.on_training_data and result.verdict is Verdict.AGREES
         verdict = f"{wording.sweep_headline(result)}. {wording.sweep_summary(result)}"
         self.banner.say(verdict, "warning" if unproven else TONES[result.verdict])
-        self.table.show_table(tables.sweep_table(result))
+        table = tables.sweep_table(result)
+        # The records are counted beside the list, which needs their room.
+        rows = [row[:-1] for row in table.rows]
+        self.table.show_rows(table.headers[:-1], rows, numeric=table.numeric)
+        self.table.selectRow(0)
 
     def _show_row(self, row: int) -> None:
         if self.result:

@@ -9,7 +9,7 @@ from workbench.engine.validation.verdicts import Verdict
 from workbench.gui.compare.page import Page
 from workbench.gui.compare.side_by_side import SideBySide, beside
 from workbench.gui.compare.subject import Subject
-from workbench.gui.compare.verdict_table import TONES, VerdictTable
+from workbench.gui.compare.tables import TONES, VerdictTable
 from workbench.gui.widgets.layout import button, column, holder
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.text import Label
@@ -26,7 +26,7 @@ class VariablesPage(Page[Comparison]):
         self.notes = Label(role="muted", wrap=True)
         self.table = VerdictTable("Variables, worst first")
         self.detail = SideBySide()
-        self.splitter = beside(self.table, self.detail)
+        self.splitter = beside(self.table, self.detail, 0.42)
         layout = column(self.banner, self.notes, self.splitter, None)
         layout.setStretch(2, 1000)
         super().__init__("Comparing", holder(layout))
@@ -56,8 +56,9 @@ class VariablesPage(Page[Comparison]):
         self.notes.setVisible(bool(notes))
         self.splitter.setVisible(bool(result.variables))
         names = list(result.variables)
-        self.table.show_table(
-            tables.variables_table(result),
+        table = tables.variables_table(result)
+        self.table.show_rows(table.headers, table.rows, numeric=table.numeric)
+        self.table.selectRow(
             names.index(self._selected) if self._selected in names else 0,
         )
 

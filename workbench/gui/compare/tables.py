@@ -1,0 +1,87 @@
+"""The tables of the Compare workspace: verdicts in colour, and sets in groups of lines."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from workbench.engine.validation.verdicts import Verdict
+from workbench.gui import theme
+from workbench.gui.widgets.notices import Tone
+from workbench.gui.widgets.table import Cell, Index, ResultTable
+
+TONES: dict[Verdict, Tone] = {
+    Verdict.AGREES: "good",
+    Verdict.DISAGREES: "error",
+    Verdict.TOO_FEW: "warning",
+}
+_WIDEST_NAME, _NARROWEST_COLUMN, _FINE_COLUMN = 140, 56, 82
+_FINE_SIZE = 0.85
+
+
+class Fine(str):
+    """Text that is shown small and muted."""
+
+
+class VerdictTable(ResultTable):
+    """A result table in which verdicts stand out, and long names leave room for the numbers."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setItemDelegate(_Styling(self))
+        self.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
+        theme.changed.connect(self._narrow)
+
+    def show_rows(
+        self,
+        headers: Sequence[str],
+        rows: Sequence[Sequence[Cell]],
+        *,
+        stretch: int = 0,
+        numeric: Collection[int] = (),
+    ) -> None:
+        super().show_rows(headers, rows, stretch=stretch, numeric=numeric)
+        self._narrow()
+
+    def _narrow(self) -> None:
+        for at in range(self.model().columnCount()):
+            fine = any(isinstance(row[at], Fine) for row in self.rows[:4])
+            widest = theme.scaled(_FINE_COLUMN if fine else _WIDEST_NAME)
+            self.setColumnWidth(at, min(self.columnWidth(at), widest))
+
+
+class GroupedTable(VerdictTable):
+    """A row with an empty first cell continues the one above it. A rule parts the groups."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setAlternatingRowColors(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        first = max(self.rowAt(0), 1)
+        visible = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(theme.colors().border)
+            for at, row in enumerate(self.rows[first : first + visible], first):
+                if row[0]:
+                    top = self.rowViewportPosition(at)
+                    painter.drawLine(0, top, self.viewport().width(), top)
+
+
+class _Styling(QStyledItemDelegate):
+    def __init__(self, table: VerdictTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        cell = self._table.rows[index.row()][index.column()]
+        if isinstance(cell, Fine):
+            option.font = theme.font(_FINE_SIZE)
+        if isinstance(cell, Verdict | Fine):
+            color = getattr(theme.colors(), TONES[cell] if isinstance(cell, Verdict) else "muted")
+            palette = option.palette
+            for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
+                palette.setColor(role, color)
+            option.palette = palette
