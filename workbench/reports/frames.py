@@ -49,9 +49,9 @@ def _network(network: Network) -> pl.DataFrame:
         )
         for name, variable in network.by_name.items()
     ]
-    texts = dict.fromkeys(("table", "label", "description"), pl.String)
-    schema = pl.Schema({"variable": pl.String, "states": _NAMES, "parents": _NAMES, **texts})
-    return pl.DataFrame(rows, schema, orient="row")
+    names = ["variable", "states", "parents", "table", "label", "description"]
+    types = {"variable": pl.String(), "states": _NAMES, "parents": _NAMES, "table": pl.String()}
+    return pl.DataFrame(rows, names, schema_overrides=types, orient="row")
 
 
 def _table(table: Table) -> pl.DataFrame:
