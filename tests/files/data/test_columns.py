@@ -155,6 +155,7 @@ def test_a_doubtful_mark_is_never_guessed(saved):
 def test_numbers_that_are_states_are_spelled_plainly(saved):
     data = read_data(saved("x;y\n" + "2.500;0,5\n15.000;1,5\n" * 2))
     assert [each.states for each in data.variables] == [("2500", "15000"), ("0.5", "1.5")]
+    assert read_data({"x": [1.0, 2.0, None]}).variables[0].states == ("1", "2")
 
 
 def test_typed_cut_points():

@@ -18,8 +18,9 @@ from workbench.files.data.text_table import TextColumn, TextTable
 
 # Among numbers these can only mean that one is missing.
 _NO_NUMBER = [*(gap.lower() for gap in GAPS), "nan", "null", "none", "-", "–", "—", "."]
-_GROUPED = r"^[-−]?[1-9]\d{0,2}([,\s'’]\d{3})+(\.\d+)?$|^−[\d.]+$"
-_MARKED = r"^[-−]?\d+([.,\s'’]\d{3})+([.,]\d+)?$|^[-−]?\d+,\d+$|^−[\d.]+$"
+_ADORNED = r"^−[\d.]+$|^-?(0|[1-9]\d{0,14})\.00?$"
+_GROUPED = r"^[-−]?[1-9]\d{0,2}([,\s'’]\d{3})+(\.\d+)?$|" + _ADORNED
+_MARKED = r"^[-−]?\d+([.,\s'’]\d{3})+([.,]\d+)?$|^[-−]?\d+,\d+$|" + _ADORNED
 _LOW = r"^(?:(.+?)\s*\.\..*|(?:>=?|≥)\s*(.+)|(.+)\+)$"
 _HIGH = r"^(?:.*\.\.\s*(.+)|(?:<=?|≤)\s*(.+))$"
 
@@ -96,7 +97,7 @@ class Quantities:
         )
 
     def plainly(self, known: Iterable[str]) -> TextColumn:
-        """Return the column with `2,500` spelled `2500`, and `0,5` spelled `0.5`.
+        """Return the column with `2,500` and `2500.0` spelled `2500`, and `0,5` spelled `0.5`.
 
         That is, if it holds only numbers, and unless a `known` state is spelled so.
         """

@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
 
 from workbench.engine.errors import DataError
 from workbench.engine.limits import check_limit
@@ -50,21 +51,28 @@ def write_workbook(
 
     check_limit(len(header), _EXCEL_COLUMNS, "columns in a workbook", where=where)
     content = io.BytesIO()
-    try:
-        with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
-            sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-            sheet.freeze_panes(1, 0)
-            for at, name in enumerate(header):
-                sheet.set_column(at, at, min(max(len(name) + 2, 12), 40))
-            for line, row in enumerate(chain([header], rows)):
-                check_limit(line, EXCEL_ROWS, "rows in a workbook", where=where)
-                for at, cell in enumerate(row):
-                    if isinstance(cell, str | bool) or (cell and not math.isfinite(cell)):
-                        text = str(cell)
-                        check_limit(len(text), _EXCEL_LETTERS, "letters in a cell", where=where)
-                        sheet.write_string(line, at, text, None if line else bold)
-                    elif cell is not None:
-                        sheet.write_number(line, at, cell)
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise error.args[0] from error
+    # The library leaves its scratch files behind if it is stopped.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(content, {"constant_memory": True, "tmpdir": scratch})
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        for at, name in enumerate(header):
+            sheet.set_column(at, at, min(max(len(name) + 2, 12), 40))
+        for line, row in enumerate(chain([header], rows)):
+            check_limit(line, EXCEL_ROWS, "rows in a workbook", where=where)
+            _write_row(sheet, line, row, where)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from error
     draft.write_bytes(content.getbuffer())
+
+
+def _write_row(sheet: Any, line: int, row: Sequence[Cell], where: str) -> None:
+    for at, cell in enumerate(row):
+        if isinstance(cell, str | bool) or (cell and not math.isfinite(cell)):
+            check_limit(len(str(cell)), _EXCEL_LETTERS, "letters in a cell", where=where)
+            sheet.write_string(line, at, str(cell))
+        elif cell is not None:
+            sheet.write_number(line, at, cell)

@@ -1,6 +1,7 @@
 """A grid of records. It reads only the cells in view, so their number does not matter."""
 
 from dataclasses import dataclass, field
+from heapq import nlargest
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, Qt, Signal
@@ -228,7 +229,8 @@ class RecordGrid(QTableView):
         measure, header = self.fontMetrics().horizontalAdvance, self.horizontalHeader()
         texts = [[title, *_widest(listing, title)] for title in listing.leading]
         for column in listing.data.columns[:_COLUMNS_MEASURED]:
-            sets = (set_cell(mask, column.variable) for mask in column.sets[:_SETS_MEASURED])
+            largest = nlargest(_SETS_MEASURED, column.sets[:1024], key=int.bit_count)
+            sets = (set_cell(mask, column.variable) for mask in largest)
             texts.append([column.variable.name, *(cell.text for cell in sets)])
         for at, shown in enumerate(texts):
             width = max(map(measure, shown)) + 2 * _PADDING + 4

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from workbench.engine.errors import WorkbenchError
-from workbench.engine.formatting import counted, listed
+from workbench.engine.formatting import counted
 from workbench.engine.records.wording import size_of
 from workbench.files.data.choices import (
     Gaps,
@@ -204,9 +204,8 @@ class ImportPage(QWidget):
 
     def _show_banners(self, preview: Preview) -> None:
         self.problem.say(self._without_folder(preview.error) if preview.error else "", "error")
-        question = (
-            f"{listed(preview.undecided[:1])} has several answers in some cells. What do they mean?"
-        )
+        asked = "".join(preview.undecided[:1])
+        question = f"Some cells of “{asked}” hold several answers. What do those mean?"
         self._question.say(question if preview.undecided else "", "warning")
         gaps = preview.imported.choices.gaps or "unrecorded"
         self._gaps.show_value(gaps)
