@@ -1,9 +1,9 @@
 """Inference, through `wb.infer`, reading every variable's result.
 
-A changed finding is the mean over a cycle of 20 finding sets, each of which keeps two findings
-and moves a third. A new plan starts from a network that is already in memory. pyAgrum runs on
-one thread and reads every posterior; the faster of its Shafer–Shenoy and lazy engines counts.
-`hailfinder` was not used for tuning.
+A changed finding is the mean over a cycle in which one of five findings takes another state,
+which lets pyAgrum keep its junction tree. A new plan starts from a network that is already in
+memory. pyAgrum runs on one thread and reads every posterior; the faster of its Shafer–Shenoy
+and lazy engines counts. `hailfinder` was not used for tuning.
 """
 
 import random
@@ -31,15 +31,17 @@ def from_new_plan(network, findings=(), calls=5, **options):
     return best_time(lambda: read_all(wb.infer(next(copies), findings, **options)), 5, calls)
 
 
-def finding_sets(network, count=20):
-    """Return sets of findings that can all hold, being taken from one drawn record."""
-    record = wb.sample(network, 1, seed=1)
-    pairs = [
-        (column.variable.name, column.variable.states[column.sets[0].bit_length() - 1])
-        for column in record.columns
-    ]
-    random.Random(1).shuffle(pairs)
-    return [[*pairs[:2], pair] for pair in pairs[2 : count + 2]]
+def finding_sets(network, observed=5):
+    """Return sets of findings that can all hold. Each differs from the one before in one state."""
+    cells = [(c.variable, c.sets[0]) for c in wb.sample(network, 1, seed=1).columns]
+    base = {each.name: each.text(mask) for each, mask in random.Random(1).sample(cells, observed)}
+    sets = []
+    for name in base:
+        others = {each: state for each, state in base.items() if each != name}
+        possible = wb.infer(network, others)[name].betp()
+        for state in [s for s, chance in possible.items() if chance and s != base[name]][:1]:
+            sets += [list((base | {name: state}).items()), list(base.items())]
+    return sets
 
 
 def changed_finding(network, sets, repeats=5):
@@ -63,13 +65,12 @@ def peer_times(path, sets, engine_class):
             engine.posterior(node)
         return engine
 
-    kept, moved = start(), [sets[-1][-1][0]]
+    kept, current = start(), set(sets[-1])
 
     def change():
-        name, state = next(turns)[-1]
-        kept.eraseEvidence(moved.pop())
-        kept.addEvidence(name, state)
-        moved.append(name)
+        following = set(next(turns))
+        kept.chgEvidence(*(following - current).pop())
+        current.symmetric_difference_update(current ^ following)
         answer(kept)
 
     return best_time(change, 3, len(sets)), best_time(start, 3, 3)

@@ -17,11 +17,9 @@ def exercise_kernels(progress: Progress) -> None:
     link = Table.from_rows(effect, (cause,), {("a",): {"a": 0.5, "*": 0.5}})
     boxes = Network((cause, effect), (root,))
     linked = replace(boxes, tables=(root, link))
-    steps = [
-        lambda: infer(boxes),
-        lambda: infer(linked, ["effect=b"]),
-        lambda: infer(sample(linked, 64, seed=0), ["effect=b@0.5"]),
-    ]
-    for at, step in enumerate(steps):
-        progress(at / len(steps), "Preparing")
-        step()
+    progress(0.0, "Preparing")
+    infer(boxes)
+    progress(0.3, "Preparing")
+    infer(linked, ["effect=b"])
+    progress(0.7, "Preparing")
+    infer(sample(linked, 64, seed=0), ["effect=b@0.5"])

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import masks_from
-from workbench.engine.inference.knowledge import Knowledge, boxes_of
+from workbench.engine.inference.knowledge import Knowledge, boxes_of, used_sets
 from workbench.engine.inference.lattice import (
     Lattice,
     closure_of,
@@ -100,7 +100,7 @@ def _table_commonalities(table: Table, lattices: Sequence[Lattice]) -> Floats:
 
 def _sets_in(knowledge: Knowledge) -> Iterator[tuple[Variable, Sequence[int]]]:
     for table in knowledge.tables:
-        yield table.variable, [table.sets[at] for at in np.flatnonzero(table.masses.any(axis=0))]
+        yield table.variable, used_sets(table)
         yield from zip(table.parents, table.cases, strict=True)
     for relation in knowledge.relations:
         for at, variable in enumerate(relation.scope):

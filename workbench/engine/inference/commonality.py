@@ -21,7 +21,7 @@ from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.lattice import Lattice, masses_from
 from workbench.engine.inference.loops import Indices, Loops, Offsets, lay_out
 from workbench.engine.inference.schedule import Schedule
-from workbench.engine.inference.way import Reader, log_of_total, normalized
+from workbench.engine.inference.way import Reader, log_of_total, normalized, out_of_range
 from workbench.engine.kernels import inlined, kernel
 from workbench.engine.network.relation import Box
 from workbench.engine.network.variable import Scope, joint_frame
@@ -103,7 +103,10 @@ class CommonalityWay:
         self._run(len(self._schedule.steps), progress)
         incoming = self.slots[self._incoming_cells]
         shares = incoming * self.slots[: len(incoming)]
-        shares /= np.add.reduceat(shares, self._weight_starts)[self._owners]
+        totals = np.add.reduceat(shares, self._weight_starts)
+        if not totals.all():
+            raise out_of_range()
+        shares /= totals[self._owners]
         # The reader must not keep the slots alive, nor see later findings.
         return partial(_marginal, self._axes, incoming, shares.tolist(), self._findings)
 

@@ -11,9 +11,9 @@ from workbench.engine.errors import LimitError
 Domain: TypeAlias = tuple[int, ...]
 
 _HOPELESS_CELLS = 1 << 40
-_CROWDED = 40  # No clique with more neighbours than this can fit, so their fill is not counted.
+_CROWDED = 40  # No clique with more neighbours than this can fit, so its size is not worked out.
 # Orders are tried until the search would cost more than the cells that it might save.
-_CELLS_WORTH_ANOTHER_TRY = 1_000
+_CELLS_WORTH_ANOTHER_TRY = 5_000
 
 
 def elimination_order(domains: Sequence[Domain], sizes: Sequence[int]) -> list[int]:
@@ -41,12 +41,14 @@ def _greedy(
 ) -> tuple[list[int], float]:
     """Take the variable that adds the fewest links, or the smallest clique, or a blend."""
 
+    missing = {variable: _missing_links(graph, variable) for variable in graph}
+
     def score(variable: int) -> tuple[float, float, int]:
         near = graph[variable]
         if len(near) > _CROWDED:
             return inf, inf, variable
         cells = sizes[variable] * prod([sizes[each] for each in near])
-        fill = sum([len(near - graph[each]) for each in near]) - len(near)
+        fill = missing[variable]
         if not fill or fill_weight == inf:
             return fill, cells, variable
         return cells * (1 + fill_weight * fill), cells, variable
@@ -65,22 +67,35 @@ def _greedy(
         order.append(variable)
         total += cells
         del scores[variable]
-        for touched in _eliminate(graph, variable):
+        for touched in _eliminate(graph, missing, variable):
             scores[touched] = entry = score(touched)
             heappush(queue, entry)
     return order, total
 
 
-def _eliminate(graph: dict[int, set[int]], variable: int) -> set[int]:
-    """Link a variable's neighbours and remove it. Return those whose scores may change."""
-    near = graph.pop(variable)
+def _missing_links(graph: dict[int, set[int]], variable: int) -> int:
+    """Count the pairs of a variable's neighbours that are not linked."""
+    near = graph[variable]
+    return (len(near) * (len(near) - 1) - sum([len(near & graph[each]) for each in near])) // 2
+
+
+def _eliminate(graph: dict[int, set[int]], missing: dict[int, int], variable: int) -> set[int]:
+    """Link a variable's neighbours and remove it. Return those whose scores change."""
+    near = graph[variable]
     touched = set(near)
-    for each in near:
-        links = graph[each]
-        links.discard(variable)
-        for other in near - links:
-            if other != each:
-                touched |= links & graph[other]
-                links.add(other)
+    for one in near if missing[variable] else ():
+        links = graph[one]
+        for other in near - links - {one}:
+            shared = links & graph[other]
+            for each in shared:
+                missing[each] -= 1
+            missing[one] += len(links) - len(shared)
+            missing[other] += len(graph[other]) - len(shared)
+            links.add(other)
+            graph[other].add(one)
+            touched |= shared
+    for one in graph.pop(variable):
+        missing[one] -= len(graph[one]) - len(near)
+        graph[one].discard(variable)
     touched.discard(variable)
     return touched

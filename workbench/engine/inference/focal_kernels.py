@@ -233,7 +233,7 @@ def absorb(
             unions[0, word] = 0
         for met in range(_split_by_row(source, at, entries, images, states, pieces, rows)):
             options = _row_outcomes(pieces, rows[0, met], table, members, outcomes, chances)
-            spent += (members.size + 6 * held * options + 10) * words
+            spent += (2 * members.size + 20 * held * options + 30) * words
             held = _unite(
                 unions,
                 weights,

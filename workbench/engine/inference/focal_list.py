@@ -20,7 +20,7 @@ from workbench.engine.records.bits import everyone, pack, unpack, word_count
 Axis: TypeAlias = tuple[int, int]
 Axes: TypeAlias = tuple[Axis, ...]
 
-_EFFORT_BETWEEN_REPORTS = 10_000_000
+_EFFORT_BETWEEN_REPORTS = 5_000_000
 _NO_PROJECTION = np.zeros(0, np.int64)
 _Fill: TypeAlias = Callable[[Words, Floats, kernels.Places, int, int, int], tuple[int, int, int]]
 

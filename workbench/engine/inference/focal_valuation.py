@@ -92,7 +92,8 @@ def _multiplied(
     """Combine factors one at a time, forgetting each variable as soon as none left needs it."""
     lists = sorted(lists, key=lambda each: len(each.masses))
     product = lists.pop(0) if len(lists) > 1 or (lists and conditionals) else VACUOUS
-    waiting = [*lists, *sorted(conditionals, key=lambda each: len(each.axes))] or [VACUOUS]
+    tables = sorted(conditionals, key=lambda each: len(each.axes))
+    waiting: list[FocalList | Conditional] = [*lists, *tables] if lists or tables else [VACUOUS]
     while waiting:
         factor = waiting.pop(0)
         needed = _axes_of(waiting).union(target)

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.inference.boxes import as_relation
 from workbench.engine.inference.budget import Budget
+from workbench.engine.inference.elimination import Domain
 from workbench.engine.inference.evidence import Focal, Pooled
 from workbench.engine.inference.focal_list import Axes, FocalList
 from workbench.engine.inference.focal_valuation import Conditional, FocalValuation
@@ -32,7 +33,7 @@ class FocalWay:
         self.effort, self._memory = 0.0, memory
         self._knowledge, self._signed = knowledge, knowledge.signed
         self._valuations = knowledge.valuations
-        leaves = [(at,) for at in range(len(knowledge.variables))]
+        leaves: list[Domain] = [(at,) for at in range(len(knowledge.variables))]
         self._targets: dict[int, Scope] = {}
         for scope in targets:
             domain = knowledge.domain(scope)

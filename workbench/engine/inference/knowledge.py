@@ -30,7 +30,7 @@ class Knowledge:
         self.precise = {name for each in self.relations for name in _made_precise(each)}
         self.tables: list[Table] = []
         for table in tables:
-            used = _used_sets(table)
+            used = used_sets(table)
             if used == (table.variable.whole,) and table.variable.size > 1:
                 continue
             embedded = self.is_precise(table.parents)
@@ -118,11 +118,11 @@ def _made_precise(relation: Relation) -> list[str]:
     ]
 
 
-def _used_sets(table: Table) -> tuple[int, ...]:
+def used_sets(table: Table) -> tuple[int, ...]:
+    """Return a table's sets, less any of several states that has no mass in any row."""
     if max(map(int.bit_count, table.sets)) == 1:
         return table.sets
-    used = table.masses.any(axis=0).tolist()
-    return tuple(mask for mask, is_used in zip(table.sets, used, strict=True) if is_used)
+    return tuple(table.sets[at] for at in np.flatnonzero(table.masses.any(axis=0)))
 
 
 def _by_state(table: Table) -> Table:

@@ -38,17 +38,23 @@ class Loops(NamedTuple):
         return slice(int(self.starts[slot]), int(self.starts[slot + 1]))
 
 
-def lay_out(schedule: Schedule) -> Loops:
-    """Return the loops of a schedule's steps."""
+def lay_out(schedule: Schedule, *, sums_inside: bool = False) -> Loops:
+    """Return the loops of a schedule's steps.
+
+    With `sums_inside`, the inner loop runs over the terms of one cell of the output.
+    """
     steps = np.fromiter(chain.from_iterable(schedule.steps), np.int64).reshape(-1, 3)
     axes = np.fromiter(chain.from_iterable(schedule.domains), np.int64)
     axis_starts = np.array([0, *map(len, schedule.domains)]).cumsum()
     cells = np.array(schedule.step_cells)
     room = int((np.minimum(cells, _INNER_CELLS * max(schedule.sizes, default=1)) + 1).sum())
     room += schedule.work // _INNER_CELLS
+    if sums_inside:
+        outputs = np.array(schedule.cells)[steps[:, 0]]
+        room = int((outputs + cells // outputs).sum())
     bounds, offsets = np.empty((len(steps), 3), np.uint64), np.empty((room, 3), np.uint32)
     sizes = np.array(schedule.sizes, np.int64)
-    _list_offsets(steps, axes, axis_starts, sizes, bounds, offsets)
+    _list_offsets(steps, axes, axis_starts, sizes, sums_inside, bounds, offsets)
     return Loops(np.array([0, *schedule.cells], np.uint64).cumsum(), steps, bounds, offsets)
 
 
@@ -58,6 +64,7 @@ def _list_offsets(
     axes: Indices,
     axis_starts: Indices,
     sizes: Indices,
+    sums_inside: bool,
     bounds: Words,
     offsets: Offsets,
 ) -> None:
@@ -76,7 +83,7 @@ def _list_offsets(
                 if strides[axis, 0] + strides[axis, 1] + strides[axis, 2] == 0:
                     order[count] = axis
                     count += 1
-                    inner[axis] = inner_cells < _INNER_CELLS
+                    inner[axis] = side > 0 if sums_inside else inner_cells < _INNER_CELLS
                     inner_cells *= sizes[axis] if inner[axis] else 1
                 strides[axis, side] = stride
                 stride *= sizes[axis]

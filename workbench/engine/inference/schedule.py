@@ -11,9 +11,12 @@ Shenoy, "Binary join trees for computing marginals in the Shenoy–Shafer archit
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import prod
+from random import Random
 from typing import NamedTuple
 
 from workbench.engine.inference.elimination import Domain, elimination_order
+
+_CROWD = 16
 
 
 class Step(NamedTuple):
@@ -74,6 +77,10 @@ class Schedule:
 
     def _gather(self, clique: Clique, *, largest_first: bool) -> int:
         slots = clique.leaves + [child.sends for child in clique.children]
+        if len(slots) > _CROWD:
+            # Hundreds of findings for one state in a row would take its rivals below the
+            # smallest float, before those that speak for the rivals had their turn.
+            Random(0).shuffle(slots)
         if largest_first:
             slots = self._pair_equals(slots)
         slots.sort(key=self.cells.__getitem__, reverse=largest_first)

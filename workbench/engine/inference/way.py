@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Protocol, TypeAlias
 
-from workbench.engine.errors import ModelError
+from workbench.engine.errors import LimitError, ModelError
 from workbench.engine.inference.evidence import Pooled
 from workbench.engine.progress import Progress
 from workbench.engine.results import Marginal
@@ -36,7 +36,14 @@ def log_of_total(total: float, log_scale: float) -> float:
     return math.log(total) + log_scale if total else -math.inf
 
 
+def out_of_range() -> LimitError:
+    """Return the error for messages that rule each other out only because they underflowed."""
+    return LimitError("network", "its findings pull opposite ways with odds beyond 10^300 to 1")
+
+
 def normalized(frame: tuple[str, ...], masses: Mapping[int, float]) -> Marginal:
     """Return the marginal whose masses are in these proportions."""
     total = math.fsum(masses.values())
+    if not total:
+        raise out_of_range()
     return Marginal.unchecked(frame, list(masses), [mass / total for mass in masses.values()])

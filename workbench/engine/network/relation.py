@@ -66,7 +66,7 @@ def as_box(focal: FocalSet, scope: Scope) -> Box | None:
     sides = [inside.any(axis=tuple(other for other in axes if other != axis)) for axis in axes]
     if np.prod([side.sum() for side in sides]) != inside.sum():
         return None
-    return Box(tuple(masks_from(side[np.newaxis])[0] for side in sides))
+    return Box(tuple(masks_from(np.atleast_2d(side))[0] for side in sides))
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,8 +90,10 @@ class Table:
         for given, masses in rows.items():
             row = blank.row_of([p.mask([state]) for p, state in zip(parents, given, strict=True)])
             unlisted.discard(row)
-            for mask, mass in MassFunction(variable.states, masses).items():
-                columns.setdefault(mask, {})[row] = mass
+            check_masses(list(masses.values()), where=blank.describe_row(row))
+            for states, mass in masses.items():
+                cells = columns.setdefault(variable.mask(states), {})
+                cells[row] = cells.get(row, 0.0) + mass
         for row in unlisted:
             columns.setdefault(variable.whole, {})[row] = 1.0
         check_table_size(variable.name, blank.row_count, len(columns))

@@ -3,74 +3,111 @@
 The variables are drawn one at a time along the join tree. An undrawn variable's axis is
 summed out with its usual weights, and a drawn one's with the Möbius row of the set that it
 got. The message into the next variable is then its commonality function given the sets so
-far. The drawn sets are not Markov, so each record carries its own messages.
+far. The drawn sets are not Markov, so each record carries its own messages, in one lane of
+every slot that a draw has touched.
 """
 
-from collections.abc import Iterator
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Words
-from workbench.engine.inference.commonality import BoxNetwork, CommonalityWay
-from workbench.engine.inference.evidence import NO_FINDINGS
-from workbench.engine.inference.loops import Indices, Offsets
+from workbench.engine.inference.commonality import BoxNetwork
+from workbench.engine.inference.loops import Indices, Loops, Offsets, lay_out
 from workbench.engine.inference.schedule import Schedule
 from workbench.engine.kernels import inlined, kernel
-from workbench.engine.progress import silent
+from workbench.engine.vectors import LANES, add_product, aligned_rows, load, repeat, store
 
-_LANES = 32
+# What a line of a script does. A step's inputs are each the lanes' own or shared by all.
+_BOTH_OWN, _LEFT_OWN, _RIGHT_OWN, _DRAW, _SHARE, _RESCALE = range(6)
+# A slot is rescaled once this many steps have gone into it, too few to leave a float's range.
+_MOST_UNSCALED_STEPS = 12
+WORKERS = min(os.cpu_count() or 1, 4)
 
 
 class BoxDrawer:
-    """Draws every variable of a `BoxNetwork`. `exact` is the same network's propagation."""
+    """Draws every variable of a `BoxNetwork`."""
 
     def __init__(self, boxes: BoxNetwork) -> None:
-        self.boxes, self.exact = boxes, CommonalityWay(boxes)
-        schedule, lattices = boxes.schedule, boxes.lattices
-        self.exact.log_total(NO_FINDINGS, silent)
-        self._script = np.array(list(_script(schedule, len(lattices))), np.int64).reshape(-1, 2)
-        matrices = [np.zeros(0) if each.precise else each.moebius.ravel() for each in lattices]
-        self._moebius = np.concatenate(matrices)
-        self._moebius_starts = np.array([0, *map(len, matrices)]).cumsum()
+        self._boxes = boxes
+        script = _script(boxes.schedule, len(boxes.lattices))
+        self._script = np.array(script, np.int64).reshape(-1, 3)
+        self.work = sum(boxes.schedule.step_cells[at] for action, at, _ in script if action < _DRAW)
+        matrices = [
+            np.zeros(0) if lattice.precise else lattice.moebius for lattice in boxes.lattices
+        ]
+        self._moebius = np.concatenate([matrix.ravel() for matrix in matrices])
+        self._moebius_starts = np.array([0, *(matrix.size for matrix in matrices)]).cumsum()
 
-    @staticmethod
-    def memory_for(boxes: BoxNetwork) -> int:
-        """Return the bytes that drawing from a network needs."""
-        return boxes.memory + 8 * _LANES * sum(boxes.schedule.cells)
+    @cached_property
+    def _loops(self) -> Loops:
+        return lay_out(self._boxes.schedule, sums_inside=True)
 
-    def draw(self, records: int, rng: np.random.Generator) -> tuple[Indices, float]:
+    def draw(
+        self, shared: Floats, tilts: Floats, records: int, rng: np.random.Generator
+    ) -> tuple[Indices, float]:
         """Return each variable's sets, as places in its lattice, and the mass clipped per record.
 
-        Only an improper joint has negative masses to clip.
+        `shared` holds every slot after propagation. Only an improper joint has negative masses
+        to clip. Each set's mass is multiplied by its entry in `tilts`, which is laid out like
+        the variables' weights.
         """
-        loops, variables = self.boxes.loops, len(self.boxes.lattices)
-        uniforms = rng.random((variables, -(-records // _LANES) * _LANES))
+        loops, batches = self._loops, -(-records // LANES)
+        uniforms = rng.random((len(self._boxes.lattices), batches * LANES))
         codes = np.empty(uniforms.shape, np.int64)
-        lanes = np.empty((len(self.exact.slots), _LANES))
-        arrays = (self._script, self._moebius, self._moebius_starts, self.exact.slots, lanes)
-        clipped = _draw(*loops, *arrays, uniforms, codes)
+        fixed = self._script, self._moebius, self._moebius_starts, tilts, shared
+
+        def fill(worker: int) -> float:
+            first, last = (batches * each // WORKERS for each in (worker, worker + 1))
+            return _draw(*loops, *fixed, aligned_rows(len(shared)), uniforms, codes, first, last)
+
+        with ThreadPoolExecutor(WORKERS) as pool:
+            clipped = sum(pool.map(fill, range(WORKERS)))
         return codes[:, :records], clipped / codes.shape[1]
 
 
-def _script(schedule: Schedule, variables: int) -> Iterator[tuple[int, int]]:
-    """Walk the tree. Yield `(step, −1)` to redo a step, and `(message, variable)` to draw."""
+def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
+    """Walk the tree, and list `(action, step or slot, variable)`.
+
+    The costlier branch goes first, since the messages down to the first draw are shared.
+    """
     step_of = {step.out: at for at, step in enumerate(schedule.steps)}
-    waiting = [(schedule.total, False)]
-    while waiting:
+    cost: dict[int, int] = {}
+    for (out, *below), cells in zip(
+        schedule.steps[: schedule.inward], schedule.step_cells, strict=False
+    ):
+        cost[out] = cells + sum(cost.get(each, 0) for each in below)
+    script: list[tuple[int, int, int]] = []
+    own: dict[int, int] = {}  # The slots that differ by lane, with their unscaled steps.
+
+    def redo(slot: int) -> None:
+        _, left, right = schedule.steps[step_of[slot]]
+        if left in own or right in own:
+            action = _RIGHT_OWN if left not in own else _BOTH_OWN if right in own else _LEFT_OWN
+            script.append((action, step_of[slot], 0))
+            own[slot] = own.get(left, 0) + own.get(right, 0) + 1
+            if own[slot] >= _MOST_UNSCALED_STEPS:
+                script.append((_RESCALE, slot, 0))
+                own[slot] = 0
+
+    waiting, drawn = [(schedule.total, False)], 0
+    while drawn < variables:
         slot, returning = waiting.pop()
-        if returning:
-            yield step_of[slot], -1
-            continue
+        message = schedule.outside[slot]
         if slot != schedule.total:
-            yield step_of[schedule.outside[slot]], -1
+            redo(slot if returning else message)
         if slot < variables:
-            yield schedule.outside[slot], slot
-            continue
-        # What lies last in the walk is never asked for again.
-        if any(not again for _, again in waiting):
-            waiting.append((slot, True))
-        _, *below = schedule.steps[step_of[slot]]
-        waiting += [(each, False) for each in below if each in schedule.outside]
+            script += [] if message in own else [(_SHARE, message, 0)]
+            script.append((_DRAW, message, slot))
+            own[slot] = 0
+            drawn += 1
+        elif not returning:
+            below = [each for each in schedule.steps[step_of[slot]][1:] if each in schedule.outside]
+            below.sort(key=lambda each: cost.get(each, 0))
+            waiting += [(slot, True), *((each, False) for each in below)]
+    return script
 
 
 @inlined
@@ -79,65 +116,59 @@ def _step(
     slots: Indices,
     bounds: Words,
     offsets: Offsets,
+    action: int,
     shared: Floats,
     lanes: Floats,
-    own: Indices,
 ) -> None:
-    """Do one step for each lane. A slot that no draw has touched is read from `shared`."""
-    out, left = slots[0], slots[1]
-    for cell in range(starts[out], starts[out + 1]):
-        for lane in range(lanes.shape[1]):
-            lanes[cell, lane] = 0.0
-    first, second = (1, 2) if own[left] else (2, 1)
-    if not own[slots[first]]:
-        for cell in range(starts[slots[first]], starts[slots[first] + 1]):
-            for lane in range(lanes.shape[1]):
-                lanes[cell, lane] = shared[cell]
+    """Do one step in every lane."""
+    first, second = (2, 1) if action == _RIGHT_OWN else (1, 2)
     for outer in range(bounds[0], bounds[1]):
+        one = starts[slots[first]] + offsets[outer, first]
+        other = starts[slots[second]] + offsets[outer, second]
+        sums = repeat(0.0)
         for inner in range(bounds[1], bounds[2]):
-            to = starts[out] + offsets[outer, 0] + offsets[inner, 0]
-            one = starts[slots[first]] + offsets[outer, first] + offsets[inner, first]
-            other = starts[slots[second]] + offsets[outer, second] + offsets[inner, second]
-            if own[slots[second]]:
-                for lane in range(lanes.shape[1]):
-                    lanes[to, lane] += lanes[one, lane] * lanes[other, lane]
-            else:
-                factor = shared[other]
-                for lane in range(lanes.shape[1]):
-                    lanes[to, lane] += lanes[one, lane] * factor
-    own[out] = 1
+            cell = other + offsets[inner, second]
+            factors = load(lanes, cell) if action == _BOTH_OWN else repeat(shared[cell])
+            sums = add_product(sums, load(lanes, one + offsets[inner, first]), factors)
+        store(lanes, starts[slots[0]] + offsets[outer, 0], sums)
 
 
 @inlined
-def _rescale(lanes: Floats, start: int, end: int, largest: Floats) -> None:
-    for lane in range(lanes.shape[1]):
-        largest[lane] = 1e-300
-    for cell in range(start, end):
-        for lane in range(lanes.shape[1]):
-            largest[lane] = max(largest[lane], abs(lanes[cell, lane]))
-    for cell in range(start, end):
-        for lane in range(lanes.shape[1]):
-            lanes[cell, lane] /= largest[lane]
-
-
-@inlined
-def _choose(message: Floats, moebius: Floats, uniform: float, weights: Floats) -> tuple[int, float]:
-    """Draw a set for one lane and set its weights. Return it, with the share that was clipped."""
-    size, total, negative = len(message), 0.0, 0.0
+def _choose(
+    message: Floats,
+    moebius: Floats,
+    tilts: Floats,
+    uniforms: Floats,
+    weights: Floats,
+    codes: Indices,
+) -> float:
+    """Draw a set in every lane and set its weights. Return the shares that were clipped."""
+    size, lanes = message.shape
+    clipped = 0.0
     for one in range(size):
-        mass = message[one]
-        if len(moebius):
-            for other in range(one + 1, size):
-                mass += moebius[one * size + other] * message[other]
-        negative += max(-mass, 0.0)
-        total += max(mass, 0.0)
-        weights[one] = total
-    chosen = 0
-    for one in range(size - 1):
-        chosen += weights[one] <= uniform * total
-    for one in range(size):
-        weights[one] = moebius[chosen * size + one] if len(moebius) else one == chosen
-    return chosen, negative / (total + negative + 1e-300)
+        for lane in range(lanes):
+            weights[one, lane] = message[one, lane]
+        for other in range(one + 1, size if len(moebius) else 0):
+            factor = moebius[one * size + other]
+            if factor:
+                for lane in range(lanes):
+                    weights[one, lane] += factor * message[other, lane]
+    for lane in range(lanes):
+        net, negative, total = 0.0, 0.0, 0.0
+        for one in range(size):
+            net += weights[one, lane]
+            negative += max(-weights[one, lane], 0.0)
+            total += max(weights[one, lane], 0.0) * tilts[one]
+        clipped += negative / (net + 2 * negative + 1e-300)
+        chosen, left = 0, uniforms[lane] * total
+        for one in range(size):
+            if weights[one, lane] > 0 and left >= 0:
+                chosen = one
+                left -= weights[one, lane] * tilts[one]
+        codes[lane] = chosen
+        for one in range(size):
+            weights[one, lane] = moebius[chosen * size + one] if len(moebius) else one == chosen
+    return clipped
 
 
 @kernel
@@ -149,28 +180,48 @@ def _draw(
     script: Indices,
     moebius: Floats,
     moebius_starts: Indices,
+    tilts: Floats,
     shared: Floats,
     lanes: Floats,
     uniforms: Floats,
     codes: Indices,
+    first_batch: int,
+    last_batch: int,
 ) -> float:
-    own, largest, clipped = np.zeros(len(starts), np.int64), np.empty(lanes.shape[1]), 0.0
-    for first in range(0, codes.shape[1], lanes.shape[1]):
-        own[:] = 0
+    largest, clipped = np.empty(LANES), 0.0
+    for first in range(first_batch * LANES, last_batch * LANES, LANES):
         for line in range(len(script)):
-            at, variable = script[line, 0], script[line, 1]
-            if variable < 0:
-                _step(starts, steps[at], bounds[at], offsets, shared, lanes, own)
-                _rescale(lanes, starts[steps[at, 0]], starts[steps[at, 0] + 1], largest)
-                continue
-            matrix = moebius[moebius_starts[variable] : moebius_starts[variable + 1]]
-            for lane in range(lanes.shape[1]):
-                codes[variable, first + lane], lost = _choose(
-                    lanes[starts[at] : starts[at + 1], lane],
-                    matrix,
-                    uniforms[variable, first + lane],
-                    lanes[starts[variable] : starts[variable + 1], lane],
+            action, at, variable = script[line, 0], script[line, 1], script[line, 2]
+            if action == _SHARE:
+                for cell in range(starts[at], starts[at + 1]):
+                    lanes[cell] = shared[cell]
+            elif action == _DRAW:
+                low, high = starts[variable], starts[variable + 1]
+                clipped += _choose(
+                    lanes[starts[at] : starts[at + 1]],
+                    moebius[moebius_starts[variable] : moebius_starts[variable + 1]],
+                    tilts[low:high],
+                    uniforms[variable, first:],
+                    lanes[low:high],
+                    codes[variable, first:],
                 )
-                clipped += lost
-            own[variable] = 1
+            elif action == _RESCALE:
+                _rescale(lanes[starts[at] : starts[at + 1]], largest)
+            else:
+                _step(starts, steps[at], bounds[at], offsets, action, shared, lanes)
     return clipped
+
+
+@inlined
+def _rescale(slot: Floats, largest: Floats) -> None:
+    """Bring each lane's largest cell back to 1."""
+    for lane in range(len(largest)):
+        largest[lane] = 1e-300
+    for cell in range(len(slot)):
+        for lane in range(len(largest)):
+            largest[lane] = max(largest[lane], abs(slot[cell, lane]))
+    for lane in range(len(largest)):
+        largest[lane] = 1 / largest[lane]
+    for cell in range(len(slot)):
+        for lane in range(len(largest)):
+            slot[cell, lane] *= largest[lane]

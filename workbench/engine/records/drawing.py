@@ -101,8 +101,10 @@ class _Choices(NamedTuple):
         given = np.concatenate([draft.present[np.newaxis], *map(draft.states, parents)])
         rows = len(self.chances) if by_row else 1
         drawn = np.zeros((rows * self.width, len(draft.present)), np.uint64)
-        shape, seed = np.array(shape_of(parents), np.int64), rng.integers(1 << 63)
-        _draw_rows(given, shape, *self[:3], self.width if by_row else 0, seed, drawn)
+        shape, seed = np.array(shape_of(parents), np.int64), int(rng.integers(1 << 63))
+        _draw_rows(
+            given, shape, self.chances, self.starts, self.cells, by_row * self.width, seed, drawn
+        )
         return drawn
 
 

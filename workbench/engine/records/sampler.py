@@ -5,8 +5,6 @@ Box valuations that are signed, or that would cause many rejections, are drawn e
 records that come out empty are rejected.
 """
 
-from contextlib import suppress
-
 import numpy as np
 
 from workbench.engine.beliefs.sets import membership
@@ -16,13 +14,11 @@ from workbench.engine.inference.knowledge import Knowledge, boxes_of, is_signed,
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress
-from workbench.engine.records.bits import pack, spread
+from workbench.engine.records.bits import spread
 from workbench.engine.records.drawing import Draft, Drawer
-from workbench.engine.records.raking import Raking, check_marginals
-from workbench.engine.records.sources import BoxSource, JointSource, Source, Start
+from workbench.engine.records.raking import needs_raking, rake
+from workbench.engine.records.sources import BoxSource, JointSource, Source
 
-# Clipping less than this much mass from a record cannot move a marginal by as much.
-_HARMLESS_CLIPPING = 0.003
 _CHECKED_RECORDS = 8_192
 
 
@@ -30,9 +26,9 @@ class Sampler:
     """Draws drafts from `knowledge`, starting from `source` if there is one."""
 
     def __init__(self, knowledge: Knowledge, core: Knowledge | None, source: Source | None) -> None:
-        self._source, self._signed = source, core is not None and core.signed
-        self._raking: Raking | None = None
-        self._checked = False
+        self._source, self._unchecked = source, core is not None and core.signed
+        self._tilts = [np.ones(len(sets)) for sets in source.sets] if source else []
+        self.is_raked = False
         drawn = {table.variable for table in core.tables} if core else set()
         tables = [table for table in knowledge.tables if table.variable not in drawn]
         relations = [each for each in knowledge.relations if not core or each not in core.relations]
@@ -41,24 +37,18 @@ class Sampler:
         self.stored_cells = self._drawer.cells
         self.cells = self._drawer.cells + 128 * len(core.variables if core else ())
         # The first block of a signed network must be large enough to be checked.
-        self.least_block = _CHECKED_RECORDS if self._signed else 1
+        self.least_block = _CHECKED_RECORDS if self._unchecked else 1
         self.effort = self._drawer.effort / 64 + (source.effort if source else 0.0)
-
-    @property
-    def is_raked(self) -> bool:
-        """Whether an improper joint's records are thinned to match its marginals."""
-        return self._raking is not None
 
     def draft(self, records: int, rng: np.random.Generator, progress: Progress) -> Draft:
         """Return a block of records, of which some may be empty."""
         draft = Draft(records)
         if source := self._source:
-            start = source.draw(records, rng)
-            if self._signed and not self._checked:
-                self._raking = _raking_if_needed(source, start, rng, progress)
-                self._checked = True
-            if self._raking:
-                draft.present = pack(self._raking.keep(start.codes, rng))
+            start = source.draw(records, self._tilts, rng)
+            if self._unchecked and needs_raking(source, start):
+                self._tilts, self.is_raked = rake(source, progress), True
+                start = source.draw(records, self._tilts, rng)
+            self._unchecked = False
             for variable, sets, codes in zip(
                 source.variables, source.sets, start.codes, strict=True
             ):
@@ -91,17 +81,6 @@ def exact_sampler(knowledge: Knowledge, progress: Progress) -> Sampler:
     tables = [t for t in knowledge.tables if t.variable.name in names and is_box(t, knowledge)]
     core = Knowledge(tuple(v for v in knowledge.variables if v.name in names), tables, relations)
     return Sampler(knowledge, core, BoxSource(core)) if names else rejection_sampler(knowledge)
-
-
-def _raking_if_needed(
-    source: Source, start: Start, rng: np.random.Generator, progress: Progress
-) -> Raking | None:
-    if start.clipped < _HARMLESS_CLIPPING:
-        # Negative masses that cancel in every marginal so far leave nothing to clip.
-        with suppress(ModelError):
-            check_marginals(source, start.codes)
-            return None
-    return Raking(source, rng, progress)
 
 
 def _signed_variables(knowledge: Knowledge) -> list[str]:

@@ -12,15 +12,17 @@ from workbench.engine.arrays import Words
 from workbench.engine.errors import LimitError, ModelError, TotalConflictError, look_up
 from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.support import check_possible
-from workbench.engine.network.findings import Findings, evidence_from
+from workbench.engine.network.findings import Findings, evidence_from, read_findings
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Scope
 from workbench.engine.progress import Progress, silent
+from workbench.engine.reasoning import infer
 from workbench.engine.records.assembly import Assembly
 from workbench.engine.records.bits import unpack
 from workbench.engine.records.dataset import Dataset, JointColumn
 from workbench.engine.records.drawing import Draft, block_size
 from workbench.engine.records.projection import projections
+from workbench.engine.records.raking import check_sample
 from workbench.engine.records.sampler import Sampler, exact_sampler, rejection_sampler
 from workbench.engine.records.selection import take_bits
 from workbench.engine.records.signed_marks import cancel_marks
@@ -71,25 +73,31 @@ def draw(
     look_up(sampler, dict.fromkeys(SAMPLERS), where="sample", kind="sampler")
     if n < 1 or n != int(n) or not network.variables:
         raise ModelError("sample", "it needs a variable, and a whole number of records from 1 up")
-    evidence = evidence_from(findings, network.by_name)
+    given = read_findings(findings, network.by_name)
+    evidence = evidence_from(given, network.by_name)
     prior = Knowledge.of(network)
     knowledge = prior.part(frozenset(network.by_name), evidence)
     rng = np.random.default_rng(seed)
+    if sampler == "rejection" and knowledge.signed:
+        raise ModelError("sample", "rejection cannot draw signed masses; use exact or signed_marks")
     try:
-        if sampler == "exact":
-            return _gather(
-                _cheapest(knowledge, rng, progress), network.variables, int(n), rng, progress
-            )
         if sampler == "signed_marks":
             return _by_signed_marks(knowledge, int(n), rng, progress)
-        if knowledge.signed:
-            raise ModelError(
-                "sample", "rejection cannot draw signed masses; use exact or signed_marks"
-            )
-        return _gather(rejection_sampler(knowledge), network.variables, int(n), rng, progress)
+        chosen = (
+            _cheapest(knowledge, rng, progress)
+            if sampler == "exact"
+            else rejection_sampler(knowledge)
+        )
+        drawn = _gather(chosen, network.variables, int(n), rng, progress)
     except (LimitError, TotalConflictError):
         check_possible(prior, evidence, progress)
         raise
+    if knowledge.signed:
+        # Rejection and the tables below the source can carry its clipping further.
+        with suppress(LimitError):
+            if (exact := infer(network, given, progress=progress)).method == "exact":
+                check_sample(drawn.data, exact)
+    return drawn
 
 
 def _cheapest(knowledge: Knowledge, rng: np.random.Generator, progress: Progress) -> Sampler:
@@ -128,9 +136,9 @@ def _gather(
     if sampler.is_raked:
         notes.append(
             "The network's joint has negative masses, so no population matches it exactly. "
-            "The sample was thinned to match its marginals."
+            "The sample was raked to match its marginals."
         )
-    elif kept < drawn:
+    if kept < drawn:
         notes.append(_rejections(drawn, kept))
     return Sample(assembly.dataset(), tuple(notes))
 

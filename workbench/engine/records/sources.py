@@ -11,17 +11,18 @@ from workbench.engine import limits
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.beliefs.sets import masks_from, membership
 from workbench.engine.errors import LimitError, TotalConflictError
-from workbench.engine.inference.commonality import BoxNetwork
+from workbench.engine.inference.commonality import BoxNetwork, CommonalityWay
 from workbench.engine.inference.evidence import NO_FINDINGS
 from workbench.engine.inference.focal_way import FocalWay
 from workbench.engine.inference.knowledge import Knowledge
-from workbench.engine.inference.way import ExactWay
+from workbench.engine.inference.way import ExactWay, Reader
 from workbench.engine.network.variable import Scope, configuration_count, scope_name, shape_of
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import spread
-from workbench.engine.records.box_drawing import BoxDrawer
+from workbench.engine.records.box_drawing import WORKERS, BoxDrawer
 from workbench.engine.records.dataset import JointColumn
 from workbench.engine.results import Marginal
+from workbench.engine.vectors import LANES
 
 _SMALL_JOINT_CELLS = 1 << 14
 _SMALL_JOINT_EFFORT = 2e9
@@ -46,8 +47,8 @@ class Source(Protocol):
     sets: Sequence[Sequence[int]]
     effort: float  # For one record, in about nanoseconds.
 
-    def draw(self, records: int, rng: np.random.Generator) -> Start:
-        """Return that many records."""
+    def draw(self, records: int, tilts: Sequence[Floats], rng: np.random.Generator) -> Start:
+        """Return that many records, with each set's mass multiplied by its entry in `tilts`."""
 
     @property
     def targets(self) -> list[Floats]:
@@ -59,27 +60,28 @@ class BoxSource:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._boxes = BoxNetwork(knowledge)
-        if BoxDrawer.memory_for(self._boxes) > limits.MEMORY_BYTES:
+        lane_bytes = 8 * LANES * WORKERS * sum(self._boxes.schedule.cells)
+        if 2 * self._boxes.memory + lane_bytes > limits.MEMORY_BYTES:
             raise LimitError("network", "its loops make tables too large to draw from")
+        self._drawer = BoxDrawer(self._boxes)
         self.variables = knowledge.variables
         self.sets: Sequence[Sequence[int]] = [lattice.sets for lattice in self._boxes.lattices]
-        self.effort = self._boxes.schedule.work / 4 + 50 * len(self.variables)
+        self.effort = self._drawer.work / 16 + 50 * len(self.variables)
 
     @cached_property
-    def _drawer(self) -> BoxDrawer:
-        drawer = BoxDrawer(self._boxes)
-        _check_possible(drawer.exact, silent)
-        return drawer
+    def _propagated(self) -> tuple[Floats, Reader]:
+        way = CommonalityWay(self._boxes)
+        _check_possible(way, silent)
+        return way.slots, way.marginals(NO_FINDINGS, silent)
 
-    def draw(self, records: int, rng: np.random.Generator) -> Start:
-        codes, clipped = self._drawer.draw(records, rng)
+    def draw(self, records: int, tilts: Sequence[Floats], rng: np.random.Generator) -> Start:
+        codes, clipped = self._drawer.draw(self._propagated[0], np.concatenate(tilts), records, rng)
         return Start(list(codes), (), clipped)
 
     @cached_property
     def targets(self) -> list[Floats]:
-        read = self._drawer.exact.marginals(NO_FINDINGS, silent)
         pairs = zip(self.variables, self.sets, strict=True)
-        return [_masses_on(read(variable.name), sets) for variable, sets in pairs]
+        return [_masses_on(self._propagated[1](variable.name), sets) for variable, sets in pairs]
 
 
 class JointSource:
@@ -109,9 +111,10 @@ class JointSource:
         distinct, codes = np.unique(sides, axis=0, return_inverse=True)
         return masks_from(distinct), codes
 
-    def draw(self, records: int, rng: np.random.Generator) -> Start:
+    def draw(self, records: int, tilts: Sequence[Floats], rng: np.random.Generator) -> Start:
         positive = self._masses.clip(0)
-        chosen = rng.choice(len(positive), records, p=positive / positive.sum())
+        tilted = positive * np.prod([t[c] for t, c in zip(tilts, self._codes, strict=True)], axis=0)
+        chosen = rng.choice(len(tilted), records, p=tilted / tilted.sum())
         joint = JointColumn(self.variables, spread(self._members, chosen))
         return Start([codes[chosen] for codes in self._codes], [joint], positive.sum() - 1)
 

@@ -1,0 +1,225 @@
+"""Long, wide, unlikely and oversized cases, each with an answer that can be worked by hand."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.brute_force import largest_gap
+from tests.random_networks import random_findings, random_network
+from tests.reference import reference
+from workbench.engine.inference.trace import trace
+from workbench.engine.network.relation import Box
+from workbench.engine.reasoning import warm_up
+
+
+def binary(count, prefix="V"):
+    return [wb.Variable(f"{prefix}{at}", ("a", "b")) for at in range(count)]
+
+
+def root(variable, masses):
+    return wb.Table.from_rows(variable, (), {(): masses})
+
+
+def copying(child, parent, rest):
+    """The child is the parent with mass 0.9, and otherwise the other state or unknown."""
+    other = {"a": "b", "b": "a"} if rest == "flip" else {"a": "*", "b": "*"}
+    return wb.Table.from_rows(child, [parent], {(s,): {s: 0.9, other[s]: 0.1} for s in "ab"})
+
+
+def chain(length, rest):
+    variables = binary(length)
+    links = [copying(child, parent, rest) for parent, child in pairwise(variables)]
+    return wb.Network(variables, [root(variables[0], {"a": 0.5, "b": 0.5}), *links])
+
+
+def clique(size):
+    """Return a Bayesian network in which every pair of `size` fair coins has a common child."""
+    coins = binary(size)
+    rows = {(x, y): {"a": 0.8, "b": 0.2} if x == y else {"b": 1} for x in "ab" for y in "ab"}
+    children = binary(math.comb(size, 2), "C")
+    pairs = zip(children, combinations(coins, 2), strict=True)
+    tables = [wb.Table.from_rows(child, parents, rows) for child, parents in pairs]
+    return wb.Network(
+        [*coins, *children], [*(root(c, {"a": 0.5, "b": 0.5}) for c in coins), *tables]
+    )
+
+
+@pytest.mark.parametrize(("rest", "two_steps"), [("flip", 0.18), ("unknown", 0.19)])
+def test_a_chain_of_2000_variables_with_1000_findings(rest, two_steps):
+    findings = [f"V{2 * at}={'ab'[at % 2]}" for at in range(1000)]
+    result = wb.infer(chain(2000, rest), findings)
+    assert result.method == "exact"
+    assert result.log_plausibility == pytest.approx(math.log(0.5) + 999 * math.log(two_steps))
+    assert result["V1001"].bel("a") == pytest.approx(0.09 / two_steps)
+
+
+def test_a_conflict_of_nearly_one_is_not_total():
+    (variable,) = binary(1)
+    network = wb.Network([variable], [root(variable, {"a": 1e-300, "b": 1})])
+    result = wb.infer(network, ["V0=a"])
+    assert result.log_plausibility == pytest.approx(math.log(1e-300))
+    assert result["V0"].bel("a") == 1
+
+
+def test_hundreds_of_sources_that_cancel_leave_an_even_chance():
+    result = wb.infer(wb.Network(binary(1)), ["V0=a@0.9"] * 400 + ["V0=b@0.9"] * 400)
+    assert (result["V0"].bel("a"), result["V0"].bel("b")) == pytest.approx((0.5, 0.5))
+
+
+@pytest.mark.parametrize("rest", ["flip", "unknown"])
+def test_hundreds_of_children_that_cancel_leave_an_even_chance(rest):
+    hub, children = binary(1)[0], binary(1600, "C")
+    tables = [root(hub, {"a": 0.5, "b": 0.5}), *(copying(child, hub, rest) for child in children)]
+    findings = [f"C{at}={'ab'[at < 800]}" for at in range(1600)]
+    result = wb.infer(wb.Network([hub, *children], tables), findings, query="V0")
+    assert result["V0"].bel("a") == pytest.approx(0.5)
+
+
+def test_odds_beyond_the_range_of_floats_are_refused_and_not_rounded():
+    variables = binary(8)
+    same = [
+        wb.Relation.from_rules(b.name, (a, b), {f"{a.name} == {b.name}": 1})
+        for a, b in pairwise(variables)
+    ]
+    odds = [
+        root(each, {"ab"[at < 4]: 1, "ab"[at >= 4]: 1e-100}) for at, each in enumerate(variables)
+    ]
+    with pytest.raises(wb.LimitError, match="odds beyond"):
+        wb.infer(wb.Network(variables, odds, same), method="exact")
+
+
+@pytest.mark.parametrize("method", ["exact", "sampled"])
+def test_frames_of_more_than_64_states(method):
+    states = tuple(map(str, range(150)))
+    x, y = wb.Variable("X", states), wb.Variable("Y", states)
+    prior = root(x, {states[70:]: 0.6, "*": 0.4})
+    network = wb.Network(
+        [x, y], [prior], [wb.Relation.from_rules("R", (x, y), {"Y == X + 1": 0.5})]
+    )
+    for source in (network, wb.sample(network, 4000, seed=1)):
+        result = wb.infer(source, ["X < 140"], method=method)
+        assert result["Y"].mass(states[71:141]) == pytest.approx(0.3, abs=0.02)
+    alone = wb.infer(replace(network, relations=()), ["X in {3, 149}"], method=method)
+    assert alone["X"].mass("149") == pytest.approx(0.6, abs=0.01)
+
+
+def test_past_the_memory_budget_a_network_is_sampled():
+    network = clique(16)
+    assert wb.infer(network, ["C0=a"]).method == "exact"
+    result = wb.infer(network, ["C0=a", "V0=a"], memory=1 << 20)
+    assert (result.method, result["V1"].bel("a")) == ("sampled", 1)
+    assert result.conflict == pytest.approx(0.8, abs=0.005)
+    with pytest.raises(wb.LimitError, match="no exact answer"):
+        wb.infer(network, method="exact", memory=1 << 20)
+
+
+def test_a_query_leaves_out_the_tables_that_cannot_bear_on_it():
+    result = wb.infer(clique(45), ["C0=a", "V0=b"], query="V1")
+    assert (result.method, result["V1"].bel("b")) == ("exact", 1)
+
+
+def test_what_can_be_neither_listed_nor_sampled_is_refused_with_the_cause():
+    network = wb.edits.add_ignorance(clique(45), 0.1)
+    with pytest.raises(wb.LimitError, match="too many variables"):
+        wb.infer(network)
+
+
+def test_sampling_keeps_drawing_when_the_findings_are_unlikely():
+    findings = [f"V{at}={'ab'[at % 2]}" for at in range(4)] + ["V5=a"]
+    exact = wb.infer(chain(6, "flip"), findings)
+    assert 5e-5 < 1 - exact.conflict < 1e-4
+    result = wb.infer(chain(6, "flip"), findings, method="sampled")
+    assert 0 < result.standard_error <= 0.01
+    assert largest_gap(result["V4"], dict(exact["V4"].items())) < 3 * result.standard_error
+
+
+@pytest.mark.parametrize("method", ["exact", "sampled"])
+def test_total_conflict_names_only_the_findings_at_odds(method):
+    variables = binary(4)
+    same = wb.Relation.from_rules("Same", variables[:2], {"V0 == V1": 1})
+    network = wb.Network(variables, [], [same])
+    with pytest.raises(wb.TotalConflictError, match="V0=a and V1=b") as caught:
+        wb.infer(network, ["V2=a", "V0=a", "V1=a@0.9", "V3=b", "V1=b"], method=method)
+    assert caught.value.findings == ("V0=a", "V1=b")
+    with pytest.raises(wb.TotalConflictError, match="V0 != V1: total conflict: it is impossible"):
+        wb.infer(network, ["V2=a", "V0 != V1"], method=method)
+    differ = wb.Relation.from_rules("Differ", variables[:2], {"V0 != V1": 1})
+    with pytest.raises(wb.TotalConflictError, match="contradict one another"):
+        wb.infer(replace(network, relations=[same, differ]), ["V2=a"], method=method)
+
+
+def test_signed_masses_that_add_up_to_less_than_nothing_are_an_error():
+    scope = tuple(binary(1))
+    odd = wb.Relation("Odd", scope, ((Box((1,)), 1.5), (Box((2,)), -0.5)), signed=True)
+    assert wb.infer(wb.Network(scope, [], [odd]))["V0"].is_pseudo
+    with pytest.raises(wb.ModelError, match="less than nothing"):
+        wb.infer(wb.Network(scope, [], [odd]), ["V0=b"])
+
+
+@pytest.mark.parametrize("rest", ["flip", "unknown"])
+def test_a_statement_on_many_variables(rest):
+    network = chain(12, rest)
+    every = " and ".join(f"V{at} == a" for at in range(12))
+    for source, tolerance in ((network, 1e-12), (wb.sample(network, 20_000, seed=1), 0.015)):
+        answer = wb.ask(source, every)
+        expected = 0.5 * 0.9**11, 0.5 * 0.9**11 if rest == "flip" else 0.5
+        assert (answer.bel, answer.pl) == pytest.approx(expected, abs=tolerance)
+
+
+@pytest.mark.parametrize("method", ["auto", "sampled"])
+def test_cancelled_work_leaves_the_plan_sound(method):
+    network, calls = chain(30, "unknown"), iter(range(100))
+
+    def cancel_soon(fraction, step):
+        if method == "sampled" or next(calls) == 20:
+            raise wb.CancelledError
+
+    with pytest.raises(wb.CancelledError):
+        wb.infer(network, ["V0=a", "V9=b@0.5"], method=method, progress=cancel_soon)
+    result = wb.infer(network, ["V0=b"], method=method)
+    assert result["V2"].bel("b") == pytest.approx(0.81, abs=0.006)
+
+
+@pytest.mark.parametrize("kind", ["bayesian", "boxes", "by_state"])
+def test_results_keep_their_values_while_other_threads_use_the_plan(kind):
+    network = random_network(2, kind)
+    sets = [
+        [each + "@0.5" * ("@" not in each) for each in random_findings(s, network)]
+        for s in range(40)
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda findings: wb.infer(network, findings), sets))
+    for findings, result in zip(sets, results, strict=True):
+        fresh = wb.infer(replace(network, variables=list(network.variables)), findings)
+        assert max(largest_gap(result[name], dict(fresh[name].items())) for name in fresh) < 1e-12
+
+
+def test_the_plan_says_which_way_was_taken_and_why():
+    warm_up()
+    assert wb.describe_plan(chain(3, "flip")).startswith("Plan: commonality tables")
+    listed = wb.describe_plan(chain(3, "unknown"))
+    assert listed.startswith("Plan: focal lists")
+    assert "the table of V2 has sets that are not boxes" in listed
+    sampled = wb.describe_plan(wb.load(reference("belief/loopy_15x4.dsnet")), ["V8=a", "V11=b"])
+    assert sampled.startswith("Plan: sampling")
+    assert "multiply too fast" in sampled
+
+
+def test_a_trace_lists_each_message_on_the_join_tree():
+    steps = trace(chain(3, "unknown"), ["V2=a"])
+    assert sorted([each.name for each in scope] for scope in steps.cliques) == [
+        ["V0", "V1"],
+        ["V1", "V2"],
+    ]
+    assert [(each.sender, each.receiver) for each in steps.messages] == [(0, 1), (1, 0)]
+    beliefs = sorted(each.masses.bel("a") for each in steps.messages)
+    assert np.allclose(beliefs, [0.45, 0.9])
+
+
+def test_an_empty_network_has_an_empty_result():
+    assert (dict(wb.infer(wb.Network())), wb.infer(wb.Network()).conflict) == ({}, 0)

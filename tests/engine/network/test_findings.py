@@ -1,0 +1,77 @@
+import pytest
+
+import workbench as wb
+from workbench.engine.network.findings import evidence_from, parse_finding, read_findings
+
+VARIABLES = {
+    each.name: each
+    for each in (
+        wb.Variable("Grass", ("wet", "damp", "dry")),
+        wb.Variable("Rain", ("yes", "no")),
+        wb.Variable("a=b!", ("x@0.5", "=1", "p|q", "*", "<5")),
+    )
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "states", "reliability"),
+    [
+        ("Grass=wet|damp", ("wet", "damp"), 1),
+        (" Grass = damp | wet ", ("wet", "damp"), 1),
+        ("Grass!=dry", ("wet", "damp"), 1),
+        ("Grass={wet, dry}@0,7", ("wet", "dry"), 0.7),
+        ('Grass=["wet"] @ 70%', ("wet",), 0.7),
+        ("Grass=*", ("wet", "damp", "dry"), 1),
+        ("a=b!=x@0.5", ("x@0.5",), 1),
+        ("a=b!=x@0.5@0.25", ("x@0.5",), 0.25),
+        ("a=b!==1", ("=1",), 1),
+        ("a=b!=p|q", ("p|q",), 1),
+        ("a=b!=*", ("*",), 1),
+        ("a=b!!=<5", ("x@0.5", "=1", "p|q", "*"), 1),
+    ],
+)
+def test_a_finding_is_read_as_typed(text, states, reliability):
+    finding = parse_finding(text, VARIABLES)
+    assert (finding.states, finding.reliability) == (states, pytest.approx(reliability))
+
+
+def test_anything_else_is_a_rule():
+    assert parse_finding("Grass=wet or Rain@0.5", VARIABLES) == wb.RuleFinding(
+        "Grass=wet or Rain", 0.5
+    )
+    assert parse_finding("Grass == wet", VARIABLES) == wb.RuleFinding("Grass == wet")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Gras=wet", "no variable 'Gras'; did you mean 'Grass'"),
+        ("Grass=Wet", "no state 'Wet'; did you mean 'wet'"),
+        ("Grass=wet@1.5", "between 0 and 1"),
+        ("Grass=wet@high", "no state 'wet@high'"),
+        ("Grass!=*", "leaves no state"),
+        ("Grass=", "leaves no state"),
+        ("Grass", "column 1"),
+        ("Rain and not Rain", "allows no configuration"),
+    ],
+)
+def test_a_mistake_says_where_and_what(text, words):
+    with pytest.raises(wb.ModelError, match=words):
+        evidence_from([text], VARIABLES)
+
+
+def test_mappings_and_objects_say_the_same_as_text():
+    network = wb.Network(VARIABLES.values())
+    masses = wb.MassFunction(["dry", "wet", "damp"], {"wet": 0.7, "*": 0.3})
+    off = wb.Finding("Grass", "dry", enabled=False)
+    forms = [
+        "Grass=wet@0.7",
+        {"Grass": "wet@0.7"},
+        {"Grass": masses},
+        [wb.Finding("Grass", "wet", 0.7), off],
+        wb.RuleFinding("Grass == wet", 0.7),
+    ]
+    assert [wb.infer(network, each)["Grass"].bel("wet") for each in forms] == pytest.approx(
+        [0.7] * 5
+    )
+    assert read_findings({"Grass": {"dry"}}, VARIABLES) == (wb.Finding("Grass", ("dry",)),)
