@@ -19,7 +19,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import workbench as wb
 from benchmarks.harness import REFERENCE, Row, best_time, duration, within
-from workbench.engine.applications import case_studies
+from tests import case_studies
 from workbench.engine.applications.citations import both_ways
 from workbench.engine.applications.relevance import Judged, RankCurve, fit_relevance
 

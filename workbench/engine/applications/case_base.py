@@ -31,6 +31,17 @@ _MOST_WITNESSES = 1_000
 _TIE = 1e-9
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Cases:
+    """Rows of `values`, each with the mask of its possible classes (0 if none was given)."""
+
+    features: tuple[str, ...]
+    values: Floats
+    classes: tuple[str, ...]
+    labels: Sequence[int]
+    lines: Sequence[int]
+
+
 class LabelSets:
     """The distinct labels, and Dempster's rule for simple support functions on them."""
 
@@ -89,6 +100,12 @@ class Verdicts:
         kept: Bools = self.pl >= self.bel.max(axis=1, keepdims=True) - _TIE
         return kept
 
+    def hit_rate(self, labels: Sequence[int]) -> float | None:
+        """Return the share of the labelled queries whose choice lies within their label."""
+        pairs = zip(labels, self.choices.tolist(), strict=True)
+        hits = [label >> choice & 1 for label, choice in pairs if label]
+        return sum(hits) / len(hits) if hits else None
+
     def masses(self, rows: slice = slice(None)) -> list[MassFunction]:
         """Return these queries' mass functions."""
         return self.labels.masses(self.weights[rows])
@@ -133,17 +150,23 @@ class CaseBase:
         _check_values(values, "case")
         if values.shape[1] != (features := self._metric.cases.shape[1]):
             raise DataError("classifier", f"it needs {features} features, not {values.shape[1]}")
-        count, (labels, classes) = len(values), self.labels.members.shape
+        return self._verdicts(self._metric.scaled(values), np.full(len(values), -1), progress)
+
+    def judge_own(self, progress: Progress = silent) -> Verdicts:
+        """Return what the other cases say of each learning case."""
+        return self._verdicts(self._metric.cases, np.arange(len(self._label_of)), progress)
+
+    def _verdicts(self, queries: Floats, selves: Ints, progress: Progress) -> Verdicts:
+        count, (labels, classes) = len(queries), self.labels.members.shape
         limits.check_limit(count * max(labels, classes), WEIGHTS, "weights", where="classifier")
-        queries = self._metric.scaled(values)
         weights, summaries = np.empty((count, labels)), np.empty((3, count, classes))
-        for rows, heard in self._hear(queries, np.full(count, -1), np.array([self.a]), progress):
+        for rows, heard in self._hear(queries, selves, np.array([self.a]), progress):
             weights[rows] = heard[:, 0]
             summaries[:, rows] = self.labels.summaries(weights[rows])
         betp, bel, pl = summaries
         best = betp >= betp.max(axis=1, keepdims=True) - _TIE
         (tied,) = np.nonzero(best.sum(axis=1) > 1)
-        closest = nearest(queries[tied], self._metric.cases, lambda: progress(1, "Settling ties"))
+        closest = nearest(queries[tied], self._metric.cases, portion(progress, 1, 1), selves[tied])
         scores = 2.0 * best
         scores[tied] += self.labels.members[self._label_of[closest]]
         return Verdicts(self.labels, weights, betp, bel, pl, scores.argmax(axis=1))
@@ -176,6 +199,22 @@ class CaseBase:
             add_testimony(*base, slopes, queries[rows].T.copy(), selves[rows], weights)
             done += len(rows)
             yield rows, weights.swapaxes(1, 2)
+
+
+def classified(
+    learning: Cases,
+    asked: Cases,
+    *,
+    a: float | None = None,
+    seed: int | None = 0,
+    progress: Progress = silent,
+) -> tuple[CaseBase, Verdicts]:
+    """Learn, and judge `asked`. If those are the learning cases, each is judged by the others."""
+    fitting, judging = portion(progress, 0, 0.4), portion(progress, 0.4, 1)
+    base = CaseBase(
+        learning.values, learning.labels, learning.classes, a=a, seed=seed, progress=fitting
+    )
+    return base, base.judge_own(judging) if asked is learning else base.judge(asked.values, judging)
 
 
 def _check_values(values: Floats, kind: str) -> None:

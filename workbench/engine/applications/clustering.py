@@ -163,7 +163,7 @@ def _checked(
     if tolerance is not None:
         check_share(tolerance, "the tolerable conflict", where=where)
     for number, source in enumerate(listed, 1):
-        if source.is_pseudo or not any(mask for mask, _ in source.items()):
+        if source.is_pseudo or source.is_void:
             raise ModelError(f"source {number}", "it has a negative mass, or only conflict")
     return listed
 

@@ -1,11 +1,11 @@
 """How far a query is from a learning case: scaled features, and a covariance for each place."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, portion
 
 _ANCHORS = 1_000
 _NEIGHBOURS = 150
@@ -38,7 +38,7 @@ class LocalMetric:
             covariance = self._covariance_near(anchor)
             self.whitening[at] = np.linalg.inv(np.linalg.cholesky(covariance))
             self.deviations[at] = np.sqrt(covariance.diagonal())
-        self.shapes = nearest(self.cases, self._anchors, lambda: progress(0.5, "Placing the cases"))
+        self.shapes = nearest(self.cases, self._anchors, portion(progress, 0.5, 1))
 
     def scaled(self, values: Floats) -> Floats:
         """Return features on the common scale."""
@@ -70,14 +70,20 @@ class LocalMetric:
         return shrunk
 
 
-def nearest(points: Floats, among: Floats, tick: Callable[[], None]) -> Ints:
-    """Return the index of the row of `among` that is nearest to each point."""
+def nearest(points: Floats, among: Floats, progress: Progress, selves: Ints | None = None) -> Ints:
+    """Return the index of the row of `among` that is nearest to each point.
+
+    A point may not take the row that `selves` gives it, where that is not −1.
+    """
     found, halves = np.empty(len(points), np.int64), (among**2).sum(axis=1) / 2
     step = _CELLS // 8 // len(among) + 1
     for start in range(0, len(points), step):
-        tick()
+        progress(start / len(points), "Finding the nearest cases")
         closeness = points[start : start + step] @ among.T
         closeness -= halves
+        if selves is not None:
+            (rows,) = np.nonzero(selves[start : start + step] >= 0)
+            closeness[rows, selves[start + rows]] = -np.inf
         found[start : start + step] = closeness.argmax(axis=1)
     return found
 

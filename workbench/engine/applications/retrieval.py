@@ -21,6 +21,8 @@ from workbench.engine.network.relation import Box, Relation, Tuples
 from workbench.engine.network.variable import Variable
 from workbench.engine.progress import Progress, silent
 
+Method = Literal["auto", "exact", "sampled"]
+
 PAPER_RELIABILITY = 0.2644
 STANDARD_ERROR = 0.002
 LEAST_STANDARD_ERROR = 0.0001
@@ -70,6 +72,11 @@ class Ranking(Mapping[str, Document]):
         """The largest over the documents: 0 when exact."""
         return max(document.standard_error for document in self.values())
 
+    @property
+    def most_helped(self) -> str:
+        """The document whose support the links raise most."""
+        return max(self.values(), key=lambda document: document.support - document.prior).name
+
     def arguments(self, name: str, most: int = 20) -> Arguments:
         """Return a document's minimal arguments, up to the `most` strongest."""
         number = self.citations.numbers[self[name].name]
@@ -93,7 +100,7 @@ def document_support(
     links: Iterable[Link],
     *,
     reliability: float = PAPER_RELIABILITY,
-    method: Literal["auto", "exact", "sampled"] = "auto",
+    method: Method = "auto",
     standard_error: float = STANDARD_ERROR,
     seed: int | None = 0,
     progress: Progress = silent,

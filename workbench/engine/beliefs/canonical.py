@@ -54,17 +54,15 @@ def bold(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
     """The disjunctive twin of the cautious rule."""
     for number, source in enumerate(sources, 1):
         if source.conflict <= 0:
-            raise ModelError(f"source {number}", "the bold rule needs some mass on the empty set")
+            raise ModelError(f"source {number}", "it needs some mass on ∅")
     return negate(cautious([negate(source) for source in sources], progress))
 
 
 def _need_ignorance(source: MassFunction, where: str) -> None:
-    if dict(source.items()).get(full_mask(len(source.frame)), 0.0) <= 0 or source.is_pseudo:
-        raise ModelError(
-            where,
-            f"weights need some mass on the whole frame ({WHOLE_FRAME}), and none below 0; "
-            "discount the source a little",
-        )
+    if dict(source.items()).get(full_mask(len(source.frame)), 0.0) <= 0:
+        raise ModelError(where, f"it needs some mass on {WHOLE_FRAME}: discount it a little")
+    if source.is_pseudo:
+        raise ModelError(where, "it has a negative mass")
 
 
 def _log_weights(source: MassFunction, lattice: Lattice) -> Floats:

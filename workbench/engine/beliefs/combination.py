@@ -13,6 +13,8 @@ from workbench.engine.beliefs.sets import full_mask
 from workbench.engine.errors import ModelError, TotalConflictError, look_up
 from workbench.engine.progress import Progress, silent
 
+Mode = Literal["all_at_once", "left_to_right"]
+
 
 class CombinationRule(NamedTuple):
     """A rule, with the words that present it."""
@@ -26,7 +28,7 @@ def combine(
     sources: Iterable[MassFunction],
     rule: str = "dempster",
     *,
-    mode: Literal["all_at_once", "left_to_right"] = "all_at_once",
+    mode: Mode = "all_at_once",
     normalize: bool = False,
     progress: Progress = silent,
 ) -> MassFunction:

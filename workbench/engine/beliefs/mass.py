@@ -109,6 +109,11 @@ class MassFunction:
         return self.mass(())
 
     @property
+    def is_void(self) -> bool:
+        """Whether all the mass is on the empty set."""
+        return not any(mask for mask, _ in self.items())
+
+    @property
     def set_count(self) -> int:
         """The number of sets that are stored, a few of which may have no mass."""
         return len(self._masks)

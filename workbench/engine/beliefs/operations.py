@@ -49,7 +49,7 @@ def condition(source: MassFunction, on: SetLike, *, normalize: bool = True) -> M
     """Learn that the truth lies in `on`: Dempster's conditioning."""
     kept = mask_of(on, source.frame, where="condition")
     result = MassFunction.from_masks(source.frame, ((m & kept, v) for m, v in source.items()))
-    if normalize and not any(mask for mask, _ in result.items()):
+    if normalize and result.is_void:
         text = format_set(kept, source.frame)
         raise TotalConflictError("condition", f"{text} has no plausibility", [text])
     return normalise(result) if normalize else result

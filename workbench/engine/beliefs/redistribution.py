@@ -15,6 +15,7 @@ from workbench.engine import limits
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.conjunction import conjunctive
 from workbench.engine.beliefs.mass import WORD_STATES, MassFunction
+from workbench.engine.errors import ModelError
 from workbench.engine.progress import Progress
 
 CHOICES = 20_000_000
@@ -42,6 +43,8 @@ def pcr6(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
 def _redistribute(
     sources: Sequence[MassFunction], claims: Claims, progress: Progress
 ) -> MassFunction:
+    if any(source.is_pseudo for source in sources):
+        raise ModelError("PCR", "conflict cannot be shared out in proportion to negative masses")
     frame = sources[0].frame
     focal = [pair for source in sources for pair in source.items()]
     counts = [len(list(source.items())) for source in sources]

@@ -1,0 +1,1 @@
+"""The tables of the Evidence Lab: sources, utilities, cases, ranks and links."""

@@ -1,0 +1,118 @@
+"""Tables of mass functions and of utilities.
+
+Sources come with a row for each set and a column for each source, as in Smets's tables, or
+as the three columns `source`, `set` and `mass`.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from workbench.engine.beliefs.decisions import Utilities
+from workbench.engine.beliefs.mass import check_masses
+from workbench.engine.beliefs.sets import EMPTY_SET, WHOLE_FRAME, full_mask
+from workbench.engine.beliefs.sheet import SYMBOLS, Row, SourceSheet
+from workbench.engine.errors import DataError
+from workbench.engine.network.variable import Variable
+from workbench.engine.records.spelling import Spellings
+from workbench.files.data.answers import Answers
+from workbench.files.data.cells import literal_names, safe_json, spell_name, spell_set
+from workbench.files.data.choices import ColumnChoices
+from workbench.files.data.result_tables import write_table
+from workbench.files.data.text_table import TextColumn, TextTable
+from workbench.files.disk import PathLike
+from workbench.files.lab.tables import NameBook, Reader, column_called, names_in
+
+_SOURCE_NAMES = ("source", "sensor")
+
+
+def read_sources(paths: Sequence[PathLike], reader: Reader) -> SourceSheet:
+    """Return the sources in some files. A name that recurs gets its file's number."""
+    book, entries, taken = NameBook(), list[tuple[str, Row, float]](), set[str]()
+    for number, path in enumerate(paths, 1):
+        table = reader.table(path, [*_SOURCE_NAMES, "set", "mass"])
+        own = list(_entries(table, book, Path(path).stem))
+        for name, column in SourceSheet.of(own).columns.items():
+            check_masses(list(column.values()), where=f"{table.where}, source {name}")
+        names = {name: name for name, _, _ in own}
+        for name in names:
+            while names[name] in taken or (names[name] != name and names[name] in names):
+                names[name] += f" ({number})"
+        taken.update(names.values())
+        entries += [(names[name], row, mass) for name, row, mass in own]
+    return SourceSheet.of(entries)
+
+
+def write_sources(sheet: SourceSheet, path: PathLike) -> None:
+    """Write sources so that they read back the same."""
+    sheet.sources()
+    rows = (
+        [_spelled(row), *(column.get(row) for column in sheet.columns.values())]
+        for row in (*sheet.rows, None)
+    )
+    # Beside `set`, these names would announce the other layout.
+    reserved = {*_SOURCE_NAMES, "mass"} & {name.casefold() for name in sheet.columns}
+    write_table(path, ["states" if reserved else "set", *map(spell_name, sheet.columns)], rows)
+
+
+def read_utilities(path: PathLike, frame: Sequence[str], reader: Reader) -> Utilities:
+    """Return a table with the acts in its first column, and a column for each state."""
+    table, states = reader.table(path, ["act", *frame]), Spellings(frame)
+    worth = {states.find(name) or name: table.numbers(name).tolist() for name in table.header[1:]}
+    utilities: dict[str, dict[str, float]] = {}
+    for row, act in enumerate(names_in(table, table.columns[0], NameBook())):
+        if act in utilities:
+            raise DataError(table.place(row), f"the act {act!r} is listed twice")
+        utilities[act] = {state: values[row] for state, values in worth.items()}
+    return utilities
+
+
+def _entries(table: TextTable, book: NameBook, stem: str) -> Iterator[tuple[str, Row, float]]:
+    sets, masses = column_called(table, "set"), column_called(table, "mass")
+    if sets and masses and (named := column_called(table, *_SOURCE_NAMES)):
+        sources = [(names_in(table, named, NameBook()), masses)]
+    else:
+        sets = sets if sets and masses else table.columns[0]
+        columns = [column for column in table.columns if column is not sets]
+        if not columns:
+            raise DataError(table.where, "it needs a column of sets, then one for each source")
+        alone = columns == [masses] and sets.name.casefold() == "set"
+        sources = [([stem if alone else each.name] * len(table), each) for each in columns]
+    rows = _rows(table, sets, book)
+    filled = []
+    for names, column in sources:
+        values = table.numbers(column.name, gaps=True)
+        for row in np.flatnonzero((values < 0) | np.isinf(values))[:1]:
+            raise DataError(table.place(row, column.name), f"{values[row]:g} cannot be a mass")
+        if np.isnan(values).all():
+            raise DataError(f"{table.where}, column {column.name}", "it has no masses")
+        filled.append((names, values.tolist()))
+        yield names[0], None, 0.0  # so that the sources keep their columns' order
+    for at, row in enumerate(rows):
+        for names, numbers in filled:
+            if not math.isnan(numbers[at]):
+                yield names[at], row, numbers[at]
+
+
+def _rows(table: TextTable, column: TextColumn, book: NameBook) -> list[Row]:
+    rows: list[Row] = []
+    for at, names in enumerate(Answers(table, column, ColumnChoices()).given):
+        text = column.texts[at]
+        if text in SYMBOLS or text == "[]":
+            names = SYMBOLS.get(text, ())
+        elif names == ():
+            raise table.refusal(column, np.array([at]), f"is no set; the empty one is {EMPTY_SET}")
+        elif names and literal_names(text) is None:
+            names = tuple(map(book, names))
+        rows.append(names and tuple(dict.fromkeys(names)))
+    return [rows[code] for code in column.codes.tolist()]
+
+
+def _spelled(row: Row) -> str:
+    if not row:
+        return WHOLE_FRAME if row is None else EMPTY_SET
+    # A further state keeps the set from being spelled as the whole frame.
+    text = spell_set(full_mask(len(row)), Variable("set", (*row, "|".join(row) + "|")))
+    return safe_json(row) if text in SYMBOLS else text

@@ -1,0 +1,1 @@
+"""The Evidence Lab: a calculator for one frame, and Smets's four applications."""

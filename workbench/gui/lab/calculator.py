@@ -1,0 +1,203 @@
+"""The calculator: sources with their discounts, their intersections, and rival rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtWidgets import QSizePolicy
+
+from workbench.engine.beliefs.combination import RULES
+from workbench.engine.beliefs.decisions import Utilities
+from workbench.engine.beliefs.mass import MassFunction
+from workbench.engine.beliefs.operations import discount
+from workbench.engine.beliefs.rivals import Rivals, rival_rules
+from workbench.engine.beliefs.sheet import SourceSheet
+from workbench.engine.errors import WorkbenchError
+from workbench.engine.formatting import format_share
+from workbench.engine.progress import Progress, portion
+from workbench.gui.data.fields import Choice, Entry
+from workbench.gui.lab.discounts import Discounts
+from workbench.gui.lab.fields import FileField, narrow
+from workbench.gui.lab.intersection_grid import IntersectionGrid
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
+from workbench.gui.lab.sheet_panel import SheetPanel
+from workbench.gui.lab.transforms import TransformButton
+from workbench.gui.widgets.bars import bars_of
+from workbench.gui.widgets.layout import Card, column, row
+from workbench.gui.widgets.table import Cell, ResultTable
+from workbench.gui.widgets.text import Label
+from workbench.reports.lab import calculator_tables as tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ZADEH, _TREATMENTS = EXAMPLES / "zadeh.csv", EXAMPLES / "treatments.csv"
+_PAIRED_SOURCES = 200
+
+
+class _Question(NamedTuple):
+    sheet: SourceSheet
+    percents: Mapping[str, int]
+    given: str
+    view: str
+    pair: tuple[int, int]
+    utilities: Path | None
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer(Outcome):
+    """`details` has the bars of each line of the listing."""
+
+    question: _Question
+    rivals: Rivals
+    grid: tables.Intersections
+    details: list[list[list[Cell]]]
+
+
+class CalculatorPanel(SheetPanel[_Answer]):
+    """Opens on Zadeh's two doctors."""
+
+    def __init__(self) -> None:
+        super().__init__("Sources", _ZADEH, "Type a set as a|b. What is left goes to *.")
+        self._view, self._pair, self._line = "mass", (0, 1), 0
+        self._last: _Answer | None = None
+        self.discounts = Discounts()
+        self.given = Entry("Condition on", lambda _: self.refresh(), "The truth lies in this set")
+        self.given.setPlaceholderText("a set, or nothing")
+        self.utilities = FileField(
+            "Utilities", "Acts in the first column, then a column for each state", "none"
+        )
+        self.utilities.set_path(_TREATMENTS)
+        self.editor.header.insertWidget(3, TransformButton(self.editor))
+        for part in (Label("Discounts", "heading"), self.discounts):
+            self.editor.body.addWidget(part)
+        self.editor.body.addLayout(column(Label("Condition on", "muted"), self.given, gap=2))
+        self.editor.body.addWidget(self.utilities)
+        self.lay_out(self.editor, self._make_results(), 310)
+        self.editor.replaced.connect(self._start_afresh)
+        self.editor.source_chosen.connect(self._offer_sliders)
+        self.discounts.changed.connect(self.refresh)
+        self.utilities.changed.connect(lambda: self._choose_view("decision"))
+
+    def load_example(self) -> None:
+        self.utilities.set_path(_TREATMENTS)
+        super().load_example()
+
+    def refresh(self) -> None:
+        if (sheet := self.editor.sheet).columns:
+            self._offer_sliders()
+            last = len(sheet.columns) - 1
+            pair = min(self._pair[0], last), min(self._pair[1], last)
+            given, percents = self.given.text().strip(), self.discounts.percents
+            asked = _Question(sheet, percents, given, self._view, pair, self.utilities.path)
+            work = partial(_answer, asked, self._last)
+            self.results.request((asked, self.utilities.version), work)
+
+    def _make_results(self) -> Results[_Answer]:
+        self.grid, self.rules, self.bars = (
+            IntersectionGrid(),
+            ResultTable("Rules"),
+            ResultTable("States"),
+        )
+        self.rules.row_selected.connect(self._show_line)
+        self._sides = [
+            Choice[int](name, {}, partial(self._choose_source, side))
+            for side, name in enumerate(("Source in rows", "Source in columns"))
+        ]
+        self.views = Choice("Show", tables.VIEWS, self._choose_view)
+        self.conflict, self.summary = Label(role="muted"), Label(role="small", wrap=True)
+        self._detail = Card("Dempster", self.bars, self.summary)
+        meetings, rivals = Card("Intersections", self.grid), Card("Rules side by side", self.rules)
+        for each in self._sides:
+            each.setToolTip(each.accessibleName())
+            meetings.header.addWidget(narrow(each))
+        self._detail.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._detail.header.setStretch(0, 100)
+        rivals.header.insertWidget(1, self.conflict)
+        rivals.header.addWidget(self.views)
+        top = shares(row(meetings, self._detail), 1, 1)
+        return Results("Combining", shares(column(top, rivals), 1, 2), self._show)
+
+    def _start_afresh(self) -> None:
+        self.discounts.percents, self._pair = {}, (0, 1)
+        self.given.clear()
+
+    def _offer_sliders(self) -> None:
+        if names := list(self.editor.sheet.columns):
+            self.discounts.offer(names, self.editor.source)
+
+    def _choose_view(self, view: str) -> None:
+        self._view = view
+        self.views.show_value(view)
+        self.refresh()
+
+    def _choose_source(self, side: int, at: int) -> None:
+        self._pair = (self._pair[0], at) if side else (at, self._pair[1])
+        self.refresh()
+
+    def _show(self, answer: _Answer) -> None:
+        self._last = answer
+        names = dict(enumerate(list(answer.rivals.sources)[:_PAIRED_SOURCES]))
+        for choice, at in zip(self._sides, answer.question.pair, strict=True):
+            choice.offer(names)
+            choice.show_value(at)
+        self.grid.show_grid(answer.grid)
+        self.conflict.setText(f"Conflict {format_share(answer.rivals.conflict)}")
+        headers, rows = answer.listing
+        shown = [[line[0], *["–"] * len(line[2:])] if line[-1] else line[:-1] for line in rows]
+        numeric = range(0 if answer.question.view == "decision" else len(headers))[1:]
+        self.rules.show_rows(headers[:-1], shown, stretch=-1, numeric=numeric)
+        line = min(self._line, len(rows) - 1)
+        self.rules.selectRow(line)
+        self._show_line(line)
+
+    def _show_line(self, line: int) -> None:
+        if answer := self._last:
+            self._line, cells = line, answer.listing.rows[line]
+            summaries = [rule.summary for rule in RULES.values()]
+            usual = summaries[line] if line < len(RULES) else "A source, after its discount"
+            self._detail.heading.setText(str(cells[0]))
+            self.summary.setText(f"No result: {cells[-1]}." if cells[-1] else f"{usual}.")
+            self.bars.show_rows(["State", "", "Bel", "BetP", "Pl"], answer.details[line], stretch=1)
+
+
+def _answer(asked: _Question, last: _Answer | None, progress: Progress) -> _Answer:
+    if last and last.question[:3] == asked[:3]:
+        rivals, details = last.rivals, last.details
+    else:
+        sources = {
+            name: discount(source, 1 - asked.percents.get(name, 0) / 100)
+            for name, source in asked.sheet.sources().items()
+        }
+        rivals = rival_rules(sources, given=asked.given, progress=portion(progress, 0, 0.8))
+        details = [_bars(each) for _, each in tables.lines_of(rivals)]
+    listed = list(rivals.sources.values())
+    listing = tables.rivals_listing(
+        rivals, asked.view, _utilities(asked, listed[0].frame), portion(progress, 0.8, 1)
+    )
+    grid = tables.intersections(*(listed[at] for at in asked.pair))
+    return _Answer(listing, partial(_draw, rivals), asked, rivals, grid, details)
+
+
+def _utilities(asked: _Question, frame: tuple[str, ...]) -> Utilities:
+    from workbench.files.lab.sources import read_utilities
+    from workbench.files.lab.tables import Reader
+
+    if asked.view != "decision" or asked.utilities is None:
+        return {}
+    return read_utilities(asked.utilities, frame, Reader())
+
+
+def _bars(result: MassFunction | WorkbenchError) -> list[list[Cell]]:
+    if isinstance(result, WorkbenchError) or result.is_void:
+        return []
+    bars = zip(result.frame, bars_of(result), strict=True)
+    return [[state, bar, bar.bel, bar.betp, bar.pl] for state, bar in bars]
+
+
+def _draw(rivals: Rivals, figure: "Figure") -> None:
+    from workbench.reports.lab.source_figures import draw_rivals
+
+    draw_rivals(rivals, figure)

@@ -1,0 +1,190 @@
+"""The classifier for partly known classes."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from workbench.engine.applications.case_base import CaseBase, classified
+from workbench.engine.applications.case_map import map_cases
+from workbench.engine.progress import Progress, portion
+from workbench.gui.data.fields import Choice
+from workbench.gui.jobs import LatestJob
+from workbench.gui.lab.fields import FileField, OptionalNumber, narrow
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares
+from workbench.gui.widgets.figure import FigureView
+from workbench.gui.widgets.layout import Card, column
+from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.table import ResultTable
+from workbench.gui.widgets.text import Label
+from workbench.reports.lab.application_tables import verdicts_listing, verdicts_summary
+
+if TYPE_CHECKING:
+    from workbench.files.lab.cases import Learning
+
+
+class _Question(NamedTuple):
+    learning: tuple[Path | None, int]
+    queries: tuple[Path | None, int]
+    label: str
+    features: tuple[str, ...]
+    a: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer(Outcome):
+    question: _Question
+    learning: "Learning"
+    base: CaseBase
+    summary: str
+    notes: str
+    axes: tuple[int, int]
+
+
+class ClassifierPanel(Panel[_Answer]):
+    """Opens on the paper's first case study."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: _Answer | None = None
+        self._listing_columns = LatestJob(self, "Reading")
+        self.learning = FileField("Learning cases", "Columns of numbers, and classes such as A|B")
+        self.queries = FileField("Cases to classify", "The same features", "the learning cases")
+        self.label = narrow(Choice[str]("Class column", {}, self._choose_label))
+        self.features = QListWidget(accessibleName="Features")
+        self.a = OptionalNumber("a", "How fast a case's say falls. Otherwise tuned", (1e-4, 1e6), 4)
+        self.notes = Banner()
+        label = column(Label("Class column", "muted"), self.label, gap=2)
+        features = column(Label("Features", "muted"), self.features, gap=2)
+        inputs = Card("Cases", self.learning, self.queries, label, features, self.a, self.notes)
+        self.lay_out(inputs, self._make_results(), 270)
+        self._set_example()
+        self.learning.changed.connect(self._take_learning)
+        self.features.itemChanged.connect(self._choose_features)
+        for each in (self.queries, self.a):
+            each.changed.connect(self.refresh)
+
+    def ask_open(self) -> None:
+        self.learning.ask()
+
+    def load_example(self) -> None:
+        self._set_example()
+        self.refresh()
+
+    def refresh(self) -> None:
+        files = self.learning.version, self.queries.version
+        asked = _Question(*files, self._label, self._features, self.a.value)
+        self.results.request((asked, self._axes), partial(_answer, asked, self._axes, self._last))
+
+    def _make_results(self) -> Results[_Answer]:
+        self.table, self.figure = ResultTable("Classified cases"), FigureView("Decision regions")
+        self.summary = Label(role="muted", wrap=True)
+        chart = Card("Decision regions", self.figure)
+        self._axis_choices = []
+        for side, name in enumerate(("Across", "Up")):
+            choice = narrow(
+                Choice[int](f"Feature {name.lower()}", {}, partial(self._choose_axis, side))
+            )
+            choice.setToolTip("The other features are held at their medians")
+            chart.header.addWidget(Label(name, "muted"))
+            chart.header.addWidget(choice)
+            self._axis_choices.append(choice)
+        cards = column(chart, Card("", self.summary, self.table))
+        return Results("Classifying", shares(cards, 8, 5), self._show)
+
+    def _forget_choices(self) -> None:
+        self._label, self._features, self._axes = "", tuple[str, ...](), (0, 1)
+        self._listing_columns.drop()
+        self.a.release()
+        self.notes.say("")
+
+    def _set_example(self) -> None:
+        self._forget_choices()
+        self.learning.set_path(EXAMPLES / "learning_cases.csv")
+        self.queries.set_path(EXAMPLES / "test_cases.csv")
+
+    def _take_learning(self) -> None:
+        self._forget_choices()
+        self.queries.set_path(None)
+        self._offer_columns((), "", ())
+        # Listed apart from the result, so that a wrong guess of the columns can be put right.
+        self._listing_columns.start(
+            partial(_header, self.learning.path),
+            lambda header: self.results.result or self._offer_columns(header, "", ()),
+            lambda error: None,
+        )
+        self.refresh()
+
+    def _choose_label(self, name: str) -> None:
+        self._label, self._features = name, tuple(each for each in self._features if each != name)
+        self.refresh()
+
+    def _choose_features(self) -> None:
+        items = map(self.features.item, range(self.features.count()))
+        self._features = tuple(i.text() for i in items if i.checkState() == Qt.CheckState.Checked)
+        self._axes = (0, 1)
+        self.refresh()
+
+    def _choose_axis(self, side: int, at: int) -> None:
+        kept = self._axes[1 - side] if self._axes[1 - side] != at else self._axes[side]
+        self._axes = (kept, at) if side else (at, kept)
+        self.refresh()
+
+    def _offer_columns(self, header: tuple[str, ...], label: str, used: tuple[str, ...]) -> None:
+        self.label.offer({name: name for name in header})
+        self.label.show_value(label)
+        current = self.features.currentRow()
+        with QSignalBlocker(self.features):
+            self.features.clear()
+            for name in (name for name in header if name != label):
+                item = QListWidgetItem(name, self.features)
+                item.setCheckState(
+                    Qt.CheckState.Checked if name in used else Qt.CheckState.Unchecked
+                )
+            self.features.setCurrentRow(current)
+
+    def _show(self, answer: _Answer) -> None:
+        self._last, features = answer, answer.learning.cases.features
+        self._offer_columns(answer.learning.header, answer.learning.class_column, features)
+        for choice, at in zip(self._axis_choices, answer.axes, strict=True):
+            choice.offer(dict(enumerate(features)))
+            choice.show_value(at)
+        self.a.suggest(answer.base.a)
+        self.summary.setText(answer.summary)
+        self.notes.say(answer.notes)
+        self.table.show_rows(*answer.listing, stretch=-1)
+        self.figure.show_figure(answer.draw)
+
+
+def _header(path: Path | None, progress: Progress) -> tuple[str, ...]:
+    from workbench.files.data.sources import read_table
+
+    return read_table(path, progress=progress).header
+
+
+def _answer(
+    asked: _Question, axes: tuple[int, int], last: _Answer | None, progress: Progress
+) -> _Answer:
+    from workbench.files.lab.cases import read_learning, read_queries
+    from workbench.files.lab.tables import Reader
+    from workbench.reports.lab.classifier_figure import draw_classifier
+
+    if last and last.question == asked:
+        learning, base = last.learning, last.base
+        listing, summary, notes = last.listing, last.summary, last.notes
+    else:
+        reader, (path, _), (queries, _) = Reader(), asked.learning, asked.queries
+        assert path is not None
+        learning = read_learning(path, reader, label=asked.label, features=asked.features)
+        cases = read_queries(queries, learning, reader) if queries else learning.cases
+        base, verdicts = classified(
+            learning.cases, cases, a=asked.a, progress=portion(progress, 0, 0.8)
+        )
+        listing, notes = verdicts_listing(cases, verdicts), " ".join(reader.notes)
+        summary = verdicts_summary(base, learning.cases, cases, verdicts)
+    chart = map_cases(base, learning.cases, axes, portion(progress, 0.8, 1))
+    draw = partial(draw_classifier, chart)
+    return _Answer(listing, draw, asked, learning, base, summary, notes, chart.features)

@@ -1,0 +1,100 @@
+"""How many events do the sources speak of?"""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+from workbench.engine.applications import clustering
+from workbench.engine.beliefs.sheet import SourceSheet
+from workbench.engine.progress import Progress
+from workbench.gui.data.fields import Choice
+from workbench.gui.lab.fields import OptionalNumber
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
+from workbench.gui.lab.sheet_panel import SheetPanel
+from workbench.gui.widgets.figure import FigureView
+from workbench.gui.widgets.layout import Card, column
+from workbench.gui.widgets.table import ResultTable
+from workbench.gui.widgets.text import Label
+from workbench.reports.lab import application_tables as tables
+from workbench.reports.lab.listing import Listing
+
+_HINT = "Sources that contradict one another may be speaking of different events."
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer(Outcome):
+    found: clustering.Clustering
+    listings: dict[str, Listing]
+
+
+class CountingPanel(SheetPanel[_Answer]):
+    """Opens on the paper's table 6."""
+
+    def __init__(self) -> None:
+        super().__init__("Sources", EXAMPLES / "components.csv", _HINT)
+        self._listings, self._view = dict[str, Listing](), "Groups"
+        self.groups = OptionalNumber(
+            "the number of groups",
+            "Otherwise the least that is tolerable",
+            (1, clustering.GROUPS),
+            0,
+        )
+        self.tolerance = OptionalNumber(
+            "the tolerable conflict", "Otherwise drawn from the sources' own weights", (0, 1), 3
+        )
+        for each in (self.groups, self.tolerance):
+            self.editor.body.addWidget(each)
+            each.changed.connect(self.refresh)
+            self.editor.replaced.connect(each.release)
+        self.table, self.figure = ResultTable("Groups"), FigureView("Conflicts")
+        self.summary, self.views = Label(role="muted", wrap=True), Choice("Show", {}, self._list)
+        self.views.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        card = Card("Least-conflict grouping", self.summary, self.table)
+        card.header.addWidget(self.views)
+        cards = shares(column(Card("", self.figure), card), 1, 1)
+        self.lay_out(self.editor, Results("Grouping", cards, self._show), 350)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        answer = self.results.result
+        return answer and Outcome(answer.listings[self._view], answer.draw)
+
+    def refresh(self) -> None:
+        if (sheet := self.editor.sheet).columns:
+            groups = self.groups.value
+            inputs = sheet, None if groups is None else int(groups), self.tolerance.value
+            self.results.request(inputs, partial(_answer, *inputs))
+
+    def _show(self, answer: _Answer) -> None:
+        found, self._listings = answer.found, answer.listings
+        self.groups.suggest(len(found.groups))
+        self.tolerance.suggest(-math.expm1(-found.tolerable[len(found.groups) - 1]))
+        self.summary.setText(tables.clustering_summary(found))
+        self.views.offer({title: title for title in self._listings})
+        self._list(self._view if self._view in self._listings else "Groups")
+        self.figure.show_figure(answer.draw)
+
+    def _list(self, view: str) -> None:
+        self._view = view
+        self.views.show_value(view)
+        self.table.show_rows(*self._listings[view], stretch=4 if view == "Groups" else -1)
+
+
+def _answer(
+    sheet: SourceSheet, groups: int | None, tolerance: float | None, progress: Progress
+) -> _Answer:
+    from workbench.reports.lab.source_figures import draw_clustering
+
+    names, sources = list(sheet.columns), sheet.sources().values()
+    found = clustering.cluster_sources(
+        sources, groups=groups, tolerance=tolerance, progress=progress
+    )
+    listings = {
+        "Groups": tables.groups_listing(names, found),
+        "Each source's group": tables.membership_listing(names, found),
+        "Conflict by number of groups": tables.curve_listing(found),
+    }
+    if len(names) <= clustering.SPLIT_SOURCES:
+        splits = clustering.two_way_splits(sources)
+        listings["Every split in two"] = tables.splits_listing(names, splits)
+    return _Answer(listings["Groups"], partial(draw_clustering, names, found), found, listings)

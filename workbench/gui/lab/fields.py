@@ -1,0 +1,107 @@
+"""Fields for the panels' files and optional numbers."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QToolButton, QWidget
+
+from workbench.gui.actions import action
+from workbench.gui.lab.panel import ask_table
+from workbench.gui.widgets.layout import column, row
+from workbench.gui.widgets.text import Label, plain_tip
+
+Box = TypeVar("Box", bound=QComboBox)
+
+
+def tool(parent: QWidget, text: str, run: Callable[[], object], icon: str) -> QToolButton:
+    """Return a small button that shows only its icon."""
+    made = QToolButton()
+    made.setDefaultAction(action(parent, text, run, icon=icon))
+    made.setAccessibleName(text)
+    return made
+
+
+def narrow(box: Box) -> Box:
+    """Return a drop-down list that no long name of the user's can widen."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(7)
+    return box
+
+
+class FileField(QWidget):
+    """A table that the user can choose. With a `placeholder` it can also be left out."""
+
+    changed = Signal()
+
+    def __init__(self, title: str, hint: str, placeholder: str = "") -> None:
+        super().__init__()
+        self.path: Path | None = None
+        self._title, self._hint, self._choices = title, hint, 0
+        self._name = QLineEdit(readOnly=True, placeholderText=placeholder)
+        self._name.setAccessibleName(title)
+        self._open = tool(self, f"Open {title.lower()}", self.ask, "folder-open-outline")
+        self._clear = tool(self, f"Leave out {title.lower()}", lambda: self.choose(None), "close")
+        line = row(self._name, self._open, *[self._clear] * bool(placeholder), gap=2)
+        self.setLayout(column(Label(title, "muted"), line, gap=2))
+        self.set_path(None)
+
+    @property
+    def version(self) -> tuple[Path | None, int]:
+        """Changes at each choice, even of the same file, which may have been edited."""
+        return self.path, self._choices
+
+    def set_path(self, path: Path | None) -> None:
+        """Take a file without announcing it."""
+        self.path, self._choices = path, self._choices + 1
+        self._name.setText(path.name if path else "")
+        self._name.setCursorPosition(0)
+        self._name.setToolTip(plain_tip(f"{path}\n{self._hint}" if path else self._hint))
+        self._clear.setEnabled(path is not None)
+
+    def choose(self, path: Path | None) -> None:
+        """Take a file that the user chose."""
+        self.set_path(path)
+        self.changed.emit()
+
+    def ask(self) -> bool:
+        """Ask for a file, and say whether one was chosen."""
+        if path := ask_table(self, f"Open {self._title.lower()}"):
+            self.choose(path)
+        return path is not None
+
+
+class OptionalNumber(QWidget):
+    """A number that the panel finds by itself, unless the user ticks its box."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, tip: str, span: tuple[float, float], decimals: int) -> None:
+        super().__init__()
+        self._fixed = QCheckBox(f"Set {name}")
+        self._number = QDoubleSpinBox(decimals=decimals, keyboardTracking=False, enabled=False)
+        self._number.setRange(*span)
+        self._number.setSingleStep(0.05 if decimals else 1)
+        self._number.setAccessibleName(name[0].upper() + name[1:])
+        self._number.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        self._fixed.toggled.connect(self._number.setEnabled)
+        self._fixed.clicked.connect(self.changed)
+        self._number.valueChanged.connect(self.changed)
+        self.setToolTip(tip)
+        self.setLayout(row(self._fixed, None, self._number))
+
+    @property
+    def value(self) -> float | None:
+        """The user's number, if they set one."""
+        return self._number.value() if self._fixed.isChecked() else None
+
+    def release(self) -> None:
+        """Leave the number to the panel again."""
+        self._fixed.setChecked(False)
+
+    def suggest(self, found: float) -> None:
+        """Show the number that the panel found, as a start for the user's own."""
+        if not self._fixed.isChecked():
+            with QSignalBlocker(self._number):
+                self._number.setValue(found)

@@ -1,0 +1,54 @@
+"""Sensors on overlapping frames."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from workbench.engine.applications.overlapping import fusion_of
+from workbench.engine.beliefs.sheet import SourceSheet
+from workbench.engine.progress import Progress
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
+from workbench.gui.lab.sheet_panel import SheetPanel
+from workbench.gui.widgets.figure import FigureView
+from workbench.gui.widgets.layout import Card, column
+from workbench.gui.widgets.table import ResultTable
+from workbench.gui.widgets.text import Label
+from workbench.reports.lab.application_tables import fusion_listing, fusion_summary
+
+_HINT = (
+    "A sensor knows the states of the sets that it has a number for, even 0. "
+    "What is left goes to its own frame, *."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer(Outcome):
+    summary: str
+
+
+class OverlapPanel(SheetPanel[_Answer]):
+    """Opens on the paper's table 5."""
+
+    def __init__(self) -> None:
+        super().__init__("Sensors", EXAMPLES / "sensors.csv", _HINT)
+        self.table, self.figure = ResultTable("Fused masses"), FigureView("Fused belief")
+        self.summary = Label(role="muted", wrap=True)
+        cards = column(Card("", self.figure), Card("Fused masses", self.summary, self.table))
+        self.lay_out(self.editor, Results("Fusing", shares(cards, 4, 5), self._show), 310)
+
+    def refresh(self) -> None:
+        if (sheet := self.editor.sheet).columns:
+            self.results.request(sheet, partial(_answer, sheet))
+
+    def _show(self, answer: _Answer) -> None:
+        self.summary.setText(answer.summary)
+        self.table.show_rows(*answer.listing, numeric=range(1, len(answer.listing.headers)))
+        self.figure.show_figure(answer.draw)
+
+
+def _answer(sheet: SourceSheet, progress: Progress) -> _Answer:
+    from workbench.reports.lab.source_figures import draw_fusion
+
+    sensors = sheet.sources(own_frames=True)
+    fusion = fusion_of(sensors.values(), progress=progress)
+    draw = partial(draw_fusion, sensors, fusion)
+    return _Answer(fusion_listing(sensors, fusion), draw, fusion_summary(fusion))

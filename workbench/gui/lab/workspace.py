@@ -1,0 +1,145 @@
+"""The Evidence Lab workspace: five panels, and the commands that they share."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from workbench.engine.progress import Progress
+from workbench.files.data.result_tables import write_table
+from workbench.gui import dialogs, theme
+from workbench.gui.actions import action
+from workbench.gui.jobs import LatestJob
+from workbench.gui.lab.calculator import CalculatorPanel
+from workbench.gui.lab.classifier import ClassifierPanel
+from workbench.gui.lab.counting import CountingPanel
+from workbench.gui.lab.overlap import OverlapPanel
+from workbench.gui.lab.panel import WRITTEN_TABLES, Outcome, Panel
+from workbench.gui.lab.retrieval import RetrievalPanel
+from workbench.gui.widgets.layout import column
+from workbench.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workbench.gui.window import Window
+
+
+class _Tab(NamedTuple):
+    kind: type[Panel[Any]]
+    title: str
+    tip: str
+
+
+_TABS = {
+    "calculator": _Tab(CalculatorPanel, "Calculator", "Combine sources by rival rules"),
+    "classifier": _Tab(ClassifierPanel, "Classifier", "Learn from partly known classes"),
+    "retrieval": _Tab(RetrievalPanel, "Retrieval", "Rank documents by their links"),
+    "overlap": _Tab(OverlapPanel, "Overlapping frames", "Fuse sensors that know different states"),
+    "sources": _Tab(CountingPanel, "How many sources?", "Group sources by what they speak of"),
+}
+_FIGURES = {"PNG": [".png"], "SVG": [".svg"], "PDF": [".pdf"]}
+
+
+class LabWorkspace(Workspace):
+    """Stands apart from the document. Each panel is made at its first visit."""
+
+    def __init__(self, shell: "Window") -> None:
+        super().__init__(shell)
+        self._panels: dict[str, Panel[Any]] = {}
+        self._writing = {kind: LatestJob(self, "Exporting") for kind in (_table, _figure)}
+        self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setAccessibleName("Panels of the lab")
+        for tab in _TABS.values():
+            self.tabs.setTabToolTip(self.tabs.addTab(tab.title), tab.tip)
+        self.setLayout(column(self.tabs, self._stack, margin=theme.MARGIN))
+        self._add_commands()
+        self.tabs.currentChanged.connect(self._show_panel)
+
+    @property
+    def panel(self) -> Panel[Any]:
+        """The panel on show."""
+        if (name := self._name) not in self._panels:
+            self._panels[name] = made = _TABS[name].kind()
+            self._stack.addWidget(made)
+            self.remember(made.splitter, f"lab/{name}")
+            made.results.changed.connect(self._enable_exports)
+        return self._panels[name]
+
+    def reveal(self, subject: str) -> None:
+        """Show the `calculator`, `classifier`, `retrieval`, `overlap` or `sources` panel."""
+        if subject in _TABS:
+            self.tabs.setCurrentIndex(list(_TABS).index(subject))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_panel()
+
+    @property
+    def _name(self) -> str:
+        return list(_TABS)[self.tabs.currentIndex()]
+
+    def _add_commands(self) -> None:
+        command = partial(action, self, labelled=True)
+        inputs = [
+            command(
+                "Open &your own…",
+                lambda: self.panel.ask_open(),
+                icon="table-arrow-left",
+                shortcut="Ctrl+I",
+                tip="Open your own table in this panel",
+            ),
+            command(
+                "The paper's e&xample",
+                lambda: self.panel.load_example(),
+                icon="book-open-variant-outline",
+                tip="Go back to this panel's example",
+            ),
+        ]
+        self._exports = [
+            command(
+                "Export &table…",
+                partial(self._export, _table, WRITTEN_TABLES),
+                icon="table-arrow-right",
+                shortcut="Ctrl+E",
+                tip="Write this panel's result as CSV or Excel",
+            ),
+            command(
+                "Export &figure…",
+                partial(self._export, _figure, _FIGURES),
+                icon="image-outline",
+                shortcut="Ctrl+Shift+E",
+                tip="Draw this panel's result as PNG, SVG or PDF",
+            ),
+        ]
+        self.add_to_toolbar([*inputs, None, *self._exports])
+        self.add_to_menu("own", inputs)
+        self.add_to_menu("export", self._exports)
+
+    def _show_panel(self) -> None:
+        self._stack.setCurrentWidget(self.panel)
+        self.panel.refresh()
+        self._enable_exports()
+
+    def _enable_exports(self) -> None:
+        for each in self._exports:
+            each.setEnabled(self.panel.outcome is not None)
+
+    def _export(
+        self, write: Callable[[Outcome, Path, Progress], None], kinds: dialogs.FileKinds
+    ) -> None:
+        outcome, name = self.panel.outcome, f"{self._name} result{next(iter(kinds.values()))[0]}"
+        if outcome and (path := dialogs.ask_save_path(self, "Export the result", kinds, name)):
+            work = partial(write, outcome, path)
+            self._writing[write].start(work, lambda _: self.shell.say(f"Wrote {path}"))
+
+
+def _table(outcome: Outcome, path: Path, progress: Progress) -> None:
+    write_table(path, *outcome.listing)
+
+
+def _figure(outcome: Outcome, path: Path, progress: Progress) -> None:
+    from workbench.reports.lab.drawing import write_figure
+
+    write_figure(outcome.draw, path)

@@ -1,0 +1,173 @@
+"""The four applications' results as tables and sentences."""
+
+import math
+from collections.abc import Sequence
+
+from workbench.engine.applications.case_base import CaseBase, Cases, Verdicts
+from workbench.engine.applications.citations import Arguments
+from workbench.engine.applications.clustering import Clustering, Grouping
+from workbench.engine.applications.overlapping import Fusion
+from workbench.engine.applications.retrieval import Ranking
+from workbench.engine.applications.search import Reranked
+from workbench.engine.beliefs.sets import masks_from, set_order, show_set, states_of
+from workbench.engine.beliefs.sheet import Sources
+from workbench.engine.formatting import counted, format_share
+from workbench.reports.lab.calculator_tables import SHOWN_SOURCES, leading_sets
+from workbench.reports.lab.listing import Cell, Listing
+
+
+def fusion_listing(sensors: Sources, fusion: Fusion) -> Listing:
+    """Return the paper's table 5: the sensors' masses beside the fused m, Pl and BetP."""
+    fused, shown = fusion.mass, list(sensors)[:SHOWN_SOURCES]
+    frame = fused.frame
+    masses = [*(sensors[name].extended(frame) for name in shown), fused]
+    betp = fused.betp() if not fused.is_void else {}
+    rows: list[list[Cell]] = []
+    for mask in sorted(
+        {*leading_sets(masses), *(1 << at for at in range(len(frame)))}, key=set_order
+    ):
+        states = states_of(mask, frame)
+        own = [each.mass(states) or None for each in masses[:-1]]
+        chance = betp.get(states[0]) if len(states) == 1 else None
+        rows.append([show_set(mask, frame), *own, fused.mass(states), fused.pl(states), chance])
+    return Listing(["Set", *shown, "Fused m", "Pl", "BetP"], rows)
+
+
+def fusion_summary(fusion: Fusion) -> str:
+    """Return the likeliest state, and what became of any conflict or unmatched mass."""
+    fused = fusion.mass
+    if fused.is_void:
+        return "The sensors conflict totally on the states that they share."
+    betp = fused.betp()
+    best = [state for state, chance in betp.items() if chance >= max(betp.values()) - 1e-12]
+    text = f"Most probable: {', '.join(best)}, with BetP {format_share(betp[best[0]], 3)}."
+    if fused.conflict:
+        text += f" A conflict of {format_share(fused.conflict, 3)} stays on ∅."
+    if fusion.unmatched:
+        text += (
+            f" A mass of {format_share(fusion.unmatched, 3)} fell on shared sets that a sensor"
+            " never names; it keeps that sensor's own states from the sets that produced it."
+        )
+    return text
+
+
+def groups_listing(names: Sequence[str], found: Clustering) -> Listing:
+    """Return a row for each group."""
+    rows: list[list[Cell]] = [
+        [at + 1, found.events[at], len(group), found.conflicts[at], _members(names, group)]
+        for at, group in enumerate(found.groups)
+    ]
+    return Listing(["Group", "Speaks of", "Sources", "Conflict", "Members"], rows)
+
+
+def membership_listing(names: Sequence[str], found: Clustering) -> Listing:
+    """Return a row for each source."""
+    group_of = {index: at for at, group in enumerate(found.groups) for index in group}
+    conflicts = found.conflicts
+    rows: list[list[Cell]] = [
+        [names[index], at + 1, found.events[at], conflicts[at]]
+        for index, at in sorted(group_of.items())
+    ]
+    return Listing(["Source", "Group", "Speaks of", "Group's conflict"], rows)
+
+
+def curve_listing(found: Clustering) -> Listing:
+    """Return the least conflict for each number of groups."""
+    rows: list[list[Cell]] = [
+        [len(each.groups), _weight(each.weight), _weight(tolerable), each.conflict_sum]
+        for each, tolerable in zip(found.curve, found.tolerable, strict=True)
+    ]
+    return Listing(["Groups", "Weight of conflict", "Tolerable", "Sum of m(∅)"], rows)
+
+
+def splits_listing(names: Sequence[str], splits: Sequence[Grouping]) -> Listing:
+    """Return the paper's table 7."""
+    rows: list[list[Cell]] = []
+    for split in splits:
+        first, second = (_members(names, group) for group in [*split.groups, []][:2])
+        rows.append([first, second, *[*split.conflicts, None][:2], split.conflict_sum])
+    return Listing(["Group 1", "Group 2", "Conflict 1", "Conflict 2", "Total"], rows)
+
+
+def clustering_summary(found: Clustering) -> str:
+    """Return the number of groups, and how it stands to the tolerance."""
+    size, way = (
+        len(found.groups),
+        "The best possible split" if found.exact else "The best split found",
+    )
+    return (
+        f"{counted(size, 'group')}. {way} has a weight of conflict of {found.weight:.3g};"
+        f" {found.tolerable[size - 1]:.3g} is tolerable."
+    )
+
+
+def verdicts_listing(cases: Cases, verdicts: Verdicts) -> Listing:
+    """Return a row for each classified case."""
+    classes, kept = cases.classes, masks_from(verdicts.undominated)
+    texts = {mask: show_set(mask, classes) if mask else "" for mask in {*kept, *cases.labels}}
+    columns: dict[str, Sequence[Cell]] = {"Line": cases.lines}
+    if any(cases.labels):
+        columns["Given"] = [texts[mask] for mask in cases.labels]
+    columns["Class"] = [classes[at] for at in verdicts.choices.tolist()]
+    columns["Set"] = [texts[mask] for mask in kept]
+    columns |= {f"BetP {name}": verdicts.betp[:, at].tolist() for at, name in enumerate(classes)}
+    columns["Ignorance"] = verdicts.ignorance.tolist()
+    return Listing(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def verdicts_summary(base: CaseBase, learning: Cases, cases: Cases, verdicts: Verdicts) -> str:
+    """Return what was learned from, and how often the class agrees with the given one."""
+    text = (
+        f"{counted(len(learning.labels), 'learning case')}, with a = {base.a:.3g}"
+        f"{' (tuned)' if base.tuning else ''}."
+    )
+    if cases is learning:
+        text += " Each is classified by the others."
+    if (rate := verdicts.hit_rate(cases.labels)) is not None:
+        text += f" The class lies within the given label in {rate:.1%} of the classified cases."
+    return text
+
+
+def ranking_listing(ranking: Ranking) -> Listing:
+    """Return the new ranking beside the old."""
+    width = 6 if ranking.method == "sampled" else 5
+    rows = [
+        (each.name, each.new_rank, each.old_rank, each.prior, each.support, each.standard_error)[
+            :width
+        ]
+        for each in ranking.values()
+    ]
+    return Listing(
+        ["Document", "New rank", "Old rank", "Prior", "Support", "Standard error"][:width], rows
+    )
+
+
+def arguments_listing(arguments: Arguments) -> Listing:
+    """Return a document's minimal arguments."""
+    rows: list[list[Cell]] = [
+        [str(each) if each.path[1:] else f"{each} (its own assumption)", each.probability]
+        for each in arguments.strongest
+    ]
+    if not arguments.complete:
+        rows.append(["… and more", None])
+    return Listing(["Minimal argument", "Probability"], rows)
+
+
+def ranking_summary(reranked: Reranked) -> str:
+    """Return how the support was found, and with which λ and curve."""
+    ranking, curve = reranked
+    text = f"{counted(len(ranking), 'document')}, with λ = {ranking.reliability:.4g}"
+    if curve:
+        sign = "−" if curve.slope < 0 else "+"
+        text += f" and logit(prior) = {curve.intercept:.3g} {sign} {abs(curve.slope):.3g} ln(rank)"
+    if ranking.method == "exact":
+        return f"{text}. The support is exact."
+    return f"{text}. The support is sampled: standard error {ranking.standard_error:.2g} at most."
+
+
+def _members(names: Sequence[str], group: Sequence[int]) -> str:
+    return ", ".join(names[index] for index in group)
+
+
+def _weight(weight: float) -> Cell:
+    return weight if math.isfinite(weight) else "∞"

@@ -1,0 +1,177 @@
+"""The calculator's results as tables."""
+
+import heapq
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from workbench.engine.beliefs.canonical import canonical_weights
+from workbench.engine.beliefs.combination import RULES
+from workbench.engine.beliefs.decisions import Decision, Utilities, decide
+from workbench.engine.beliefs.distance import jousselme_distance
+from workbench.engine.beliefs.mass import MassFunction
+from workbench.engine.beliefs.measures import MEASURES, plausibility_probability
+from workbench.engine.beliefs.rivals import Rivals
+from workbench.engine.beliefs.sets import mask_of, set_order, show_set, states_of
+from workbench.engine.errors import WorkbenchError
+from workbench.engine.progress import Progress, silent
+from workbench.reports.lab.listing import Cell, Listing
+
+SHOWN_SETS = 64
+SHOWN_SOURCES = 12
+
+VIEWS = {
+    "mass": "Mass, m",
+    "bel": "Belief, Bel",
+    "pl": "Plausibility, Pl",
+    "q": "Commonality, Q",
+    "b": "Implicability, b",
+    "betp": "Pignistic probability",
+    "plp": "Plausibility probability",
+    "weights": "Canonical weights",
+    "measures": "Nonspecificity and entropy",
+    "distance": "Jousselme distance from each source",
+    "decision": "Best acts",
+}
+_CRITERIA = {
+    "pignistic": "Pignistic",
+    "lower": "Lower",
+    "upper": "Upper",
+    "interval_dominance": "Undominated",
+}
+_SET_FUNCTIONS = {"mass": "m", "bel": "Bel", "pl": "Pl", "q": "Q", "b": "b"}
+
+
+class _View(NamedTuple):
+    headers: list[str]
+    cells: Callable[[MassFunction], Iterable[Cell]]
+
+
+def leading_sets(masses: Iterable[MassFunction], most: int = SHOWN_SETS) -> list[int]:
+    """Return the focal sets in order: of very many, those with the largest masses."""
+    largest: dict[int, float] = {}
+    for each in masses:
+        for mask, mass in heapq.nlargest(most, each.items(), key=lambda pair: pair[1]):
+            largest[mask] = max(mass, largest.get(mask, mass))
+    return sorted(heapq.nlargest(most, largest, key=largest.__getitem__), key=set_order)
+
+
+def sets_listing(result: MassFunction) -> Listing:
+    """Return m, Bel, Pl, Q and b of the leading focal sets."""
+    rows = []
+    for mask in leading_sets([result]):
+        states = states_of(mask, result.frame)
+        values = [getattr(result, function)(states) for function in _SET_FUNCTIONS]
+        rows.append([show_set(mask, result.frame), *values])
+    return Listing(["Set", *_SET_FUNCTIONS.values()], rows)
+
+
+def states_listing(result: MassFunction) -> Listing:
+    """Return each state's belief, plausibility and two probabilities."""
+    masses, betp, plp = dict(result.items()), result.betp(), plausibility_probability(result)
+    rows: list[list[Cell]] = [
+        [state, masses.get(1 << at, 0.0), plausibility, betp[state], plp[state]]
+        for at, (state, plausibility) in enumerate(
+            zip(betp, result.contour().tolist(), strict=True)
+        )
+    ]
+    return Listing(["State", "Bel", "Pl", "BetP", "Pl probability"], rows)
+
+
+def decision_listing(decision: Decision) -> Listing:
+    """Return each act's expected utilities, and the criteria that keep it."""
+    rows: list[list[Cell]] = []
+    for act in decision.lower:
+        kept = (title for name, title in _CRITERIA.items() if act in decision.best[name])
+        expectations = decision.lower[act], decision.pignistic[act], decision.upper[act]
+        rows.append([act, *expectations, ", ".join(kept).lower()])
+    return Listing(["Act", "Lower", "Pignistic", "Upper", "Kept by"], rows)
+
+
+def lines_of(rivals: Rivals) -> list[tuple[str, MassFunction | WorkbenchError]]:
+    """Return each rule's title with its outcome, then the first few sources."""
+    outcomes = {**rivals.results, **rivals.refusals}
+    lines = [(RULES[rule].title, outcomes[rule]) for rule in RULES if rule in outcomes]
+    return [*lines, *list(rivals.sources.items())[:SHOWN_SOURCES]]
+
+
+def rivals_listing(
+    rivals: Rivals, view: str, utilities: Utilities, progress: Progress = silent
+) -> Listing:
+    """Return one of `VIEWS`, with a row for each of `lines_of`."""
+    headers, cells = _view(rivals, view, utilities)
+    lines, rows = lines_of(rivals), list[list[Cell]]()
+    for done, (title, outcome) in enumerate(lines):
+        progress(done / len(lines), "Tabulating")
+        blank = [None] * len(headers)
+        if isinstance(outcome, WorkbenchError):
+            rows.append([title, *blank, str(outcome)])
+            continue
+        try:
+            rows.append([title, *cells(outcome), ""])
+        except WorkbenchError as error:
+            rows.append([title, *blank, error.what])
+    return Listing(["Rule or source", *headers, "Note"], rows)
+
+
+def _view(rivals: Rivals, view: str, utilities: Utilities) -> _View:
+    sources = dict(list(rivals.sources.items())[:SHOWN_SOURCES])
+    masses = [*rivals.results.values(), *sources.values()]
+    frame = masses[0].frame
+    if view in _SET_FUNCTIONS:
+        masks = leading_sets(masses)
+        sets = [states_of(mask, frame) for mask in masks]
+        headers = [show_set(mask, frame) for mask in masks]
+        return _View(headers, lambda each: map(getattr(each, view), sets))
+    if view == "weights":
+        return _weights_view(masses)
+    views = {
+        "betp": _View(list(frame), lambda each: each.betp().values()),
+        "plp": _View(list(frame), lambda each: plausibility_probability(each).values()),
+        "measures": _View(list(MEASURES), lambda each: [m(each) for m in MEASURES.values()]),
+        "distance": _View(
+            list(sources), lambda each: [jousselme_distance(each, s) for s in sources.values()]
+        ),
+        "decision": _View(
+            list(_CRITERIA.values()),
+            lambda each: map(", ".join, decide(each, utilities).best.values()),
+        ),
+    }
+    return views[view]
+
+
+def _weights_view(masses: list[MassFunction]) -> _View:
+    frame, known = masses[0].frame, dict[int, Mapping[frozenset[str], float]]()
+    for each in masses:
+        with suppress(WorkbenchError):
+            known[id(each)] = canonical_weights(each)
+    sets = {states for weights in known.values() for states in weights}
+    masks = sorted((mask_of(states, frame, where="set") for states in sets), key=set_order)
+    shown = [frozenset(states_of(mask, frame)) for mask in masks[:SHOWN_SETS]]
+
+    def cells(each: MassFunction) -> list[Cell]:
+        # Asking again raises the reason that there are none.
+        weights = known[id(each)] if id(each) in known else canonical_weights(each)
+        return [weights.get(states, 1.0) for states in shown]
+
+    return _View([show_set(mask, frame) for mask in masks[:SHOWN_SETS]], cells)
+
+
+class Intersections(NamedTuple):
+    """Two sources' focal sets with their masses. A cell has a meeting and its product."""
+
+    rows: list[tuple[str, float]]
+    columns: list[tuple[str, float]]
+    cells: list[list[tuple[str, float, bool]]]
+
+
+def intersections(first: MassFunction, second: MassFunction) -> Intersections:
+    """Return the grid of the leading focal sets. A cell's last item says that it is empty."""
+    frame = first.frame
+    rows, columns = (
+        [(mask, each.mass(states_of(mask, frame))) for mask in leading_sets([each])]
+        for each in (first, second)
+    )
+    cells = [[(show_set(a & b, frame), x * y, not a & b) for b, y in columns] for a, x in rows]
+    rows_shown, columns_shown = ([(show_set(m, frame), v) for m, v in s] for s in (rows, columns))
+    return Intersections(rows_shown, columns_shown, cells)
