@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from tests.brute_force import largest_gap
+from tests.brute_force import BruteForce, largest_gap
 from tests.random_networks import random_findings, random_network
 from tests.reference import reference
 from workbench.engine.inference.trace import trace
+from workbench.engine.network.findings import evidence_from
 from workbench.engine.network.relation import Box
 from workbench.engine.reasoning import warm_up
 
@@ -80,17 +81,55 @@ def test_hundreds_of_children_that_cancel_leave_an_even_chance(rest):
     assert result["V0"].bel("a") == pytest.approx(0.5)
 
 
-def test_odds_beyond_the_range_of_floats_are_refused_and_not_rounded():
+@pytest.mark.parametrize("rival", ["ab", "**"])
+def test_odds_beyond_the_range_of_floats_are_refused_and_not_rounded(rival):
     variables = binary(8)
     same = [
         wb.Relation.from_rules(b.name, (a, b), {f"{a.name} == {b.name}": 1})
         for a, b in pairwise(variables)
     ]
     odds = [
-        root(each, {"ab"[at < 4]: 1, "ab"[at >= 4]: 1e-100}) for at, each in enumerate(variables)
+        root(each, {"ab"[at < 4]: 1, rival[at >= 4]: 1e-100}) for at, each in enumerate(variables)
     ]
     with pytest.raises(wb.LimitError, match="odds beyond"):
         wb.infer(wb.Network(variables, odds, same), method="exact")
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_a_gate_with_16_inputs_of_interval_rates_is_exact(k):
+    *inputs, top = (wb.Variable(f"V{at}", ("failed", "working")) for at in range(17))
+    rates = [wb.fillers.from_interval(each, "failed", 1e-5, 1e-4) for each in inputs]
+    network = wb.Network([*inputs, top], [*rates, wb.fillers.k_of_n(top, inputs, k)])
+
+    def tail(rate, count, least):
+        return sum(
+            math.comb(count, n) * rate**n * (1 - rate) ** (count - n)
+            for n in range(least, count + 1)
+        )
+
+    prior, seen = wb.infer(network), wb.infer(network, ["V16=failed"])
+    assert (list(prior), prior.method, seen.method) == (list(network.by_name), "exact", "exact")
+    bounds = prior["V16"].bel("failed"), prior["V16"].pl("failed")
+    assert bounds == pytest.approx((tail(1e-5, 16, k), tail(1e-4, 16, k)), rel=1e-9, abs=0)
+    assert seen["V3"].pl("failed") == pytest.approx(
+        1e-4 * tail(1e-4, 15, k - 1) / tail(1e-4, 16, k)
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_certain_table_keeps_its_meaning_as_a_chain(seed):
+    rng = np.random.default_rng(seed)
+    *inputs, top = binary(6)
+    masses = np.eye(3)[rng.integers(3, size=32)]
+    priors = [wb.Table.by_state(each, (), (1, 2, 3), [rng.dirichlet([1] * 3)]) for each in inputs]
+    network = wb.Network(
+        [*inputs, top], [*priors, wb.Table.by_state(top, inputs, (1, 2, 3), masses)]
+    )
+    truth, findings = BruteForce(network), ["V5=a@0.9", "V1=b@0.5"]
+    joint, _ = truth.given(evidence_from(findings, network.by_name))
+    result = wb.infer(network, findings, method="exact")
+    for each in network.variables:
+        assert largest_gap(result[each.name], truth.marginal(joint, [each])) < 1e-12
 
 
 @pytest.mark.parametrize("method", ["exact", "sampled"])

@@ -21,7 +21,7 @@ from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.lattice import Lattice, masses_from
 from workbench.engine.inference.loops import Indices, Loops, Offsets, lay_out
 from workbench.engine.inference.schedule import Schedule
-from workbench.engine.inference.way import Reader, log_of_total, normalized, out_of_range
+from workbench.engine.inference.way import Reader, check_range, log_of_total, normalized
 from workbench.engine.kernels import inlined, kernel
 from workbench.engine.network.relation import Box
 from workbench.engine.network.variable import Scope, joint_frame
@@ -91,9 +91,7 @@ class CommonalityWay:
     def log_total(self, findings: Pooled, progress: Progress) -> float:
         self._enter(findings)
         self._run(self._schedule.inward, progress)
-        slot = self._schedule.total
-        log_scale = self._log_scales.item(slot) + findings.log_scale
-        return log_of_total(self.slots.item(self._starts[slot]), log_scale)
+        return self._log_total() + findings.log_scale
 
     def marginals(self, findings: Pooled, progress: Progress) -> Reader:
         self._enter(findings)
@@ -101,14 +99,16 @@ class CommonalityWay:
             marginal = self._joint_marginal(progress)
             return lambda _: marginal
         self._run(len(self._schedule.steps), progress)
+        check_range(self._schedule, self._log_total(), self._log_scales.item)
         incoming = self.slots[self._incoming_cells]
         shares = incoming * self.slots[: len(incoming)]
-        totals = np.add.reduceat(shares, self._weight_starts)
-        if not totals.all():
-            raise out_of_range()
-        shares /= totals[self._owners]
+        shares /= np.add.reduceat(shares, self._weight_starts)[self._owners]
         # The reader must not keep the slots alive, nor see later findings.
         return partial(_marginal, self._axes, incoming, shares.tolist(), self._findings)
+
+    def _log_total(self) -> float:
+        slot = self._schedule.total
+        return log_of_total(self.slots.item(self._starts[slot]), self._log_scales.item(slot))
 
     @cached_property
     def _axes(self) -> "dict[str, _Axis]":

@@ -13,7 +13,7 @@ from workbench.engine.inference.focal_list import Axes, FocalList
 from workbench.engine.inference.focal_valuation import Conditional, FocalValuation
 from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.schedule import Schedule
-from workbench.engine.inference.way import CANCELLED, Reader, log_of_total, normalized
+from workbench.engine.inference.way import CANCELLED, Reader, check_range, log_of_total, normalized
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, configuration_count, joint_frame, scope_name
@@ -66,11 +66,11 @@ class FocalWay:
 
     def log_total(self, findings: Pooled, progress: Progress) -> float:
         self._run(findings, self.schedule.inward, progress)
-        total = self._slots[self.schedule.total].listed((), self._budget)
-        return log_of_total(float(total.masses.sum()), total.log_scale + findings.log_scale)
+        return self._log_total() + findings.log_scale
 
     def marginals(self, findings: Pooled, progress: Progress) -> Reader:
         self._run(findings, len(self.schedule.steps), progress)
+        check_range(self.schedule, self._log_total(), self._log_scale)
         return {
             scope_name(scope): self._marginal(
                 self._slots[leaf].combine(self._slots[self.schedule.outside[leaf]], self._budget),
@@ -82,6 +82,13 @@ class FocalWay:
     def message(self, slot: int, scope: Scope) -> Marginal:
         """Return what a slot holds after the last propagation, normalized."""
         return self._marginal(self._slots[slot], scope)
+
+    def _log_total(self) -> float:
+        total = self._slots[self.schedule.total].listed((), self._budget)
+        return log_of_total(float(total.masses.sum()), total.log_scale)
+
+    def _log_scale(self, slot: int) -> float:
+        return sum(each.log_scale for each in self._slots[slot].lists)
 
     def _marginal(self, valuation: FocalValuation, scope: Scope) -> Marginal:
         masses = valuation.listed(self._axes(scope), self._budget).by_mask()

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from workbench.engine.errors import LimitError
 from workbench.engine.inference.conflict import total_conflict
 from workbench.engine.inference.evidence import Focal, Pooled, focal_of, pool
-from workbench.engine.inference.knowledge import Knowledge
+from workbench.engine.inference.gates import narrowed
 from workbench.engine.inference.plan import INSTANT, LONG, TRIAL, Plan
 from workbench.engine.inference.sampled import LONGEST_EFFORT, TARGET_ERROR, USUAL_EFFORT
 from workbench.engine.inference.support import check_possible
@@ -60,7 +60,7 @@ class Reasoner:
 
     def __init__(self, network: Network, memory: int) -> None:
         self.network, self._memory = network, memory
-        self._knowledge = Knowledge.of(network)
+        self._knowledge = narrowed(network)
         self._whole = self._whole_plan()
         self._plans: OrderedDict[Hashable, Plan] = OrderedDict()
         self._heard: dict[Hashable, list[Heard]] = {}
@@ -194,7 +194,7 @@ class Reasoner:
                 self._plans.clear()
                 self._whole = self._whole_plan()
             knowledge = self._knowledge.part(names, more)
-            everything = [(each,) for each in knowledge.variables]
+            everything = [scope for scope in self._whole.targets if scope[0].name in names]
             self._plans[key] = Plan(
                 knowledge, everything if targets is None else targets, self._memory
             )

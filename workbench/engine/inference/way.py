@@ -6,6 +6,7 @@ from typing import Protocol, TypeAlias
 
 from workbench.engine.errors import LimitError, ModelError
 from workbench.engine.inference.evidence import Pooled
+from workbench.engine.inference.schedule import Schedule
 from workbench.engine.progress import Progress
 from workbench.engine.results import Marginal
 
@@ -13,6 +14,7 @@ Reader: TypeAlias = Callable[[str], Marginal]
 
 # Signed masses that cancel to less than this share of their sizes have cancelled exactly.
 CANCELLED = 1e-12
+_LOG_SMALLEST = math.log(1e-312)
 
 
 class ExactWay(Protocol):
@@ -36,14 +38,21 @@ def log_of_total(total: float, log_scale: float) -> float:
     return math.log(total) + log_scale if total else -math.inf
 
 
-def out_of_range() -> LimitError:
-    """Return the error for messages that rule each other out only because they underflowed."""
-    return LimitError("network", "its findings pull opposite ways with odds beyond 10^300 to 1")
+def check_range(schedule: Schedule, log_total: float, log_scale: Callable[[int], float]) -> None:
+    """Refuse a propagation in which what underflowed could matter.
+
+    Each message is scaled to about 1. What one loses is harmless, unless the total is itself
+    near the smallest float once the scales of the messages that meet there are taken out.
+    """
+    if log_total > _LOG_SMALLEST / 2:
+        return
+    for out, left, right in schedule.steps[: schedule.inward]:
+        meeting = (left, right, schedule.outside[out]) if out in schedule.outside else ()
+        if meeting and log_total - sum(map(log_scale, meeting)) < _LOG_SMALLEST:
+            raise LimitError("network", "its evidence pulls opposite ways with odds beyond 10^300")
 
 
 def normalized(frame: tuple[str, ...], masses: Mapping[int, float]) -> Marginal:
     """Return the marginal whose masses are in these proportions."""
     total = math.fsum(masses.values())
-    if not total:
-        raise out_of_range()
     return Marginal.unchecked(frame, list(masses), [mass / total for mass in masses.values()])
