@@ -53,9 +53,9 @@ from .engine.validation.holdout import hold_out as hold_out
 from .engine.validation.sweep import sweep as sweep
 from .files.data.reading import read_data as read_data
 from .files.data.writing import write_data as write_data
-from .files.frames import to_frame as to_frame
 from .files.models.formats import IgnoranceError as IgnoranceError
 from .files.models.formats import load as load
 from .files.models.formats import save as save
 from .reports.exports import export_results as export_results
+from .reports.frames import to_frame as to_frame
 from .reports.report import write_report as write_report
