@@ -170,8 +170,11 @@ def test_a_small_file_that_implies_a_huge_table_is_refused(tmp_path):
         load_text(tmp_path, "huge.dsnet", text.replace('"parents": []', f'"parents": [{parents}]'))
 
 
-def test_the_cells_of_all_tables_are_limited_too(monkeypatch):
+def test_the_cells_of_all_tables_are_limited_and_such_a_file_is_never_written(monkeypatch):
     monkeypatch.setattr(budget, "NETWORK_CELLS", 7)
     assert dsnet.loads(dsnet.dumps(replace(lawn(), tables=lawn().tables[:1])))
     with pytest.raises(LimitError, match="8 cells in all tables"):
-        dsnet.loads(dsnet.dumps(lawn()))
+        dsnet.dumps(lawn())
+    for sample in FROZEN, "lawn.bif":
+        with pytest.raises(LimitError, match="cells in all tables"):
+            load(SAMPLES / sample)

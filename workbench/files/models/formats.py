@@ -92,7 +92,7 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
         notes.append("This is the pignistic approximation: its answers differ from the model's.")
     if not network.variables:
         raise ModelError(str(path), f"{kind.name} needs at least one variable")
-    export = Export(network, kind.code().SPELLING)
+    export = Export(network, kind.code().SPELLING, Path(path).stem)
     write_text(path, kind.code().dumps(export))
     if network.scenarios:
         notes.append(f"The scenarios are left out, since {kind.name} has no place for them.")

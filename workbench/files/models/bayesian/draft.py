@@ -19,8 +19,6 @@ from workbench.files.models.budget import CellBudget
 
 # Rows such as 0.33, 0.33, 0.33 are rescaled. The excess allows for rounding in their sum.
 ROW_TOLERANCE = 0.01 + 1e-9
-# No sum of numbers up to this size overflows.
-_HUGE = 1e300
 
 
 def on_line(line: int, error: WorkbenchError) -> WorkbenchError:
@@ -169,6 +167,7 @@ class Draft:
         scope = tuple([look_up(name, self.variables, where=where) for name in parents])
         rows = configuration_count(scope)
         check_table_size(child, rows, variable.size)
+        self._budget.charge(rows * variable.size)
         return Family(variable, scope, rows)
 
     def add_table(self, family: Family, grid: Floats, unknown: Sequence[int] = ()) -> None:
@@ -179,8 +178,9 @@ class Draft:
             grid, sets = np.column_stack([grid, np.zeros(family.rows)]), (*sets, child.whole)
         if unknown:
             grid[list(unknown)] = np.arange(len(sets)) == len(sets) - 1
-        table = Table.by_state(child, family.parents, sets, rescaled(grid, family))
-        self._tables[child.name] = self._budget.charge(table)
+        self._tables[child.name] = Table.by_state(
+            child, family.parents, sets, rescaled(grid, family)
+        )
 
     def network(self, name: str, description: str = "") -> Network:
         """Return the finished network. A missing table means a file that was cut short."""
@@ -205,11 +205,11 @@ def rescaled(grid: Floats, family: Family) -> Floats:
     if not grid.min() >= 0:
         row, column = np.argwhere(~(grid >= 0))[0]
         raise ModelError(family.describe_row(row), f"{grid[row, column]:g} is not a probability")
-    totals = np.minimum(grid, _HUGE).sum(axis=1, keepdims=True)
+    totals = np.einsum("ij->i", grid)[:, np.newaxis]
     gaps = abs(totals - 1)
     worst = gaps.max()
     if worst > ROW_TOLERANCE:
         row = int((gaps > ROW_TOLERANCE).argmax())
-        what = f"the probabilities sum to {sum(grid[row].tolist()):.6g}, not 1"
+        what = f"the probabilities sum to {totals[row, 0]:.6g}, not 1"
         raise ModelError(family.describe_row(row), what)
     return grid if worst < 1e-12 else np.where(gaps < 1e-12, grid, grid / totals)

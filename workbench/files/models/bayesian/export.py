@@ -35,9 +35,9 @@ class Node:
 class Export:
     """A Bayesian network, ready to write. `changes` says which names became what."""
 
-    def __init__(self, network: Network, spelling: Spelling) -> None:
-        self.name, self.description = network.name, network.description
-        self.identifier = _spelt([network.name or "unknown"], IDENTIFIER, spelling.reserved, "n")[0]
+    def __init__(self, network: Network, spelling: Spelling, file_name: str) -> None:
+        self.name, self.description = network.name or file_name, network.description
+        self.identifier = _spelt([self.name], IDENTIFIER, spelling.reserved, "n")[0]
         self.notes: tuple[Note, ...] = network.notes
         self.changes: list[str] = []
         self.nodes: list[Node] = []

@@ -153,7 +153,7 @@ def dumps(export: Export) -> str:
         values = " ".join(numerals(node.probabilities, " "))
         lines += [f"\t\t\t<probabilities>{values}</probabilities>", "\t\t</cpt>"]
     lines += ["\t</nodes>", "\t<extensions>"]
-    name = escaped(export.name or export.identifier)
+    name = escaped(export.name)
     lines.append(f'\t\t<genie version="1.0" app="Belief Workbench" name="{name}">')
     if export.description:
         lines.append(f"\t\t\t<comment>{_prose(export.description)}</comment>")

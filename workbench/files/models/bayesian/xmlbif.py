@@ -93,7 +93,7 @@ SPELLING = Spelling(NAME, NAME)
 def dumps(export: Export) -> str:
     """Return the text of an XMLBIF 0.3 file."""
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
-    lines.append(f"  <NAME>{escaped(export.name or export.identifier)}</NAME>")
+    lines.append(f"  <NAME>{escaped(export.name)}</NAME>")
     lines += _properties(Caption(description=export.description), "  ")
     for node in export.nodes:
         lines += ['  <VARIABLE TYPE="nature">', f"    <NAME>{escaped(node.name)}</NAME>"]

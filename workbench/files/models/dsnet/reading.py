@@ -27,7 +27,7 @@ def loads(text: str) -> Network:
     budget = CellBudget()
     return Network(
         listed.variables,
-        tuple(budget.charge(read_table(table, variables)) for table in keys.get("tables", [])),
+        tuple(read_table(table, variables, budget) for table in keys.get("tables", [])),
         tuple(_relation(relation, variables) for relation in relations),
         name=keys.get("name", ""),
         description=keys.get("description", ""),

@@ -12,6 +12,7 @@ from workbench.engine.beliefs.sets import WHOLE_FRAME, states_of
 from workbench.engine.errors import ModelError, look_up
 from workbench.engine.network.table import Table, check_table_size
 from workbench.engine.network.variable import Scope, Variable
+from workbench.files.models.budget import CellBudget
 from workbench.files.models.dsnet.schema import Row, Spelling, States, TableKeys
 from workbench.files.models.numerals import numerals
 
@@ -31,7 +32,7 @@ def set_keys(mask: int, frame: Sequence[str]) -> States:
     return "*" if mask.bit_count() == len(frame) > 1 else list(states_of(mask, frame))
 
 
-def read_table(keys: TableKeys, variables: Mapping[str, Variable]) -> Table:
+def read_table(keys: TableKeys, variables: Mapping[str, Variable], budget: CellBudget) -> Table:
     """Make a table. Its columns are the sets in the order in which they first occur."""
     child = look_up(keys["variable"], variables, where="tables")
     where = f"table of {child.name}"
@@ -41,7 +42,7 @@ def read_table(keys: TableKeys, variables: Mapping[str, Variable]) -> Table:
     row_count = prod(map(len, cases))
     if len(rows) < row_count and not by_state:
         raise _missing_row(parents, cases, set(numbers), where)
-    sets, masses = _grid(rows, numbers, row_count, child, where)
+    sets, masses = _grid(rows, numbers, row_count, child, budget)
     support = None
     if any(row.records is not None for row in rows):
         support = np.zeros(row_count)
@@ -50,9 +51,10 @@ def read_table(keys: TableKeys, variables: Mapping[str, Variable]) -> Table:
 
 
 def _grid(
-    rows: list[Row], numbers: list[int], row_count: int, child: Variable, where: str
+    rows: list[Row], numbers: list[int], row_count: int, child: Variable, budget: CellBudget
 ) -> tuple[tuple[int, ...], Floats]:
     """Return a table's sets and masses. Equal sets add up, and a row left out is vacuous."""
+    where = f"table of {child.name}"
     columns: dict[int, int] = {}
     places: dict[tuple[Spelling, ...], list[int]] = {}
     for at, row in enumerate(rows):
@@ -63,6 +65,7 @@ def _grid(
         columns.setdefault(child.whole, len(columns))
     width = len(columns)
     check_table_size(child.name, row_count, max(width, 1))
+    budget.charge(row_count * width)
     values = np.fromiter(chain.from_iterable([row.masses for row in rows]), np.float64)
     # Checked before they add up, or another entry for the same set could hide one.
     if values.min(initial=0) < 0:

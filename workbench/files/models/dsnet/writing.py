@@ -7,6 +7,7 @@ from workbench.engine.network.network import Caption, Network, Scenario
 from workbench.engine.network.relation import Box, FocalSet, Relation, Tuples
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, Variable
+from workbench.files.models.budget import CellBudget
 from workbench.files.models.dsnet.schema import FORMAT, VERSION
 from workbench.files.models.dsnet.tables import as_json, row_lines, set_keys
 
@@ -15,6 +16,7 @@ Keys = dict[str, object]
 
 def dumps(network: Network) -> str:
     """Return the text of a `.dsnet` file from which `loads` gives back an equal network."""
+    CellBudget().charge(sum(table.masses.size for table in network.tables))
     head = {"format": FORMAT, "version": VERSION, "name": network.name}
     head |= _unless_empty(description=network.description)
     parts = [f'"{key}": {as_json(value)}' for key, value in head.items()]
