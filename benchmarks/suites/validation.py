@@ -4,15 +4,17 @@ Rates are over seeded samples at the 5% level. Each sample is compared once, wit
 hard finding or two uncertain ones, on states drawn at random. A sample that is judged too small
 counts as not rejected and not caught. For power, 0.1 of mass moves from the largest focal set of a
 random root to another of its sets. A fitted model is fitted to 3,500 records and compared with
-1,500 others. Times are the best of a few runs with warm kernels, on generated networks of
-three-state variables with `by_state` tables. No other tool tests a belief model against data, so
-there is no peer.
+1,500 others. Times are with warm kernels (the best of three at the usual size), on generated
+networks of three-state variables with `by_state` tables. A sweep makes a comparison for each pair
+of a state and a variable, so ten times the variables are a hundred times the work. No other tool
+tests a belief model against data, so there is no peer.
 """
 
 import random
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from timeit import timeit
 
 import workbench as wb
 from benchmarks.harness import REFERENCE, Row, best_time, duration
@@ -117,5 +119,5 @@ def times(variables, records):
             "CSV export": lambda: wb.export_results(comparison, Path(folder, "table.csv")),
         }
         for name, work in works.items():
-            seconds = best_time(work, repeats=3 if records == RECORDS else 1)
+            seconds = best_time(work) if records == RECORDS else timeit(work, number=1)
             yield Row(f"{name}: {variables} variables, {records:,} records", duration(seconds))

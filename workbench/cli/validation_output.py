@@ -19,7 +19,9 @@ def print_side_by_side(variables: Iterable[VariableComparison]) -> None:
     """Print m, Bel, Pl and BetP from both sides, for each variable."""
     for each in variables:
         click.echo(f"{each.name}: {wording.variable_summary(each)}")
-        _print(tables.sets_table(each.sets))
+        _print(
+            tables.TextTable(tables.SET_HEADERS, [line for line, _ in tables.narrow_lines(each)])
+        )
 
 
 def print_comparison(comparison: Comparison, sweep: Sweep | None = None) -> None:

@@ -14,10 +14,10 @@ from workbench.reports.blocks import VERDICT_COLOURS
 from workbench.reports.sheet import TEXT_WIDTH, Drawing, Sheet, Type
 
 # Nodes are laid out at the window's scale, and shrunk to fit the page.
-_NAME = Type(20.0)
-_WIDEST_NAME, _PADDING, _NODE_HEIGHT = 260.0, 14.0, 44.0
-_LARGEST_SCALE, _LEGIBLE_SCALE = 0.42, 0.3
-_TALLEST, _MARGIN, _LEGEND_HEIGHT = 420.0, 4.0, 22.0
+_NAME = Type(28.0)
+_WIDEST_NAME, _PADDING, _NODE_HEIGHT = 360.0, 16.0, 52.0
+_LARGEST_SCALE, _LEGIBLE_SCALE = 0.31, 0.21
+_USUAL_HEIGHT, _PAGE_HEIGHT, _MARGIN, _LEGEND_HEIGHT = 420.0, 650.0, 4.0, 22.0
 _SIGNS = {Verdict.AGREES: "✓", Verdict.DISAGREES: "✗", Verdict.TOO_FEW: "?"}
 _TINTS = {Verdict.AGREES: "#e7f4ef", Verdict.DISAGREES: "#fbe3d2", Verdict.TOO_FEW: style.WASH}
 
@@ -31,8 +31,12 @@ def network_drawing(
     names.update({node: f"{_SIGNS[each]} {names[node]}" for node, each in judged.items()})
     sizes = {node: (_NAME.width(name) + 2 * _PADDING, _NODE_HEIGHT) for node, name in names.items()}
     positions = _positions(network, sizes, progress)
-    left, top, width, height = layout.bounds(positions, sizes)
     scale = _scale(positions, sizes)
+    if not layout.stored_positions(network):
+        # Spare height goes between the layers, where the arrows need it.
+        spare = _USUAL_HEIGHT / (scale * layout.bounds(positions, sizes)[3])
+        positions = {n: (x, y * min(max(spare, 1), 1.5)) for n, (x, y) in positions.items()}
+    left, top, width, height = layout.bounds(positions, sizes)
 
     def draw(sheet: Sheet, x: float, y: float) -> None:
         x, y = x + (TEXT_WIDTH - width * scale) / 2, y + _MARGIN
@@ -41,7 +45,7 @@ def network_drawing(
         for relation in network.relations:
             for variable in relation.scope:
                 ends = at["relation", relation.name], at["variable", variable.name]
-                sheet.line(ends, style.MUTED, scale)
+                sheet.line(ends, style.MUTED, 1.4 * scale)
         for parent, child in network.arcs:
             head: Node = ("variable", child)
             _arrow(sheet, at["variable", parent], at[head], half[head], scale)
@@ -67,7 +71,9 @@ def _positions(network: Network, sizes: dict[Node, Size], progress: Progress) ->
 
 def _scale(positions: dict[Node, Point], sizes: dict[Node, Size]) -> float:
     _, _, width, height = layout.bounds(positions, sizes)
-    return min(_LARGEST_SCALE, (TEXT_WIDTH - 2 * _MARGIN) / width, _TALLEST / height)
+    # A tall network takes a whole page only if it has to.
+    down = max(_USUAL_HEIGHT / height, min(_LEGIBLE_SCALE, _PAGE_HEIGHT / height))
+    return min(_LARGEST_SCALE, (TEXT_WIDTH - 2 * _MARGIN) / width, down)
 
 
 def _arrow(sheet: Sheet, tail: Point, head: Point, half: Size, scale: float) -> None:
@@ -75,8 +81,8 @@ def _arrow(sheet: Sheet, tail: Point, head: Point, half: Size, scale: float) -> 
     dx, dy = (head[0] - tail[0]) / length, (head[1] - tail[1]) / length
     inside = 1 / max(abs(dx) / half[0], abs(dy) / half[1])
     x, y = head[0] - dx * inside, head[1] - dy * inside
-    dx, dy = dx * 12 * scale, dy * 12 * scale
-    sheet.line([tail, (x - dx, y - dy)], style.MUTED, 1.6 * scale)
+    dx, dy = dx * 16 * scale, dy * 16 * scale
+    sheet.line([tail, (x - dx, y - dy)], style.MUTED, 2.2 * scale)
     barbs = [(x - dx + side * dy, y - dy - side * dx) for side in (0.38, -0.38)]
     sheet.polygon([(x, y), *barbs], style.MUTED)
 

@@ -15,7 +15,7 @@ from workbench.reports.tables import TextTable
 
 _PAGE = (595.0, 842.0)
 _LEFT, _TOP, _BOTTOM = (_PAGE[0] - TEXT_WIDTH) / 2, 52.0, _PAGE[1] - 56.0
-_LEADING, _CELL_PADDING, _FACT_WIDTH, _MOST_CELL_LINES = 1.45, 4.0, 70.0, 6
+_LEADING, _CELL_PADDING, _FACT_WIDTH, _MOST_CELL_LINES = 1.45, 4.0, 70.0, 5
 # A table with no more rows than this is kept on one page.
 _SHORT_TABLE = 14
 _BODY, _CAPTION, _CELL = Type(9.0), Type(7.5, colour=style.MUTED), Type(7.0)
@@ -156,18 +156,15 @@ def _fact(label: str, value: str) -> list[_Strip]:
 def _table(table: TextTable) -> list[_Strip]:
     widths = _column_widths(table)
     header = _under(
-        _row(table.headers, widths, table.numeric, _HEADER),
+        _row([table.headers], widths, table.numeric, _HEADER),
         lambda sheet, x, y, height: sheet.box((x, y), (TEXT_WIDTH, height), style.WASH),
     )
     strips = [replace(header, sticky=True)]
-    for cells, following in zip(table.rows, [*table.rows[1:], None], strict=False):
-        row = _row(cells, widths, table.numeric, _CELL)
-        # A row with an empty first cell continues the one above it.
-        if following and not following[0]:
-            strips.append(replace(row, sticky=True, header=header, height=row.height - 3))
-        else:
-            whole = following is not None and len(table.rows) <= _SHORT_TABLE
-            strips.append(replace(_under(row, _rule), header=header, sticky=whole))
+    groups = table.groups()
+    for number, group in enumerate(groups, 1):
+        whole = number < len(groups) and len(table.rows) <= _SHORT_TABLE
+        row = _under(_row(group, widths, table.numeric, _CELL), _rule)
+        strips.append(replace(row, header=header, sticky=whole))
     return strips
 
 
@@ -199,21 +196,25 @@ def _type_of(cell: str, plain: Type) -> Type:
     return Type(plain.size, True, VERDICT_COLOURS[cell]) if isinstance(cell, Verdict) else plain
 
 
-def _row(cells: Sequence[str], widths: Sequence[float], numeric: range, plain: Type) -> _Strip:
+def _row(
+    group: Sequence[Sequence[str]], widths: Sequence[float], numeric: range, plain: Type
+) -> _Strip:
+    """Lay out some rows that belong together, each column's cells one below the other."""
     step = plain.size * _LEADING
     texts: list[tuple[float, float, str, Type, Align]] = []
     left = 0.0
-    for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-        type, room = _type_of(cell, plain), width - 2 * _CELL_PADDING
+    for column, (width, *cells) in enumerate(zip(widths, *group, strict=True)):
+        room = width - 2 * _CELL_PADDING
         x = left + _CELL_PADDING + (room if column in numeric else 0)
-        lines = type.wrapped(type.elided(cell, room * (_MOST_CELL_LINES - 1)), room)
-        for number, line in enumerate(lines):
-            align: Align = "right" if column in numeric else "left"
-            texts.append((x, 1.5 + (number + 0.5) * step, line, type, align))
+        align: Align = "right" if column in numeric else "left"
+        type = _type_of(cells[0], plain)
+        shown = (type.elided(cell, room * _MOST_CELL_LINES) for cell in cells)
+        lines = (line for text in shown for line in type.wrapped(text, room))
+        texts += [(x, 1.5 + (at + 0.5) * step, line, type, align) for at, line in enumerate(lines)]
         left += width
 
     def draw(sheet: Sheet, x: float, y: float) -> None:
         for across, down, line, type, align in texts:
             sheet.text(x + across, y + down, line, type, align)
 
-    return _Strip(max(down for _, down, *_ in texts) + step / 2 + 1.5, draw)
+    return _Strip(max(down for _, down, line, *_ in texts if line) + step / 2 + 1.5, draw)

@@ -1,15 +1,17 @@
 """Results as tables of text, the same in the window, the terminal and reports."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from workbench.engine.formatting import format_count, format_p_value, format_share
-from workbench.engine.validation.comparison import Comparison
-from workbench.engine.validation.estimates import MEASURES, Estimate, SetComparison
+from workbench.engine.formatting import format_count, format_p_value, format_share, percent
+from workbench.engine.validation.comparison import Comparison, VariableComparison
+from workbench.engine.validation.estimates import MEASURES, Estimate, Measures, SetComparison
 from workbench.engine.validation.explanation import Explanation, Outcome
 from workbench.engine.validation.sweep import Sweep
 
 NO_FINDING, AS_IT_STANDS = "(no finding)", "(as it stands)"
+SET_HEADERS = ("Set", "From", *MEASURES)
 _ROUNDING = 1e-10
 
 
@@ -20,6 +22,15 @@ class TextTable:
     headers: tuple[str, ...]
     rows: Sequence[tuple[str, ...]]
     numeric: range = range(0)
+
+    def groups(self) -> list[list[tuple[str, ...]]]:
+        """Return each row with those that continue it, whose first cells are empty."""
+        groups: list[list[tuple[str, ...]]] = []
+        for row in self.rows:
+            if row[0]:
+                groups.append([])
+            groups[-1].append(row)
+        return groups
 
 
 def variables_table(comparison: Comparison) -> TextTable:
@@ -44,7 +55,20 @@ def sets_table(sets: Sequence[SetComparison]) -> TextTable:
     for each in sets:
         rows.append((each.text, "model", *map(_with_interval, each.model)))
         rows.append(("", "data", *map(_with_interval, each.data)))
-    return TextTable(("Set", "From", *MEASURES), rows)
+    return TextTable(SET_HEADERS, rows)
+
+
+def narrow_lines(variable: VariableComparison) -> Iterator[tuple[tuple[str, ...], Measures | None]]:
+    """Yield the lines of `sets_table` with the intervals on lines of their own, for a screen.
+
+    A line of values comes with the measures that it shows.
+    """
+    level = f"{percent(1 - variable.alpha)} CI"
+    for each in variable.sets:
+        for name, side, measures in ((each.text, "model", each.model), ("", "data", each.data)):
+            yield (name, side, *(format_share(one.value) for one in measures)), measures
+            if measures.m.low < measures.m.high:
+                yield ("", level, *map(_interval, measures)), None
 
 
 def sweep_table(sweep: Sweep, most: int | None = None) -> TextTable:
@@ -80,6 +104,12 @@ def influences_table(explanation: Explanation, most: int | None = None) -> TextT
 def _with_interval(estimate: Estimate) -> str:
     value, low, high = map(format_share, estimate)
     return value if estimate.low == estimate.high else f"{value} ({low}–{high})"
+
+
+def _interval(estimate: Estimate) -> str:
+    """Round outwards, so that a narrow interval never shows as a point."""
+    low, high = math.floor(round(estimate.low * 1e3, 6)), math.ceil(round(estimate.high * 1e3, 6))
+    return f"{low / 1e3:.3f}–{high / 1e3:.3f}" if estimate.low < estimate.high else ""
 
 
 def _changes(before: Outcome, after: Outcome | None, shown: Sequence[str]) -> list[str]:

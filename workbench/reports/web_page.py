@@ -1,6 +1,6 @@
 """A report as one HTML file, which loads nothing else and runs nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 
 from workbench.engine.progress import Progress
@@ -32,8 +32,8 @@ table {{ width: 100%; border-collapse: collapse; font-size: 0.85rem; margin: 0.8
 th, td {{ text-align: left; padding: 0.2rem 0.5rem; vertical-align: top; }}
 th {{ color: {style.MUTED}; background: {style.WASH}; white-space: nowrap; }}
 td {{ border-top: 1px solid {style.RULE}; overflow-wrap: break-word; }}
-td:first-child {{ overflow-wrap: anywhere; }}
-.continued td {{ border-top: none; padding-top: 0; }}
+td:first-child {{ overflow-wrap: anywhere; min-width: 5rem; }}
+.lines {{ white-space: nowrap; }}
 .number {{ text-align: right; white-space: nowrap; }}
 """
 
@@ -72,18 +72,19 @@ def _element(block: Block) -> str:
             picture = style.svg_of(block.figure())
             return f'<figure role="img" aria-label="{escape(description)}">{picture}</figure>'
         case TextTable():
-            head = _row("th", block.headers, block.numeric)
-            rows = "\n".join(_row("td", row, block.numeric) for row in block.rows)
+            head = _row("th", [block.headers], block.numeric)
+            rows = "\n".join(_row("td", group, block.numeric) for group in block.groups())
             return f"<table>\n<thead>{head}</thead>\n<tbody>\n{rows}\n</tbody>\n</table>"
 
 
-def _row(tag: str, cells: Sequence[str], numeric: range) -> str:
-    def each_cell() -> Iterable[str]:
-        for column, cell in enumerate(cells):
-            look = ' class="number"' if column in numeric else ""
-            if isinstance(cell, Verdict):
-                look = f' style="color: {VERDICT_COLOURS[cell]}; font-weight: 600"'
-            yield f"<{tag}{look}>{escape(cell)}</{tag}>"
-
-    opening = "<tr>" if cells[0] else '<tr class="continued">'
-    return f"{opening}{''.join(each_cell())}</tr>"
+def _row(tag: str, group: Sequence[Sequence[str]], numeric: range) -> str:
+    """Return some rows that belong together as one, each column's cells one below the other."""
+    columns = []
+    for column, cells in enumerate(zip(*group, strict=True)):
+        look = ' class="number"' if column in numeric else ""
+        if isinstance(cells[0], Verdict):
+            look = f' style="color: {VERDICT_COLOURS[cells[0]]}; font-weight: 600"'
+        elif column and len(group) > 1:
+            look = ' class="lines"'
+        columns.append(f"<{tag}{look}>{'<br>'.join(map(escape, filter(None, cells)))}</{tag}>")
+    return f"<tr>{''.join(columns)}</tr>"

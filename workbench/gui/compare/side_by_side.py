@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QSplitter
 
-from workbench.engine.formatting import percent
 from workbench.engine.progress import Progress
 from workbench.engine.validation.comparison import VariableComparison
-from workbench.engine.validation.estimates import MEASURES, Measures
+from workbench.engine.validation.estimates import MEASURES
 from workbench.gui import theme
 from workbench.gui.compare.tables import Fine, GroupedTable
 from workbench.gui.jobs import LatestJob
@@ -15,7 +14,7 @@ from workbench.gui.widgets.bars import Bar
 from workbench.gui.widgets.layout import Card
 from workbench.gui.widgets.table import Cell, ResultTable
 from workbench.gui.widgets.text import Label
-from workbench.reports import wording
+from workbench.reports import tables, wording
 
 
 class SideBySide(Card):
@@ -46,24 +45,12 @@ class SideBySide(Card):
 
 
 def _rows(variable: VariableComparison) -> Iterator[list[Cell]]:
-    level = Fine(f"{percent(1 - variable.alpha)} CI")
-    for each in variable.sets:
-        yield [each.text, "model", *_values(each.model, is_data=False)]
-        if variable.model.squared_shares:
-            yield ["", level, None, *_intervals(each.model)]
-        yield ["", "data", *_values(each.data, is_data=True)]
-        yield ["", level, None, *_intervals(each.data)]
-
-
-def _values(measures: Measures, *, is_data: bool) -> list[Cell]:
-    values = [each.value for each in measures]
-    return [Bar(measures.bel.value, measures.pl.value, measures.betp.value, is_data), *values]
-
-
-def _intervals(measures: Measures) -> list[Cell]:
-    return [
-        Fine(f"{each.low:.3f}–{each.high:.3f}" if each.low < each.high else "") for each in measures
-    ]
+    for (name, side, *texts), measures in tables.narrow_lines(variable):
+        if measures:
+            m, bel, pl, betp = (each.value for each in measures)
+            yield [name, side, Bar(bel, pl, betp, side == "data"), m, bel, pl, betp]
+        else:
+            yield [name, Fine(side), None, *map(Fine, texts)]
 
 
 def beside(table: ResultTable, detail: SideBySide, share: float) -> QSplitter:
