@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from workbench.engine.records.dataset import Dataset
     from workbench.files.data.reading import Import
 
-_OVERRIDES: dict[str, dict[str, Any]] = {
+READING_OPTIONS: dict[str, dict[str, Any]] = {
     "count": {"metavar": "COLUMN", "help": "The column that says how often each record occurs."},
     "gaps": {
         "type": click.Choice(["unrecorded", "unknown"]),
@@ -63,10 +63,10 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_reading(*, choices: Path | None, **arguments: Any) -> None:
-        overrides = {name: arguments.pop(name) for name in _OVERRIDES}
+        overrides = {name: arguments.pop(name) for name in READING_OPTIONS}
         command(reading=DataOptions(choices, overrides), **arguments)
 
-    for name, settings in reversed(_OVERRIDES.items()):
+    for name, settings in reversed(READING_OPTIONS.items()):
         click.option(f"--{name}", **settings)(with_reading)
     choices_help = "Import choices to use in place of those beside the data."
     return click.option("--choices", type=FILE, help=choices_help)(with_reading)

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import TypeAlias
+from typing import TextIO, TypeAlias
 
 import charset_normalizer
 
 from workbench.engine.errors import WorkbenchError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+_SAMPLE_BYTES = 8 << 20
 
 
 class FileError(WorkbenchError):
@@ -21,24 +23,28 @@ class FileError(WorkbenchError):
 
 def read_bytes(path: PathLike) -> bytes:
     """Return a file's content."""
-    try:
+    with _reading(str(path)):
         return Path(path).read_bytes()
-    except OSError as error:
-        raise FileError(str(path), f"it cannot be read: {error.strerror}") from error
 
 
 def decode(raw: bytes, *, where: str, encoding: str | None = None) -> str:
     """Return the text in `raw`, which is in the named encoding or in a usual one."""
-    if encoding:
-        try:
-            return raw.decode(encoding)
-        except (LookupError, UnicodeError) as error:
-            raise FileError(where, f"it cannot be read as {encoding}: {error}") from error
-    usual = ["utf_8", "utf_16", "cp1252"]
-    best = charset_normalizer.from_bytes(raw, cp_isolation=usual, threshold=1.0).best()
-    if best is None:
-        raise FileError(where, "it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best)
+    encoding = encoding or _usual_encoding(raw, where)
+    with _reading(where, encoding):
+        return raw.decode(encoding).removeprefix("\ufeff")
+
+
+@contextmanager
+def open_text(path: PathLike, encoding: str | None = None) -> Iterator[TextIO]:
+    """Yield a text file that may be too large to hold, with each line end read as a newline."""
+    if not encoding:
+        with _reading(str(path)), Path(path).open("rb") as file:
+            sample = file.read(_SAMPLE_BYTES) + file.readline()
+        # The sample ends on a whole letter, but for the second byte of a UTF-16 newline.
+        sample += bytes(len(sample) % 2)
+        encoding = _usual_encoding(sample, str(path))
+    with _reading(str(path), encoding), Path(path).open(encoding=encoding) as stream:
+        yield stream
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
@@ -70,3 +76,26 @@ def write_text(path: PathLike, text: str) -> None:
     """Write a UTF-8 file whole, or leave the old one as it was."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _usual_encoding(raw: bytes, where: str) -> str:
+    # With no chunk to judge by, the first that fits wins. Judged, some UTF-8 passes for cp1252.
+    usual = ["utf_8", "utf_16", "cp1252"]
+    best = charset_normalizer.from_bytes(raw, steps=1, chunk_size=0, cp_isolation=usual).best()
+    if best is None:
+        raise FileError(where, "it is not text in UTF-8, UTF-16 or Windows-1252")
+    return best.encoding
+
+
+@contextmanager
+def _reading(where: str, encoding: str = "") -> Iterator[None]:
+    try:
+        "".encode(encoding or "ascii")
+    except LookupError as error:
+        raise FileError(where, f"there is no encoding {encoding!r}") from error
+    try:
+        yield
+    except OSError as error:
+        raise FileError(where, f"it cannot be read: {error.strerror}") from error
+    except UnicodeError as error:
+        raise FileError(where, f"it cannot be read as {encoding}; name its encoding") from error

@@ -147,6 +147,15 @@ def test_a_workbook_with_a_title_and_several_sheets(tmp_path):
         read_table(path, ImportChoices(sheet="Logs"))
 
 
+def test_a_small_workbook_that_implies_a_huge_sheet_is_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "X")
+        sheet.write("XFD1000000", "stray")
+    with pytest.raises(LimitError, match="up to cell XFD1000000"):
+        read_table(tmp_path / "book.xlsx")
+
+
 def test_frames_with_typed_cells():
     frame = pl.DataFrame({"n": [1.0, float("nan")], "set": [["b", "a"], None], "on": [True, None]})
     assert list(read_table(frame.lazy()).rows()) == [("1.0", '["a", "b"]', "true"), ("", "", "")]

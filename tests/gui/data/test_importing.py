@@ -95,7 +95,7 @@ def test_a_word_among_numbers_can_be_explained_in_the_preview(window, opened):
 
 def test_a_file_that_cannot_be_split_offers_its_layout(window, opened):
     page = opened("a,b;c\nd,e,f;g\nh,i;j\nk,l;m,n\n")
-    click(page, "Layout")
+    click(page, "File layout")
     pick(named(page, "Separator"), "Comma")
     assert "line 2: it has 3 cells" in page.problem.label.text()
     pick(named(page, "Separator"), "Semicolon")

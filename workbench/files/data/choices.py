@@ -106,7 +106,7 @@ def load_choices(path: PathLike) -> ImportChoices:
     if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
         raise DataError(str(path), "it is not a file of import choices")
     if (version := content.pop("version", None)) != VERSION:
-        raise DataError(str(path), f"it has version {version}, and this release reads {VERSION}")
+        raise DataError(str(path), f"it has version {version!r}, and this release reads {VERSION}")
     try:
         return TypeAdapter(ImportChoices).validate_json(json.dumps(content))
     except ValidationError as error:

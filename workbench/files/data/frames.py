@@ -2,7 +2,11 @@
 
 import io
 import math
+import re
+import zipfile
+import zlib
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,14 +14,17 @@ from typing import Any
 import polars as pl
 
 from workbench.engine.errors import DataError, suggestion
+from workbench.engine.limits import check_limit
 from workbench.files.data.cells import safe_json
 from workbench.files.data.choices import ImportChoices
 from workbench.files.data.headings import HEAD_ROWS, find_heading
-from workbench.files.data.sheet import Heading, Sheet, frame_blocks
+from workbench.files.data.sheet import MOST_CELLS, Heading, Sheet, frame_blocks
 from workbench.files.disk import read_bytes
 
 FRAME = "data frame"
 
+_MOST_SHEET_CELLS = 50_000_000
+_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
 _ROUNDED = r"^-?(0|\d+\.\d+)$"
 
 
@@ -25,8 +32,10 @@ def open_excel(path: Path, choices: ImportChoices, expected: Collection[str]) ->
     """Return the chosen sheet of a workbook, or the one with the most cells."""
     import fastexcel
 
+    raw = read_bytes(path)
+    _check_extent(raw, str(path))
     try:
-        book = fastexcel.read_excel(read_bytes(path))
+        book = fastexcel.read_excel(raw)
         names = book.sheet_names
         if choices.sheet is not None and choices.sheet not in names:
             hint = suggestion(choices.sheet, names) or f"; it has {', '.join(names)}"
@@ -48,6 +57,22 @@ def open_excel(path: Path, choices: ImportChoices, expected: Collection[str]) ->
     return Sheet(heading, blocks, "row", notes=notes, sheets=tuple(names))
 
 
+def _check_extent(raw: bytes, where: str) -> None:
+    """Refuse a sheet with a stray cell far away, since all the cells up to it are allocated."""
+    extents = []
+    # What is no sound .xlsx file is left to the workbook reader.
+    with suppress(zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+        book = zipfile.ZipFile(io.BytesIO(raw))
+        starts = [
+            book.open(n).read(4096) for n in book.namelist() if n.startswith("xl/worksheets/")
+        ]
+        extents = [found for start in starts if (found := _EXTENT.search(start))]
+    for found in extents:
+        columns = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(found[1])))
+        place = f"{where}, up to cell {(found[1] + found[2]).decode()}"
+        check_limit(columns * int(found[2]), _MOST_SHEET_CELLS, "cells in a sheet", where=place)
+
+
 def _with_all_digits(texts: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
     """Restore the digits that fastexcel drops when it turns a number into text."""
     columns = []
@@ -62,7 +87,10 @@ def _with_all_digits(texts: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame
 def open_parquet(path: Path) -> Sheet:
     """Return the table in a Parquet file."""
     try:
-        return open_frame(pl.read_parquet(io.BytesIO(read_bytes(path))), str(path))
+        table = pl.scan_parquet(io.BytesIO(read_bytes(path)))
+        cells = table.select(pl.len()).collect().item() * len(table.collect_schema())
+        check_limit(cells, MOST_CELLS, "cells", where=str(path))
+        return open_frame(table, str(path))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise DataError(str(path), "it is damaged, or not a Parquet file") from error
 

@@ -22,7 +22,7 @@ _COUNTLESS_TEXTS = 64 * limits.STATES
 # In fewer records than this it means nothing that all cells differ.
 _ENOUGH_RECORDS = 8
 
-_INDEX_NAME = re.compile(r"row ?(names?|numbers?)?|index|#|no\.?|nr\.?|\.\.\.1|x", re.IGNORECASE)
+_INDEX_NAME = re.compile(r"row ?(names?|numbers?)?|index|#|no\.?|nr\.?|\.\.\.1", re.IGNORECASE)
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)($|[\W_])|^(user|respondent|participant|subject)$)|[a-z]I[Dd]$"
 )
@@ -70,7 +70,7 @@ def _is_index(quantities: Quantities, recorded: Bools, records: float) -> bool:
     if np.isnan(values).any() or (values % 1).any():
         return False
     if _INDEX_NAME.fullmatch(column.name) and column is quantities.table.columns[0]:
-        return len(column.name) > 1 or column.name == "#" or _counts_up(values)
+        return True
     return bool(len(values) == records >= _ENOUGH_RECORDS and _counts_up(values))
 
 

@@ -16,6 +16,7 @@ Row: TypeAlias = tuple[int, list[str]]
 Schema: TypeAlias = Mapping[str, pl.DataType]
 
 CELLS_IN_BLOCK = 1 << 20
+MOST_CELLS = 1_000_000_000
 
 
 class Block(NamedTuple):

@@ -1,6 +1,5 @@
 """Reading any supported file or data frame as a table of text."""
 
-import io
 import os
 import re
 from collections.abc import Collection, Iterator
@@ -24,11 +23,11 @@ from workbench.files.data.cells import read_name
 from workbench.files.data.choices import ImportChoices
 from workbench.files.data.delimited import open_delimited
 from workbench.files.data.joint_cells import JointCells, is_joint_header, read_scope
-from workbench.files.data.sheet import Sheet
+from workbench.files.data.sheet import MOST_CELLS, Sheet
 from workbench.files.data.stray_rows import stray_rows
 from workbench.files.data.suffixes import EXCEL_SUFFIXES, PARQUET_SUFFIXES
 from workbench.files.data.text_table import TextColumn, TextTable
-from workbench.files.disk import read_text
+from workbench.files.disk import open_text
 
 # What pandas calls a column that has no header cell.
 _NO_NAME = re.compile(r"(Unnamed: \d+|__index_level_\d+__)?")
@@ -70,7 +69,7 @@ def _opened(source: object, choices: ImportChoices, expected: Collection[str]) -
     elif suffix in PARQUET_SUFFIXES:
         yield frames.open_parquet(path)
     else:
-        with io.StringIO(read_text(path, choices.encoding), newline=None) as stream:
+        with open_text(path, choices.encoding) as stream:
             if suffix == ".arff":
                 yield open_arff(stream, path)
             else:
@@ -92,9 +91,12 @@ def _gathered(sheet: Sheet, where: str, progress: Progress) -> TextTable:
     texts = {at: _TextCells() for at in range(len(header)) if at not in joints}
     schema = {str(at): texts[at].kind if at in texts else pl.String() for at in range(len(header))}
     lines: list[Ints] = [np.empty(0, np.uint32)]
+    records = 0
     for block in sheet.blocks(schema):
         progress(block.done, "Reading")
         lines.append(block.lines)
+        records += len(block.lines)
+        limits.check_limit(records * len(header), MOST_CELLS, "cells", where=where)
         for at, cells in enumerate(block.cells):
             if at in joints:
                 joints[at].add(cells, block.lines)
@@ -137,8 +139,7 @@ class _TextCells:
     """Gathers a column's cells as codes, in which 0 is an empty cell."""
 
     def __init__(self) -> None:
-        self._seen = pl.Categories.random()
-        self.kind: pl.DataType = pl.Categorical(self._seen)
+        self.kind: pl.DataType = pl.Categorical(pl.Categories.random())
         self._parts: list[Ints] = [np.empty(0, np.uint8)]
         # Polars forgets the texts once no series uses them.
         self._anchor = pl.Series([""], dtype=self.kind)
@@ -150,7 +151,10 @@ class _TextCells:
 
     def finish(self) -> tuple[pl.Series, Ints]:
         codes, self._parts = np.concatenate(self._parts), []
-        return _used_only(self._seen.to_series().str.strip_chars(), codes)
+        # Unlike `Categories.to_series`, this lets other threads run meanwhile.
+        numbers = pl.int_range(int(codes.max(initial=0)) + 1, dtype=pl.UInt32)
+        texts = pl.select(numbers.cat.to(self.kind).cast(pl.String).str.strip_chars())
+        return _used_only(texts.to_series(), codes)
 
 
 def _used_only(texts: pl.Series, codes: Ints) -> tuple[pl.Series, Ints]:

@@ -33,6 +33,7 @@ from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import Label
 
 _CHOICES_FILES = {"Import choices": [".json"]}
+_FOREIGN = "No column is named after a variable of the model. Rename columns to compare the two."
 _GAP_MEANINGS: dict[Gaps, str] = {
     "unrecorded": "A record is left out of each result that needs the cell.",
     "unknown": "A gap allows every state, which widens each interval.",
@@ -99,13 +100,13 @@ class ImportPage(QWidget):
         self._match.setToolTip("Read only the model's variables, with its states and bins")
         self._match.clicked.connect(self.refresh)
         self._layout_button = button(
-            "Layout", lambda: None, tip="Sheet, separator, header, encoding"
+            "File layout", lambda: None, tip="Sheet, separator, header, encoding"
         )
         self._layout_button.setCheckable(True)
         self._layout_button.toggled.connect(self._options.setVisible)
         self._options.hide()
         choices = button(
-            "Choices…", lambda: menu.popup(choices.mapToGlobal(choices.rect().bottomLeft()))
+            "Saved choices ▾", lambda: menu.popup(choices.mapToGlobal(choices.rect().bottomLeft()))
         )
         choices.setToolTip("Save these choices, or use saved ones")
         menu = QMenu(choices)
@@ -178,7 +179,6 @@ class ImportPage(QWidget):
             return
         self._accept_when_read = False
         self._size.setText("" if data is None else size_of(data))
-        self._match.setChecked(imported.variables is not None)
         self._options.show_choices(self.path or Path(), imported.choices, self._sheets())
         self._use.setEnabled(data is not None)
         self.save_choices.setEnabled(True)
@@ -203,7 +203,10 @@ class ImportPage(QWidget):
         self._side.show()
 
     def _show_banners(self, preview: Preview) -> None:
-        self.problem.say(self._without_folder(preview.error) if preview.error else "", "error")
+        if preview.error:
+            self.problem.say(self._without_folder(preview.error), "error")
+        else:
+            self.problem.say(_FOREIGN if preview.is_foreign else "", "warning")
         asked = "".join(preview.undecided[:1])
         question = f"Some cells of “{asked}” hold several answers. What do those mean?"
         self._question.say(question if preview.undecided else "", "warning")

@@ -26,6 +26,7 @@ class Preview:
     notes: list[str]
     undecided: list[str]
     gaps: int
+    is_foreign: bool
 
 
 def preview_of(
@@ -43,7 +44,8 @@ def preview_of(
         imported = interpret(earlier.imported.table, choices, model, progress)
     else:
         imported = import_data(path, choices, model=model, progress=progress)
-    if model and not any(report.columns or report.problem for report in imported.reports):
+    is_foreign = bool(model) and not any(r.columns or r.problem for r in imported.reports)
+    if is_foreign:
         imported = interpret(imported.table, imported.choices, None, progress)
     try:
         data, error = imported.data, None
@@ -52,7 +54,7 @@ def preview_of(
     rows = [summary.row_of(report) for report in imported.reports]
     notes, undecided = summary.notes(imported), summary.undecided(imported)
     gaps = summary.gap_count(imported)
-    return Preview(imported, data, error, summary.HEADERS, rows, notes, undecided, gaps)
+    return Preview(imported, data, error, summary.HEADERS, rows, notes, undecided, gaps, is_foreign)
 
 
 def _layout(choices: ImportChoices) -> ImportChoices:

@@ -70,8 +70,8 @@ class RecordsPage(QWidget):
         self._links.setReadOnly(True)
         self._links.setAccessibleName("Joint cells of the record")
         self._links.setFixedHeight(theme.scaled(68))
-        self._links.setPlaceholderText(
-            "Some records tie their variables together. Select one to see how."
+        self._links_hint = Label(
+            "Some records tie variables together. Select one to see how.", "muted"
         )
         heading = row(column(self._title, self._size, gap=0), *buttons)
         heading.setStretch(0, 1)
@@ -80,7 +80,7 @@ class RecordsPage(QWidget):
         for widget in (self._method, self._toss):
             findings.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
         records = column(self._tabs, self.grid, gap=0)
-        parts = heading, self.notes, findings, self.banner, records, self._links
+        parts = heading, self.notes, findings, self.banner, records, self._links_hint, self._links
         self.setLayout(column(*parts, margin=theme.MARGIN))
 
     def show_view(self, view: View) -> None:
@@ -136,8 +136,8 @@ class RecordsPage(QWidget):
     def _show_listing(self) -> None:
         listing = self._listing()
         self.grid.show_listing(listing)
-        self._links.clear()
-        self._links.setVisible(listing is not None and bool(listing.data.joints))
+        self._links.hide()
+        self._links_hint.setVisible(listing is not None and bool(listing.data.joints))
 
     def _listing(self) -> Listing | None:
         data, outcomes = self._document.dataset, self.outcomes
@@ -158,6 +158,8 @@ class RecordsPage(QWidget):
         if at >= 0 and (listing := self.grid.listing) and listing.data.joints:
             lines = _links(take(listing.data, np.array([listing.record(at)])))
             self._links.setPlainText("\n".join(lines) or "This record's cells say it all.")
+            self._links_hint.hide()
+            self._links.show()
 
 
 def _links(record: Dataset) -> list[str]:

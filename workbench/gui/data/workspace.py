@@ -89,7 +89,7 @@ class DataWorkspace(Workspace):
         elif subject == "sample" and self.document.network.variables:
             self._ask_sample()
         elif subject == "labelled":
-            self.records.show_view("labelled")
+            self.records.show_view("all")
 
     def _add_commands(self) -> None:
         opening = action(
@@ -131,7 +131,7 @@ class DataWorkspace(Workspace):
         commands = opening, self._sample, None, self._export, self._export_copy, None, self._detach
         self.add_to_menu("own", commands)
         self.add_to_menu("export", [self._export, self._export_copy])
-        self.add_to_toolbar(commands)
+        self.add_to_toolbar(commands[:-2])
 
     def _network_changed(self) -> None:
         if self.document.network.variables != self._variables:

@@ -1,0 +1,26 @@
+import random
+
+import pytest
+
+from workbench.files import disk
+from workbench.files.disk import FileError, open_text, read_text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_in_a_usual_encoding_is_never_garbled(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(disk, "_SAMPLE_BYTES", 9)
+    rng, path = random.Random(0), tmp_path / "text"
+    letters = "ab ,\néü" + ("" if encoding == "cp1252" else "−凹Г→👨")
+    for length in [0, 1, 3, 20, 300] * 20:
+        text = rng.choice("é€") + "".join(rng.choices(letters, k=length))
+        path.write_bytes(text.encode(encoding))
+        with open_text(path) as stream:
+            assert stream.read().removeprefix("\ufeff") == read_text(path) == text
+
+
+def test_a_late_change_of_encoding_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk, "_SAMPLE_BYTES", 2)
+    (path := tmp_path / "text").write_bytes("abc\ncafé\n".encode("cp1252"))
+    with pytest.raises(FileError, match="name its encoding"), open_text(path) as stream:
+        stream.read()
+    assert read_text(path, "cp1252") == "abc\ncafé\n"
