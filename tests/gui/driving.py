@@ -4,9 +4,19 @@ import time
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLineEdit,
+    QListWidget,
+    QMessageBox,
+    QWidget,
+)
 
+from workbench.engine.network import edits
+from workbench.engine.network.variable import Variable
 from workbench.gui import jobs
 
 
@@ -33,6 +43,30 @@ def named(parent, name, kind=QWidget):
 def click(parent, name):
     """Click the visible button with this text or accessible name."""
     QTest.mouseClick(named(parent, name, QAbstractButton), Qt.MouseButton.LeftButton)
+
+
+def press(window, keys):
+    """Press a shortcut, such as `Ctrl+S`, and wait for the work that it starts."""
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
+    QTest.keySequence(window.windowHandle(), QKeySequence(keys))
+    settle()
+
+
+def pick(parent, name, text):
+    """Click the line with this text in the list of this name."""
+    view = named(parent, name, QListWidget)
+    (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
+    view.scrollToItem(item)
+    place = view.visualItemRect(item).center()
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle()
+
+
+def add_variable(window, name):
+    """Give a window an unsaved change."""
+    added = Variable(name, ("yes", "no"))
+    window.document.edit("Add variable", lambda network: edits.add_variable(network, added, (0, 0)))
 
 
 @contextmanager

@@ -31,6 +31,7 @@ class WindowCommands:
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
+        self.toolbar.setContentsMargins(8, 0, 8, 0)
         window.addToolBar(self.toolbar)
         titles = "&File", "&Edit", "&View", "", "&Help"
         self._file, self._edit, self._view, self._own, self._help = (

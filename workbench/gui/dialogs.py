@@ -16,6 +16,7 @@ from workbench.gui.settings import settings
 
 # Each kind of file by name, with its suffixes: {"CSV": [".csv"]}.
 FileKinds: TypeAlias = Mapping[str, Sequence[str]]
+TABLE_KINDS = {"CSV": [".csv"], "Excel": [".xlsx"], "TSV": [".tsv"]}
 
 
 def ask_open_path(parent: QWidget, title: str, kinds: FileKinds) -> Path | None:

@@ -164,6 +164,11 @@ class Document(QObject):
         label = "Detach data" if dataset is None else "Attach data"
         self._push(label, replace(self.state, dataset=dataset, dataset_name=name), "")
 
+    def stage(self, label: str, state: State) -> None:
+        """Show a prepared state as one undo step. It belongs to no file, and needs no saving."""
+        self._push(label, state, "")
+        self.mark_saved(self.network, None)
+
     def reset(self, state: State, path: Path | None = None, *, modified: bool = False) -> None:
         """Start afresh, with no history."""
         self.undo_stack.clear()
@@ -195,7 +200,7 @@ class Document(QObject):
         before, self.state = self.state, state
         new_findings = afresh or state.findings != before.findings
         new_data = afresh or state.dataset is not before.dataset
-        new_model = new_findings or _meaning(state.network) != _meaning(before.network)
+        new_model = new_findings or meaning(state.network) != meaning(before.network)
         if new_model:
             self._compute_model()
         if new_model or new_data:
@@ -223,7 +228,8 @@ class Document(QObject):
         self.comparison.compute(work if self.network.variables else None)
 
 
-def _meaning(network: Network) -> tuple[object, ...]:
+def meaning(network: Network) -> tuple[object, ...]:
+    """Return the parts of a network that results depend on."""
     return network.variables, network.tables, network.relations, network.training
 
 

@@ -12,6 +12,7 @@ from workbench.engine.network.network import Network
 from workbench.engine.network.spacing import arranged
 from workbench.engine.progress import Progress
 from workbench.files.bundled import bundled
+from workbench.files.data.suffixes import DATA_SUFFIXES
 from workbench.files.models import formats
 from workbench.gui import dialogs
 from workbench.gui.document import State
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 Then: TypeAlias = Callable[[], object]
 OWN_SUFFIX = ".dsnet"
-DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".parquet", ".arff")
 
 
 def read_model(path: Path, progress: Progress) -> Network:
@@ -204,7 +204,7 @@ class FileCommands:
     def _forget_last_document(self) -> None:
         self._opening.drop()
         self._saving.drop()
-        self._stamp = self._document.path and _stamp_of(self._document.path)
+        self._stamp = _stamp_of(self._document.path) if self._document.path else None
 
     def _doubt_the_file(self) -> None:
         # A cancelled save may have been completed all the same.

@@ -55,11 +55,10 @@ def finish() -> None:
 
 def _warm_up(progress: Progress) -> None:
     import_module("workbench.files.models.dsnet")
-    progress(0.2, "")
+    progress(0.0, "")
     from workbench.engine import reasoning
 
-    progress(0.4, "")
-    reasoning.warm_up()
+    reasoning.warm_up(progress)
 
 
 class Collector(QObject):

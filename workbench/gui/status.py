@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
+from workbench.engine.formatting import counted
 from workbench.gui import jobs
 from workbench.gui.document import Document
 from workbench.gui.widgets.layout import button, holder, row
@@ -21,7 +22,8 @@ class StatusBar(QStatusBar):
         super().__init__(window)
         self._document = document
         self.step, self.summary = Label(role="muted"), Label(role="muted")
-        self.progress = QProgressBar(textVisible=False, maximumWidth=160)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedWidth(160)
         self.progress.setAccessibleName("Progress")
         self.cancel = button("Cancel", self.cancel_all, tip="Stop the work (Ctrl+.)")
         self.cancel.setShortcut("Ctrl+.")
@@ -69,5 +71,5 @@ class StatusBar(QStatusBar):
             "finding": sum(each.enabled for each in document.findings),
             "record": 0 if document.dataset is None else round(document.dataset.total),
         }
-        parts = (f"{n:,} {thing}{'s' * (n != 1)}" for thing, n in counts.items() if n)
+        parts = (counted(count, thing) for thing, count in counts.items() if count)
         self.summary.setText("  ·  ".join(parts))

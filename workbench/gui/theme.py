@@ -23,6 +23,7 @@ class Colors:
     window: QColor
     surface: QColor
     canvas: QColor
+    stripe: QColor
     border: QColor
     hover: QColor
     track: QColor
@@ -36,6 +37,7 @@ class Colors:
     data: QColor
     finding: QColor
     good: QColor
+    good_fill: QColor
     warning: QColor
     warning_fill: QColor
     error: QColor
@@ -46,6 +48,7 @@ _LIGHT_AND_DARK = {
     "window": ("#f4f5f7", "#1d2025"),
     "surface": ("#ffffff", "#272b32"),
     "canvas": ("#fafbfc", "#181a1f"),
+    "stripe": ("#f8f9fb", "#2b3038"),
     "border": ("#d8dce2", "#3c424c"),
     "hover": ("#e9ecf0", "#333842"),
     "track": ("#eceff3", "#363b45"),
@@ -59,6 +62,7 @@ _LIGHT_AND_DARK = {
     "data": ("#dd8a00", "#f0aa32"),
     "finding": ("#00805e", "#3ccaa0"),
     "good": ("#00805e", "#3ccaa0"),
+    "good_fill": ("#dff2ea", "#1f3f37"),
     "warning": ("#a84700", "#ff9c5a"),
     "warning_fill": ("#fdf0e1", "#43311f"),
     "error": ("#b3204d", "#ff86a6"),
@@ -130,7 +134,7 @@ def _palette(c: Colors) -> QPalette:
     palette = QPalette(c.surface, c.window)
     for color, roles in (
         (c.surface, (role.Base, role.Button, role.ToolTipBase)),
-        (c.canvas, (role.AlternateBase,)),
+        (c.stripe, (role.AlternateBase,)),
         (c.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
         (c.muted, (role.PlaceholderText,)),
         (c.accent, (role.Highlight, role.Accent, role.Link, role.LinkVisited)),

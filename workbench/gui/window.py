@@ -13,7 +13,7 @@ from workbench.engine.network.network import Network
 from workbench.gui import dialogs, jobs, theme
 from workbench.gui.commands import WindowCommands
 from workbench.gui.document import Document, State
-from workbench.gui.file_commands import FileCommands
+from workbench.gui.file_commands import FileCommands, Then
 from workbench.gui.rail import Rail
 from workbench.gui.recovery import Keeper
 from workbench.gui.recovery_offer import RecoveryOffer
@@ -78,6 +78,8 @@ class Window(QMainWindow):
         self.current = name
         self.commands.show_for(name, workspace)
         self._pages.setCurrentWidget(workspace)
+        if not workspace.isAncestorOf(self.focusWidget() or self):
+            workspace.setFocus()
         if subject:
             workspace.reveal(subject)
         return workspace
@@ -110,7 +112,7 @@ class Window(QMainWindow):
         """Begin a lesson where it disturbs no work, and return that window."""
         from workbench.gui.lessons.panel import LessonPanel
 
-        window = self if self.lesson and self.lesson.owns_document else self.free_window()
+        window = self if self.lesson else self.free_window()
         if window.lesson is None:
             window.lesson = LessonPanel(window)
             window._middle.addWidget(window.lesson)
@@ -125,9 +127,11 @@ class Window(QMainWindow):
         self.manual.open_page(page)
 
     def restore_layout(self) -> None:
-        """Take the size and place that the last window had."""
+        """Take the size and place that the last window had. At first, fill a small screen."""
         if geometry := settings().value("geometry"):
             self.restoreGeometry(geometry)
+        elif self.size() != theme.WINDOW_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def quit(self) -> None:
         """Close each window in turn, until the user cancels."""
@@ -137,12 +141,12 @@ class Window(QMainWindow):
             if open_windows:
                 open_windows[-1].quit()
 
-        self.files.keep_work(close_and_go_on)
+        self._ask_to_close(close_and_go_on)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.is_modified and not self._may_close:
+        if (self.document.is_modified or self._other_work()) and not self._may_close:
             event.ignore()
-            self.files.keep_work(lambda: QTimer.singleShot(0, self, self._close_now))
+            self._ask_to_close(lambda: QTimer.singleShot(0, self, self._close_now))
             return
         settings().setValue("geometry", self.saveGeometry())
         for run in jobs.runs_under(self):
@@ -164,12 +168,20 @@ class Window(QMainWindow):
             # A dialog opened inside the drop would freeze the program that it came from.
             QTimer.singleShot(0, self, lambda: self.files.open_all(paths))
 
+    def _other_work(self) -> str:
+        return "\n".join(filter(None, (each.unsaved_work() for each in self._built.values())))
+
+    def _ask_to_close(self, close: Then) -> None:
+        other = self._other_work()
+        if not other or dialogs.choose(self, "Close without saving?", other, ["Close"]):
+            self.files.keep_work(close)
+
     def _close_now(self) -> None:
         self._may_close = True
         self.close()
 
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')} [*]")
+        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*]")
         self.setWindowModified(self.document.is_modified)
 
     def _theme_changed(self) -> None:

@@ -88,6 +88,10 @@ class Workspace(QWidget):
     def reveal(self, subject: str) -> None:
         """Bring forward what `Window.go_to` was asked for: a variable, a panel or a dialog."""
 
+    def unsaved_work(self) -> str:
+        """Say what closing the window would lose, beyond the document. Closing then asks."""
+        return ""
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         due, self._due = self._due, {}

@@ -71,7 +71,7 @@ class _TwoLines(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, theme.scaled(48))
+        return QSize(100, theme.scaled(46))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         choice, colors, box = self._view.choices[index.row()], theme.colors(), option.rect

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.files.bundled import bundled
 from workbench.gui import theme
@@ -46,8 +47,12 @@ class StartWorkspace(Workspace):
         self._no_recent.setAlignment(Qt.AlignmentFlag.AlignTop)
         recent = Card("Recent", self.recent, self._no_recent)
         recent.body.setStretchFactor(self._no_recent, 1)
+        self.with_data = QCheckBox("With data")
+        self.with_data.setToolTip("Open each example with a small file of records")
+        examples = Card("Examples", self.examples)
+        examples.header.addWidget(self.with_data)
         cards = row(gap=theme.MARGIN)
-        for card in (recent, Card("Examples", self.examples), Card("Lessons", self.lessons)):
+        for card in (recent, examples, Card("Lessons", self.lessons)):
             cards.addWidget(card, 1)
         tagline = Label("Draw, learn and test Dempster–Shafer belief networks", "muted", wrap=True)
         name = column(Label("Belief Workbench", "banner"), tagline, gap=2)
@@ -56,7 +61,7 @@ class StartWorkspace(Workspace):
         page = column(header, cards, margin=28, gap=24)
         page.setStretch(1, 1)
         self.setLayout(page)
-        self.examples.offer(self._examples())
+        self.examples.offer([self._example(path) for path in _example_files()])
         self.lessons.offer(
             [
                 Choice(
@@ -72,25 +77,23 @@ class StartWorkspace(Workspace):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         paths = recent_files()
-        self.recent.offer([self._file(path, path.name, str(path.parent)) for path in paths])
+        self.recent.offer([self._file(path) for path in paths])
         self.recent.setVisible(bool(paths))
         self._no_recent.setVisible(not paths)
 
-    def _examples(self) -> list[Choice]:
-        models, with_data = [], []
-        for path in _example_files():
-            # The full reader is not loaded yet, and only the heading is needed.
-            model = json.loads(path.read_bytes())
-            models.append(self._file(path, model["name"], model["description"]))
-            if (data := path.with_suffix(".csv")).exists():
-                both = partial(self.shell.files.open_all, [path, data])
-                detail = f"The model with the records of {data.name}"
-                with_data.append(Choice("table-large", f"{model['name']}, with data", detail, both))
-        return models + with_data
+    def _example(self, path: Path) -> Choice:
+        # The full reader is not loaded yet, and only the heading is needed.
+        model = json.loads(path.read_bytes())
+        opening = partial(self._open_example, path)
+        return Choice("graph-outline", model["name"], model["description"], opening)
 
-    def _file(self, path: Path, title: str, detail: str) -> Choice:
+    def _open_example(self, path: Path) -> None:
+        data = [path.with_suffix(".csv")] if self.with_data.isChecked() else []
+        self.shell.files.open_all([path, *data])
+
+    def _file(self, path: Path) -> Choice:
         icon = "graph-outline" if is_model(path) else "table-large"
-        return Choice(icon, title, detail, partial(self.shell.files.open, path))
+        return Choice(icon, path.name, str(path.parent), partial(self.shell.files.open, path))
 
 
 def _example_files() -> list[Path]:

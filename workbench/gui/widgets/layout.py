@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -60,6 +60,8 @@ def button(
     made.setToolTip(tip)
     if icon:
         made.setIcon(named_icon(icon, "on_accent" if primary else "muted"))
+        # Wider than the glyph, to keep it off the text.
+        made.setIconSize(QSize(22, 16))
     made.clicked.connect(lambda: run())
     return made
 

@@ -1,8 +1,6 @@
 """A read-only table of results, which copies to a spreadsheet."""
 
-import csv
-import io
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeAlias
 
 from PySide6.QtCore import (
@@ -17,6 +15,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.engine.formatting import format_share
+from workbench.files.data.result_tables import table_text
 from workbench.gui import theme
 from workbench.gui.widgets.bars import Bar, paint_bar
 from workbench.gui.widgets.text import plain_tip
@@ -39,6 +38,7 @@ def cell_text(cell: Cell) -> str:
 class _Rows(QAbstractTableModel):
     headers: Sequence[str] = ()
     rows: Sequence[Sequence[Cell]] = ()
+    numeric: Collection[int] = ()
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return len(self.rows)
@@ -53,7 +53,7 @@ class _Rows(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return "" if isinstance(cell, Bar) else cell_text(cell)
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            return _alignment(cell)
+            return _alignment(0 if index.column() in self.numeric else cell)
         return (
             plain_tip(cell_text(cell)) if role == Qt.ItemDataRole.ToolTipRole else cell_text(cell)
         )
@@ -64,7 +64,8 @@ class _Rows(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self.headers):
             return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            return _alignment(self.rows[0][section] if self.rows else "")
+            first = self.rows[0][section] if self.rows else ""
+            return _alignment(0 if section in self.numeric else first)
         return self.headers[section] if role == Qt.ItemDataRole.DisplayRole else None
 
 
@@ -120,11 +121,20 @@ class ResultTable(QTableView):
         return self._rows.rows
 
     def show_rows(
-        self, headers: Sequence[str], rows: Sequence[Sequence[Cell]], *, stretch: int = 0
+        self,
+        headers: Sequence[str],
+        rows: Sequence[Sequence[Cell]],
+        *,
+        stretch: int = 0,
+        numeric: Collection[int] = (),
     ) -> None:
-        """Replace the content. Column `stretch` takes the spare width."""
+        """Replace the content. Column `stretch` takes the spare width.
+
+        Text in the `numeric` columns is aligned as numbers are.
+        """
         self._rows.beginResetModel()
         self._rows.headers, self._rows.rows, self._stretch = headers, rows, stretch
+        self._rows.numeric = numeric
         self._rows.endResetModel()
         self._fit()
 
@@ -141,11 +151,16 @@ class ResultTable(QTableView):
     def copy(self) -> None:
         """Copy the selected rows, or all, under their headers and with every digit."""
         spans = self.selectionModel().selection()
-        chosen = sorted({r for span in spans for r in range(span.top(), span.bottom() + 1)})
-        lines = [self._rows.headers, *([self.rows[r] for r in chosen] or self.rows)]
-        text = io.StringIO()
-        csv.writer(text, "excel-tab").writerows([_copied(c) for c in line] for line in lines)
-        QGuiApplication.clipboard().setText(text.getvalue())
+        chosen = sorted(
+            {
+                r
+                for span in map(spans.at, range(spans.count()))
+                for r in range(span.top(), span.bottom() + 1)
+            }
+        )
+        rows = [self.rows[r] for r in chosen] or self.rows
+        cells = ([cell_text(c) if isinstance(c, Bar) else c for c in row] for row in rows)
+        QGuiApplication.clipboard().setText(table_text(self._rows.headers, cells, "\t"))
 
     def _announce(self, current: QModelIndex) -> None:
         if current.isValid():
@@ -164,9 +179,3 @@ class ResultTable(QTableView):
             header.setSectionResizeMode(
                 at, modes.Stretch if at == self._stretch else modes.Interactive
             )
-
-
-def _copied(cell: Cell) -> object:
-    if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
-    return cell_text(cell) if isinstance(cell, Bar) else cell

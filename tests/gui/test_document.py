@@ -1,0 +1,109 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driving import click, settle
+from workbench.engine.errors import ModelError
+from workbench.engine.network import edits
+from workbench.engine.network.findings import Finding
+from workbench.engine.network.network import Network
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Variable
+from workbench.gui.document import State
+from workbench.gui.jobs import LatestJob
+
+RAIN = Variable("Rain", ("yes", "no"))
+LAWN = Network((RAIN,), (Table.from_rows(RAIN, (), {(): {"yes": 0.3, "*": 0.7}}),))
+
+
+def until_stopped(progress):
+    while True:
+        progress(0.4, "waiting")
+        threading.Event().wait(0.002)
+
+
+def test_a_result_is_stale_until_it_follows_the_findings(document):
+    document.reset(State(LAWN))
+    settle()
+    document.set_findings("Observe", [Finding("Rain", "no", 0.5)])
+    assert document.model_result.stale
+    assert document.model_result.value["Rain"].bel("yes") == pytest.approx(0.3)
+    settle()
+    assert not document.model_result.stale
+    assert document.model_result.value["Rain"].bel("yes") == pytest.approx(0.15 / 0.85)
+
+
+def test_total_conflict_takes_the_place_of_the_result(document):
+    document.reset(State(LAWN, (Finding("Rain", "no"), Finding("Rain", "yes"))))
+    settle()
+    assert document.model_result.value is None
+    assert set(document.model_result.error.findings) == {"Rain=no", "Rain=yes"}
+
+
+def test_a_move_is_an_edit_that_computes_nothing(document):
+    document.reset(State(LAWN, (Finding("Rain", "no"),)))
+    settle()
+    document.edit("Move", lambda network: edits.move(network, variables={"Rain": (5, 5)}))
+    assert document.is_modified
+    assert not document.model_result.stale
+    document.undo_stack.undo()
+    assert not document.is_modified
+
+
+def test_findings_follow_a_rename_and_are_no_unsaved_change(document):
+    document.reset(State(LAWN))
+    document.set_findings("Observe", [Finding("Rain", "no")])
+    assert not document.is_modified
+    document.edit("Rename", lambda network: edits.rename_variable(network, "Rain", "Snow"))
+    assert document.findings == (Finding("Snow", "no"),)
+
+
+def test_a_refused_edit_leaves_no_step_and_a_slider_leaves_one(document):
+    document.reset(State(LAWN))
+    with pytest.raises(ModelError):
+        document.edit("Add", lambda network: edits.add_variable(network, RAIN))
+    for reliability in (0.9, 0.8, 0.7):
+        document.set_findings("Trust", [Finding("Rain", "no", reliability)], merge="slider")
+    assert document.undo_stack.count() == 1
+    document.undo_stack.undo()
+    assert document.findings == ()
+
+
+def test_only_the_latest_request_is_delivered(document):
+    job, delivered = LatestJob(document, "Work"), []
+    job.start(until_stopped, delivered.append)
+    job.start(lambda _: "second", delivered.append)
+    job.start(lambda _: "third", delivered.append)
+    settle()
+    assert delivered == ["third"]
+
+
+def test_work_stops_when_its_owner_is_deleted():
+    owner, delivered = QObject(), []
+    LatestJob(owner, "Work").start(until_stopped, delivered.append)
+    owner.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    settle()
+    assert delivered == []
+
+
+def test_long_work_shows_its_progress_and_can_be_cancelled(qtbot, window):
+    job = LatestJob(window.workspace("start"), "Counting")
+    job.start(until_stopped, pytest.fail)
+    qtbot.waitUntil(window.status.cancel.isVisible)
+    assert (window.status.step.text(), window.status.progress.value()) == ("Counting: waiting", 40)
+    with qtbot.waitSignal(job.cancelled):
+        click(window, "Cancel")
+    assert not window.status.cancel.isVisible()
+
+
+def test_cancelled_results_stay_stale_until_they_are_asked_for(window):
+    window.document.reset(State(LAWN))
+    window.status.cancel_all()
+    settle()
+    assert window.document.model_result.stale
+    click(window, "Update results")
+    settle()
+    assert window.document.model_result.value["Rain"].pl("no") == pytest.approx(0.7)

@@ -1,0 +1,137 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QScrollBar,
+    QWidget,
+)
+
+from tests.gui.driving import add_variable, messages, press, settle
+from workbench.engine.errors import ModelError
+from workbench.files.bundled import bundled
+from workbench.gui import desktop, dialogs, theme
+from workbench.gui.settings import settings
+from workbench.gui.workspace import WORKSPACES
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it is about Linux desktops")
+CONTROLS = QAbstractButton | QAbstractItemView | QAbstractSlider | QComboBox | QLineEdit
+
+
+def is_nameless(widget):
+    is_part = isinstance(widget.parent(), QComboBox | QAbstractSpinBox | QLineEdit) or (
+        isinstance(widget, QHeaderView | QScrollBar) or widget.objectName().startswith("qt_")
+    )
+    if is_part or not widget.isVisible() or not isinstance(widget, CONTROLS | QAbstractSpinBox):
+        return False
+    labelled = any(each.buddy() is widget for each in widget.window().findChildren(QLabel))
+    has_text = isinstance(widget, QAbstractButton) and widget.text()
+    return not (widget.accessibleName() or has_text or labelled)
+
+
+def test_each_workspace_opens_by_key_fits_and_names_its_controls(window):
+    examples = bundled("sample_models")
+    window.files.open(examples / "diagnosis.dsnet")
+    settle()
+    for number, name in enumerate(WORKSPACES, 1):
+        press(window, f"Ctrl+{number}")
+        page = window.workspace(name)
+        assert page.isVisible()
+        assert page.minimumSizeHint().boundedTo(page.size()) == page.minimumSizeHint(), name
+        assert [each for each in window.findChildren(QWidget) if is_nameless(each)] == [], name
+
+
+def test_undo_names_its_step(window):
+    add_variable(window, "Rain")
+    assert window.commands.undo.text() == "&Undo add variable"
+    press(window, "Ctrl+Z")
+    assert not window.document.variables
+    press(window, "Ctrl+Y")
+    assert list(window.document.variables) == ["Rain"]
+
+
+def test_dark_theme_and_large_type_apply_and_are_remembered(window):
+    before = window.fontMetrics().height()
+    press(window, "Ctrl+Shift+D")
+    press(window, "Ctrl+Shift+L")
+    assert window.grab().toImage().pixelColor(5, 400) == theme.DARK.surface
+    assert window.workspace("start").examples.fontMetrics().height() > before
+    assert settings().value("dark", False, bool)
+    assert settings().value("large", False, bool)
+
+
+@pytest.mark.parametrize("colors", [theme.LIGHT, theme.DARK])
+def test_text_has_the_contrast_that_wcag_asks_for(colors):
+    def luminance(color):
+        linear = [((c + 0.055) / 1.055) ** 2.4 for c in color.getRgbF()[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    for ink in (
+        colors.text,
+        colors.muted,
+        colors.accent,
+        colors.good,
+        colors.warning,
+        colors.error,
+    ):
+        for paper in (colors.window, colors.surface, colors.canvas):
+            ratio = luminance(ink) / luminance(paper)
+            assert max(ratio, 1 / ratio) >= 4.5
+
+
+def test_a_name_in_an_error_is_not_markup(window):
+    window.show_error(ModelError("<b>x</b>", "it is <i>odd</i>"))
+    labels = QApplication.activeModalWidget().findChildren(QLabel)
+    assert {each.textFormat() for each in labels if each.text()} == {Qt.TextFormat.PlainText}
+    assert messages() == ["<b>x</b>: It is <i>odd</i>"]
+
+
+def test_an_unexpected_error_shows_one_dialog_and_keeps_the_document(window, capsys):
+    add_variable(window, "Rain")
+    for _ in range(3):
+        dialogs.show_uncaught(KeyError, KeyError("lost"), None)
+    (shown,) = messages()
+    assert "KeyError: 'lost'" in shown
+    assert list(window.document.variables) == ["Rain"]
+
+
+@linux_only
+def test_with_no_display_the_command_points_to_the_demo():
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    environment["QT_QPA_PLATFORM"] = "xcb"
+    ended = subprocess.run(
+        [sys.executable, "-m", "workbench"], env=environment, capture_output=True, text=True
+    )
+    assert ended.returncode == 2
+    assert "no display" in ended.stderr
+    assert "workbench demo" in ended.stderr
+
+
+@linux_only
+def test_the_desktop_entry_runs_this_python(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", "/my $tools/python")
+    assert r'Exec="/my \\$tools/python" -m workbench %f' in desktop.install_entry().read_text()
+    assert (tmp_path / "icons/hicolor/scalable/apps/belief-workbench.svg").is_file()
+
+
+def test_the_manual_opens_searches_and_follows_links(qtbot, window):
+    press(window, "F1")
+    manual = window.manual
+    assert manual.browser.toPlainText().startswith("The window")
+    qtbot.keyClicks(manual.search, "pignistic")
+    assert manual.browser.textCursor().selectedText().lower() == "pignistic"
+    manual.browser.anchorClicked.emit("tutorial.md")
+    assert manual.browser.toPlainText().startswith("Tutorial")

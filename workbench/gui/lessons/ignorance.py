@@ -1,0 +1,96 @@
+"""Belief, plausibility and ignorance, beside a Bayesian model."""
+
+from collections.abc import Iterator
+
+from workbench.engine.network.findings import Finding
+from workbench.engine.network.network import Caption, Network
+from workbench.engine.network.pignistic import pignistic_network
+from workbench.engine.network.table import Table
+from workbench.engine.network.variable import Variable
+from workbench.engine.progress import Progress
+from workbench.engine.reasoning import infer
+from workbench.gui.document import State
+from workbench.gui.lessons.scene import Scene, interval, mass_table, share
+
+RAIN, GRASS = Variable("Rain", ("yes", "no")), Variable("Grass", ("wet", "dry"))
+BAYESIAN_RAIN = Variable("Rain (Bayesian)", RAIN.states)
+BAYESIAN_GRASS = Variable("Grass (Bayesian)", GRASS.states)
+TRUST = 0.6
+_LAWN = {("yes",): {"wet": 0.9, "*": 0.1}, ("no",): {"dry": 0.7, "*": 0.3}}
+_PLACES = {RAIN: (0, 0), BAYESIAN_RAIN: (260, 0), GRASS: (0, 150), BAYESIAN_GRASS: (260, 150)}
+
+
+def _side_by_side(trust: float, *, with_grass: bool) -> Network:
+    """Return the model, and next to it the same model with its ignorance shared out."""
+
+    def chain(rain: Variable, grass: Variable) -> Network:
+        prior = Table.from_rows(rain, (), {(): {"yes": trust, "*": 1 - trust}})
+        if not with_grass:
+            return Network((rain,), (prior,))
+        return Network((rain, grass), (prior, Table.from_rows(grass, (rain,), _LAWN)))
+
+    ours, theirs = chain(RAIN, GRASS), pignistic_network(chain(BAYESIAN_RAIN, BAYESIAN_GRASS))
+    variables = ours.variables + theirs.variables
+    captions = {each.name: Caption(_PLACES[each]) for each in variables}
+    return Network(variables, ours.tables + theirs.tables, name="Rain, twice", captions=captions)
+
+
+def scenes(progress: Progress) -> Iterator[Scene]:
+    """Yield the lesson's steps."""
+    blank = _side_by_side(0.0, with_grass=False)
+    result = infer(blank, progress=progress)
+    yield Scene(
+        "Knowing nothing",
+        "Did it rain last night? You slept through it. A Bayesian model must still give a "
+        f"number, and gives {share(result[BAYESIAN_RAIN.name].bel('yes'))}: the same as if you "
+        "had counted a thousand nights and found rain on half of them.\n\n"
+        "A belief model can leave its mass on the set “yes or no”. Belief, the mass that must "
+        f"go to rain, is {share(result['Rain'].bel('yes'))}. Plausibility, the mass that may, is "
+        f"{share(result['Rain'].pl('yes'))}. Each bar is solid up to belief and lighter up to "
+        "plausibility.",
+        State(blank),
+    )
+
+    told = _side_by_side(TRUST, with_grass=False)
+    result = infer(told, progress=progress)
+    rain, bayesian = result["Rain"], result[BAYESIAN_RAIN.name]
+    yield Scene(
+        "Evidence for is not evidence against",
+        f"A neighbour says that it rained. {TRUST:.0%} of the time she has looked, and otherwise "
+        f"her word tells you nothing. So rain is {interval(rain, 'yes')} and no rain "
+        f"{interval(rain, 'no')}: nothing at all supports a dry night.\n\n"
+        f"The Bayesian model has to share out the rest, and gives a dry night "
+        f"{share(bayesian.bel('no'))}. In the table, * stands for all the states.",
+        State(told),
+        table=mass_table({"Belief": rain, "Bayesian": bayesian}),
+        exercise="Select Rain and change its mass in the table below the canvas.",
+    )
+
+    lawn = _side_by_side(TRUST, with_grass=True)
+    result = infer(lawn, progress=progress)
+    grass, bayesian = result["Grass"], result[BAYESIAN_GRASS.name]
+    yield Scene(
+        "Ignorance travels",
+        "Rain mostly wets the grass, and without it the grass is mostly dry. Both rules leave "
+        "some mass unassigned, and that adds to what you do not know about the night.\n\n"
+        f"Wet grass is {interval(grass, 'wet')}. The Bayesian model says "
+        f"{share(bayesian.bel('wet'))}, and does not show how much of that it made up.",
+        State(lawn),
+        highlight=(GRASS.name, BAYESIAN_GRASS.name),
+        table=mass_table({"Belief": grass, "Bayesian": bayesian}),
+    )
+
+    seen = (Finding(GRASS.name, ("wet",)), Finding(BAYESIAN_GRASS.name, ("wet",)))
+    result = infer(lawn, seen, progress=progress)
+    after = result["Rain"]
+    yield Scene(
+        "Findings narrow the interval",
+        f"You look, and the grass is wet. Rain goes from {interval(rain, 'yes')} to "
+        f"{interval(after, 'yes')}. The Bayesian answer is "
+        f"{share(result[BAYESIAN_RAIN.name].bel('yes'))}.\n\n"
+        "If you must bet, share each mass equally among its states at the very end. That is "
+        f"the pignistic probability, here {share(after.betp()['yes'])}, and the tick on each bar.",
+        State(lawn, seen),
+        highlight=(RAIN.name, BAYESIAN_RAIN.name),
+        exercise="Click “dry” on both Grass cards, and watch the two models part.",
+    )

@@ -1,0 +1,95 @@
+"""Sample, learn and compare, with the estimates converging as records grow."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from workbench.engine.beliefs.distance import jousselme_distance
+from workbench.engine.learning.learner import learn
+from workbench.engine.network.findings import Finding
+from workbench.engine.network.network import Network
+from workbench.engine.progress import Progress
+from workbench.engine.reasoning import infer
+from workbench.engine.records.sampling import sample
+from workbench.engine.validation.comparison import compare
+from workbench.gui.document import State
+from workbench.gui.lessons.scene import Scene, example, interval, share
+from workbench.gui.widgets.table import Cell
+
+SIZES = (50, 500, 5_000, 50_000)
+WATCHED, STATE = "Bearing", "worn"
+ALARM = Finding("Alarm", ("on",))
+
+
+def scenes(progress: Progress) -> Iterator[Scene]:
+    """Yield the lesson's steps."""
+    model = example("diagnosis")
+    truth = infer(model, progress=progress)
+    samples = {n: sample(model, n, seed=1, progress=progress) for n in SIZES}
+    states = {n: State(model, (), data, f"Sample of {n:,}") for n, data in samples.items()}
+    yield Scene(
+        "A model can make records",
+        f"These {SIZES[0]} records were drawn from the pump model, and each is one imagined pump. "
+        "Where a table keeps mass for “cannot tell”, the cell holds a set of states.\n\n"
+        "Since the model that made them is known, they show how much data it takes to get "
+        "that model back.",
+        states[SIZES[0]],
+        "data",
+    )
+
+    rows: list[list[Cell]] = [["Records", "Bel", "Pl", "Distance"]]
+    for n, data in samples.items():
+        counted = infer(data, progress=progress)
+        distance = max(jousselme_distance(truth[name], counted[name]) for name in truth)
+        rows.append([n, counted[WATCHED].bel(STATE), counted[WATCHED].pl(STATE), distance])
+        yield Scene(
+            f"Counting {n:,} records",
+            f"The model gives a worn bearing {interval(truth[WATCHED], STATE)}. Counting gives "
+            f"{interval(counted[WATCHED], STATE)}, with a standard error of up to "
+            f"{share(counted[WATCHED].standard_error)}.\n\n"
+            f"Over all variables, model and data are at most {share(distance)} apart. Ten times "
+            "the records cut the error to about a third. The interval itself does not close: "
+            "that ignorance is in the pumps' records, and no number of them removes it.",
+            states[n],
+            highlight=(WATCHED,),
+            table=rows.copy(),
+        )
+
+    learned = {n: learn(data, progress=progress).network for n, data in samples.items()}
+    true_links = _links(model)
+    rows = [["Records", "Found", "Missed", "Extra"]]
+    for n, network in learned.items():
+        links = _links(network)
+        rows.append([n, len(links & true_links), len(true_links - links), len(links - true_links)])
+    size = SIZES[2]
+    yield Scene(
+        "Learning the arcs",
+        "Now forget the model. The learner links two variables unless some others make them "
+        f"independent in the data. The true network has {len(true_links)} arcs, and the table "
+        f"counts the links that each sample reveals.\n\nHere it works on {size:,} records, and "
+        "draws its graph beside the true one.",
+        states[size],
+        "learn",
+        "run",
+        table=rows,
+        exercise="Select an arc to see the weakest test behind it.",
+    )
+
+    fresh = sample(model, size, seed=2, progress=progress)
+    adopted = replace(learned[size], name="Learned pump", captions=model.captions)
+    comparison = compare(adopted, fresh, [ALARM], progress=progress)
+    watched = comparison[WATCHED]
+    yield Scene(
+        "Testing on fresh records",
+        "A model will always resemble the data that it was learned from. So the learned model "
+        f"now meets {size:,} new records, under the finding {ALARM}.\n\n"
+        f"It gives a worn bearing {interval(watched.model, STATE)}, and the "
+        f"{watched.data.records:,.0f} records that the finding leaves give "
+        f"{interval(watched.data, STATE)}. The verdict over all variables: {comparison.verdict}.",
+        State(adopted, (ALARM,), fresh, "Fresh sample"),
+        "compare",
+        exercise="Change a table in the Network workspace, and come back to see it caught.",
+    )
+
+
+def _links(network: Network) -> set[frozenset[str]]:
+    return {frozenset(arc) for arc in network.arcs}

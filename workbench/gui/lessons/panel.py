@@ -1,0 +1,133 @@
+"""The panel that leads through a lesson, beside the real workspaces."""
+
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QFrame, QToolButton
+
+from workbench.engine.progress import Progress
+from workbench.gui import theme
+from workbench.gui.actions import action
+from workbench.gui.jobs import LatestJob
+from workbench.gui.lessons.scene import Scene
+from workbench.gui.lessons.titles import LESSONS
+from workbench.gui.lessons.tree_view import TreeView
+from workbench.gui.network.workspace import NetworkWorkspace
+from workbench.gui.widgets.layout import button, column, row, scrolling
+from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.table import ResultTable, cell_text
+from workbench.gui.widgets.text import Label
+
+if TYPE_CHECKING:
+    from workbench.gui.window import Window
+
+_WIDTH = 330
+
+
+def scenes_of(number: int, progress: Progress) -> list[Scene]:
+    """Compute a lesson's steps."""
+    return list(import_module(f"{__package__}.{LESSONS[number].module}").scenes(progress))
+
+
+class LessonPanel(QFrame):
+    """Each step is an undo step, so nothing that the learner tries out is lost."""
+
+    def __init__(self, shell: "Window") -> None:
+        super().__init__()
+        self.setObjectName("lesson")
+        self.setAccessibleName("Lesson")
+        self._shell, self._job = shell, LatestJob(self, "Preparing the lesson")
+        self.scenes: list[Scene] = []
+        self._number = self._step = 0
+        self.place, self.title = Label(role="small", wrap=True), Label(role="title", wrap=True)
+        self.text, self.exercise = Label(wrap=True), Banner()
+        self.table, self.tree = ResultTable("Numbers of this step"), TreeView()
+        leave = QToolButton()
+        leave.setDefaultAction(action(self, "Close the lesson", self.end, icon="close"))
+        self.back = button("Back", lambda: self._go(self._step - 1), tip="Alt+Left")
+        self.next = button("Next", self._advance, primary=True, tip="Alt+Right")
+        self._page = scrolling(
+            column(self.title, self.tree, self.text, self.table, self.exercise, None, gap=12)
+        )
+        heading = row(self.place, leave)
+        heading.setStretch(0, 1)
+        self.setLayout(column(heading, self._page, row(self.back, None, self.next), margin=14))
+        self._job.cancelled.connect(self.end)
+        shell.document.replaced.connect(self.end)
+        theme.changed.connect(self._fit)
+        self._fit()
+
+    def begin(self, number: int) -> None:
+        """Start a lesson at its first step."""
+        self._number = number
+        self.place.setText(f"Lesson {number + 1}")
+        self.title.setText(LESSONS[number].name)
+        self.text.setText("Working out the numbers…")
+        for part in (self.table, self.tree, self.exercise):
+            part.hide()
+        self.back.setEnabled(False)
+        self.next.setEnabled(False)
+        self._job.start(partial(scenes_of, number), self._start)
+
+    def end(self) -> None:
+        """Close the panel, and leave the document as it is."""
+        self._job.drop()
+        self._shell.lesson = None
+        self._highlight(())
+        self.hide()
+        self.deleteLater()
+
+    def _start(self, scenes: list[Scene]) -> None:
+        self.scenes = scenes
+        self.next.setEnabled(True)
+        self._go(0)
+        self.next.setFocus()
+
+    def _advance(self) -> None:
+        if self._step + 1 < len(self.scenes):
+            self._go(self._step + 1)
+        elif self._number + 1 < len(LESSONS):
+            self.begin(self._number + 1)
+        else:
+            self.end()
+
+    def _go(self, step: int) -> None:
+        self._step, scene = step, self.scenes[step]
+        self._set_up(scene)
+        self.place.setText(f"{LESSONS[self._number].name}  ·  {step + 1} of {len(self.scenes)}")
+        self.title.setText(scene.title)
+        self.text.setText(scene.text)
+        self.exercise.say(scene.exercise and f"Try it: {scene.exercise}")
+        self.tree.show_tree(scene.tree)
+        self.table.setVisible(bool(scene.table))
+        if scene.table:
+            self.table.show_rows([cell_text(cell) for cell in scene.table[0]], scene.table[1:])
+        self.back.setEnabled(step > 0)
+        ending = "Next lesson" if self._number + 1 < len(LESSONS) else "Finish"
+        self.next.setText("Next" if step + 1 < len(self.scenes) else ending)
+        # A button loses its shortcut when its text is set.
+        self.back.setShortcut("Alt+Left")
+        self.next.setShortcut("Alt+Right")
+        self._page.verticalScrollBar().setValue(0)
+        self._fit()
+
+    def _set_up(self, scene: Scene) -> None:
+        document = self._shell.document
+        if document.is_modified:
+            self._shell.say("The lesson has moved on. Undo brings your changes back.")
+        is_new = scene.state.variables != document.variables
+        document.stage("Lesson step", scene.state)
+        workspace = self._shell.go_to(scene.workspace, scene.subject)
+        if isinstance(workspace, NetworkWorkspace) and is_new:
+            workspace.canvas.fit()
+        self._highlight(scene.highlight)
+
+    def _highlight(self, names: tuple[str, ...]) -> None:
+        workspace = self._shell.workspace("network")
+        assert isinstance(workspace, NetworkWorkspace)
+        workspace.highlight(names)
+
+    def _fit(self) -> None:
+        self.setFixedWidth(theme.scaled(_WIDTH))
+        self.table.setFixedHeight(theme.scaled(25) * (len(self.table.rows) + 1) + 6)

@@ -1,0 +1,81 @@
+"""Propagation, message by message on the join tree."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from workbench.engine.beliefs.combination import combine
+from workbench.engine.inference.trace import Message, trace
+from workbench.engine.network.findings import Finding
+from workbench.engine.network.variable import Scope
+from workbench.engine.progress import Progress
+from workbench.engine.reasoning import infer
+from workbench.gui.document import State
+from workbench.gui.lessons.scene import Scene, example, interval, mass_table
+from workbench.gui.lessons.tree_view import TreePicture
+
+ALARM = Finding("Alarm", ("on",))
+WATCHED, STATE = "Intake", "blocked"
+
+
+def scenes(progress: Progress) -> Iterator[Scene]:
+    """Yield the lesson's steps."""
+    model = example("diagnosis")
+    state, traced = State(model, (ALARM,)), trace(model, [ALARM], progress)
+    names, messages = tuple(map(_listed, traced.cliques)), traced.messages
+    tree = TreePicture(names, tuple((each.sender, each.receiver) for each in messages))
+    yield Scene(
+        "Never build the whole",
+        f"The alarm is on. To update all {len(model.variables)} variables, nothing needs their "
+        f"joint belief function. They are grouped into {len(names)} overlapping cliques, which "
+        "form a tree, and each table or finding goes to one clique that holds its variables.\n\n"
+        f"Then {len(messages)} messages, one each way on each link, are enough.",
+        state,
+        tree=tree,
+    )
+
+    for sent, message in enumerate(messages, 1):
+        heard = [
+            m for m in messages if m.receiver == message.sender and m.sender != message.receiver
+        ]
+        yield Scene(
+            f"Message {sent}: {'inward' if 2 * sent <= len(messages) else 'outward'}",
+            _account(message, names, len(heard)),
+            state,
+            highlight=tuple(each.name for each in traced.cliques[message.sender]),
+            table=mass_table({"Mass": message.masses}),
+            tree=replace(tree, sent=sent),
+        )
+
+    there, back = (each.masses for each in messages if _listed(each.scope) == WATCHED)
+    both, answer = combine([there, back]), infer(model, [ALARM], progress=progress)[WATCHED]
+    yield Scene(
+        "Reading off an answer",
+        f"Two messages about {WATCHED} have crossed on one link, and between them they carry all "
+        f"that the network knows. Dempster's rule on the two gives {STATE} "
+        f"{interval(both, STATE)}. The card shows {interval(answer, STATE)}.\n\n"
+        "Every other variable is read off in the same way, with no further message.",
+        state,
+        highlight=(WATCHED,),
+        table=mass_table({"In": there, "Out": back, "Both": both}),
+        tree=replace(tree, sent=len(messages)),
+        exercise="Click Suction = high. The same messages are sent again, with new numbers.",
+    )
+
+
+def _account(message: Message, names: tuple[str, ...], heard: int) -> str:
+    others = "message" if heard == 1 else f"{heard} messages"
+    pooled = f" and the {others} from its other side" if heard else ""
+    masses, shared = message.masses, _listed(message.scope)
+    if masses.focal_sets().keys() == {frozenset(masses.frame)}:
+        news = "The message is vacuous: an effect that nobody has seen says nothing of its cause."
+    else:
+        state = max(masses.frame, key=masses.bel)
+        news = f"On this evidence alone, {state} is {interval(masses, state)}."
+    return (
+        f"The clique ({names[message.sender]}) combines what it holds{pooled}. It forgets all but "
+        f"{shared}, which it shares with ({names[message.receiver]}), and sends that.\n\n{news}"
+    )
+
+
+def _listed(scope: Scope) -> str:
+    return ", ".join(each.name for each in scope)
