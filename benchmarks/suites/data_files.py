@@ -3,8 +3,8 @@
 The records are drawn from two reference networks of 15 four-state variables: `polytree_15x4`,
 whose sample has joint columns, and the same sample without them. Each file is read through
 `read_data`, with its import choices, from the page cache; polars may use every core.
-Ten million records are the same million ten times over. They are read once in a fresh process,
-whose peak memory is reported. The peer is pyAgrum, on a precise sample of alarm.
+Ten million records are the same million ten times over. They are read once, after the million,
+in a fresh process whose peak memory is reported. The peer is pyAgrum, on a sample of alarm.
 """
 
 import subprocess
@@ -19,6 +19,7 @@ MILLION = 1_000_000
 READ_ONCE = """
 import re, sys, time
 from workbench.files.data.reading import read_data
+read_data(sys.argv[2])
 start = time.perf_counter()
 assert len(read_data(sys.argv[1])) == 10_000_000
 print(time.perf_counter() - start)
@@ -62,7 +63,7 @@ def _read_tenfold(path, tenfold):
         for _ in range(10):
             source.seek(body)
             copyfileobj(source, target)
-    command = [sys.executable, "-c", READ_ONCE, str(tenfold)]
+    command = [sys.executable, "-c", READ_ONCE, str(tenfold), str(path)]
     seconds, kilobytes = subprocess.check_output(command, text=True).split()
     tenfold.unlink()
     return float(seconds), int(kilobytes) * 1024 / 1e9

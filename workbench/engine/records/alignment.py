@@ -15,6 +15,8 @@ from workbench.engine.records.dataset import GAP, Column, Dataset, JointColumn
 from workbench.engine.records.selection import select
 from workbench.engine.records.spelling import Spellings, match_names
 
+_RUN = 1 << 17
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SpelledColumn(Column):
@@ -63,7 +65,12 @@ def column_of(variable: Variable, masks: Sequence[int], codes: Ints) -> Column:
     sets = sorted(set(masks))
     place = {mask: at for at, mask in enumerate(sets)}
     recoded = np.array([place[mask] for mask in masks], code_type(len(sets)))
-    return Column(variable, tuple(sets), recoded.take(codes))
+    return Column(variable, tuple(sets), np.concatenate([*map(recoded.take, in_runs(codes))]))
+
+
+def in_runs(codes: Ints, length: int = 0) -> list[Ints]:
+    """Split codes into runs of at least `length` that numpy can widen within the cache."""
+    return np.array_split(codes, len(codes) // max(length, _RUN) + 1)
 
 
 def reframed(

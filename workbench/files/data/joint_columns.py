@@ -1,15 +1,16 @@
 """Fitting a table's joint columns to its ordinary columns, as those were read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.arrays import Words
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.errors import DataError
 from workbench.engine.network.variable import Variable, shape_of
 from workbench.engine.records.alignment import reframed
-from workbench.engine.records.bits import column_bits, everyone, pack, unpack
+from workbench.engine.records.bits import column_bits, everyone, pack, unpack, word_count
 from workbench.engine.records.dataset import GAP, Column, JointColumn
 from workbench.engine.records.selection import within_cells
 from workbench.engine.records.spelling import match_names
@@ -17,6 +18,8 @@ from workbench.files.data.answers import Answers
 from workbench.files.data.choices import ColumnChoices, ImportChoices
 from workbench.files.data.columns import ColumnReport
 from workbench.files.data.text_table import TextTable
+
+_WORDS_AT_ONCE = 1 << 12
 
 
 def with_joint_states(table: TextTable) -> TextTable:
@@ -104,19 +107,26 @@ def _link(
 
 def _check_agreement(table: TextTable, cells: Mapping[str, Column]) -> None:
     """Refuse a cell that allows a state which a joint cell rules out, as after an edit."""
-    for joint in table.joints:
-        bits = within_cells(joint, cells).bits.reshape(*shape_of(joint.scope), -1)
-        for axis, variable in enumerate(joint.scope):
-            if column := cells.get(variable.name):
-                others = tuple(each for each in range(len(joint.scope)) if each != axis)
-                possible = np.bitwise_or.reduce(bits, axis=others)
-                wrong = np.bitwise_or.reduce(column_bits(column) & ~possible)
-                if GAP in column.sets:
-                    wrong &= pack(column.codes != column.sets.index(GAP))
+    for start in range(0, word_count(len(table)), _WORDS_AT_ONCE):
+        rows = slice(64 * start, 64 * (start + _WORDS_AT_ONCE))
+        some = {name: replace(column, codes=column.codes[rows]) for name, column in cells.items()}
+        for joint in table.joints:
+            part = replace(joint, bits=joint.bits[:, start : start + _WORDS_AT_ONCE])
+            for name, wrong in _disagreements(within_cells(part, some), some):
                 if wrong.any():
-                    row = int(unpack(wrong, len(table)).argmax())
+                    row = rows.start + int(unpack(wrong, 64 * len(wrong)).argmax())
                     names = ", ".join(each.name for each in joint.scope)
-                    what = (
-                        f"it disagrees with the joint cell on {names}; correct or blank that cell"
-                    )
-                    raise DataError(table.place(row, variable.name), what)
+                    what = f"it disagrees with the joint cell on {names}; correct or blank that"
+                    raise DataError(table.place(row, name), what)
+
+
+def _disagreements(joint: JointColumn, cells: Mapping[str, Column]) -> Iterator[tuple[str, Words]]:
+    bits = joint.bits.reshape(*shape_of(joint.scope), -1)
+    for axis, variable in enumerate(joint.scope):
+        if column := cells.get(variable.name):
+            others = tuple(each for each in range(len(joint.scope)) if each != axis)
+            possible = np.bitwise_or.reduce(bits, axis=others)
+            wrong = np.bitwise_or.reduce(column_bits(column) & ~possible)
+            if GAP in column.sets:
+                wrong &= pack(column.codes != column.sets.index(GAP))
+            yield variable.name, wrong

@@ -137,8 +137,8 @@ def import_data(
     choices = choices_for(source, choices)
     variables = model.variables if isinstance(model, Network) else model
     expected = [*choices.columns, *(variable.name for variable in variables or ())]
-    frames = (each.states or () for each in (*choices.columns.values(), *(variables or ())))
-    states = {state for frame in frames for state in frame}
+    states = {state for each in choices.columns.values() for state in each.states or ()}
+    states.update(state for variable in variables or () for state in variable.states)
     reading = portion(progress, 0, 0.85)
     table = read_table(source, choices, expected=expected, states=states, progress=reading)
     table = with_survey_boxes(with_joint_states(table) if table.joints else table)

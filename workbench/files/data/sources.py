@@ -26,7 +26,7 @@ from workbench.files.data.joint_cells import JointCells, is_joint_header, read_s
 from workbench.files.data.sheet import MOST_CELLS, Sheet
 from workbench.files.data.stray_rows import stray_rows
 from workbench.files.data.suffixes import EXCEL_SUFFIXES, PARQUET_SUFFIXES
-from workbench.files.data.text_table import TextColumn, TextTable
+from workbench.files.data.text_table import TextColumn, TextTable, tally
 from workbench.files.disk import open_text
 
 # What pandas calls a column that has no header cell.
@@ -158,8 +158,7 @@ class _TextCells:
 
 
 def _used_only(texts: pl.Series, codes: Ints) -> tuple[pl.Series, Ints]:
-    used = np.zeros(len(texts), np.bool_)
-    used[codes] = True
+    used = tally(codes, len(texts)) > 0
     if used.all():
         return texts, codes
     if used[1:].all():

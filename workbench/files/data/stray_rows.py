@@ -106,6 +106,6 @@ def _footer(table: TextTable, empty: set[int]) -> list[int]:
         remarks.append(row)
         breaks = sum(above.count("\n") for _, above in _filled(table, row - 1))
         set_off = row - 1 in empty or table.lines[row] > table.lines[row - 1] + breaks + 1
-        if total or _FOOTNOTE.match(text) or (set_off and " " in text):
+        if total or _FOOTNOTE.match(text) or (set_off and text.count(" ") > 1):
             start = row
     return sorted(row for row in remarks if row >= start)

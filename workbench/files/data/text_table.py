@@ -10,6 +10,7 @@ import polars as pl
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.errors import DataError, suggestion
+from workbench.engine.records.alignment import in_runs
 from workbench.engine.records.dataset import JointColumn
 from workbench.engine.records.spelling import match_names
 from workbench.files.data.cells import is_gap
@@ -17,6 +18,14 @@ from workbench.files.data.numbers import Readings, read_numbers
 
 _FEW_TEXTS = 20
 _NUMBER_LIKE = re.compile(r"\W*\d")
+
+
+def tally(codes: Ints, size: int) -> Ints:
+    """Return how often each of `size` codes occurs."""
+    tallies = np.zeros(size, np.intp)
+    for run in in_runs(codes, size):
+        tallies += np.bincount(run, minlength=size)
+    return tallies
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +46,7 @@ class TextColumn:
     @cached_property
     def tallies(self) -> Ints:
         """How many rows hold each text."""
-        return np.bincount(self.codes, minlength=len(self.texts))
+        return tally(self.codes, len(self.texts))
 
     @cached_property
     def readings(self) -> Readings:
