@@ -18,7 +18,7 @@ import numpy as np
 import workbench as wb
 from benchmarks import learning_peers as peers
 from benchmarks.harness import REFERENCE, Row, against, duration, within
-from tests.engine.learning.oracle import d_separated, oracle_marks, random_dag
+from tests.engine.learning.oracle import can_have_head, d_separated, oracle_marks, random_dag
 from workbench.engine.learning.generator import random_network
 from workbench.engine.records.dataset import GAP, Column
 
@@ -192,15 +192,22 @@ def scale_rows():
 
 
 def fci_row(graphs=200):
-    equal = 0
+    """Where the marks differ, the peer is at fault if it leaves open what must be a tail."""
+    equal = theirs_wrong = 0
     for seed in range(SEED + 600, SEED + 600 + graphs):
         dag, seen = random_dag(seed)
         ours = oracle_marks(dag, seen)
         theirs = peers.causal_learn_fci(lambda *test, dag=dag: d_separated(dag, *test), seen)
-        equal += distance(ours, theirs) == 0
-    return Row(
-        "FCI with an oracle: equals causal-learn's", f"{equal} of {graphs}", "all", equal == graphs
-    )
+        equal += ours == theirs
+        differing = [pair for pair in ours | theirs if ours.get(pair) != theirs.get(pair)]
+        theirs_wrong += bool(differing) and all(
+            (ours.get(pair), theirs.get(pair)) == ("-->", "o->")
+            and not can_have_head(theirs, *pair)
+            for pair in differing
+        )
+    measured = f"{equal} equal; in {theirs_wrong} it misses a tail that an exhaustive search proves"
+    work = f"FCI with an oracle, {graphs} graphs, against causal-learn"
+    return Row(work, measured, "equal, or its fault", equal + theirs_wrong == graphs)
 
 
 def rows():

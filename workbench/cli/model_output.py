@@ -9,6 +9,7 @@ import click
 
 from workbench.cli.options import FILE
 from workbench.cli.output import note
+from workbench.engine.formatting import counted
 
 if TYPE_CHECKING:
     from workbench.engine.network.network import Network
@@ -38,4 +39,5 @@ def save_model(network: Network, output: Path) -> None:
 
     for text in save(network, output):
         note(text)
-    note(f"Saved {output}: {len(network.variables):,} variables and {len(network.arcs):,} arcs.")
+    variables, arcs = counted(len(network.variables), "variable"), counted(len(network.arcs), "arc")
+    note(f"Saved {output}: {variables} and {arcs}.")

@@ -1,5 +1,7 @@
 """Known graphs, and the search's answer when d-separation takes the place of a test."""
 
+from itertools import combinations
+
 import networkx as nx
 import numpy as np
 
@@ -57,3 +59,38 @@ def oracle_marks(dag, seen):
         for pair, mark in marks.items()
         if mark in ("-->", "o->", ">->", "o-o")
     }
+
+
+def can_have_head(marks, at, other):
+    """Whether some ancestral graph that fits `marks` has an arrowhead at `at`, from `other`.
+
+    It tries every way to fill the circles that adds no unshielded collider and no cycle.
+    """
+    ends = {}
+    for (a, b), mark in marks.items():
+        ends[b, a], ends[a, b] = mark[0].replace("<", ">"), mark[2]
+    fixed = {pair for pair, mark in ends.items() if mark == ">"}
+    pairs = [pair for pair in ends if pair[0] < pair[1]]
+
+    def sound(chosen):
+        heads = [pair for pair, mark in chosen.items() if mark == ">"]
+        for (a, b), (c, d) in combinations(heads, 2):
+            if b == d and (a, c) not in ends and not {(a, b), (c, d)} <= fixed:
+                return False
+        arcs = nx.DiGraph([(a, b) for a, b in heads if chosen[b, a] == "-"])
+        return not any(a in arcs and b in arcs and nx.has_path(arcs, b, a) for a, b in heads)
+
+    def fill(chosen, left):
+        if not sound(chosen):
+            return False
+        if not left:
+            return True
+        a, b = left[0]
+        return any(
+            fill(chosen | {(a, b): at_b, (b, a): at_a}, left[1:])
+            for at_a, at_b in ("->", ">-", ">>")
+            if ends[b, a] in ("o", at_a) and ends[a, b] in ("o", at_b)
+        )
+
+    ends[other, at] = ">"
+    return fill({}, sorted(pairs, key=lambda p: [ends[p], ends[p[::-1]]].count("o")))

@@ -39,8 +39,8 @@ def independence(
     """
     from dataclasses import asdict
 
+    from workbench.engine.formatting import format_count, format_p_value
     from workbench.engine.learning import independence as tests
-    from workbench.engine.learning.reasons import format_p
 
     records = reading.load(data)
     with showing_progress() as progress:
@@ -50,8 +50,12 @@ def independence(
     if as_json:
         print_json(asdict(found))
         return
-    figures = f"{found.statistic:.2f}", f"{found.degrees_of_freedom:.1f}", f"{found.records:,.0f}"
+    figures = (
+        f"{found.statistic:.2f}",
+        f"{found.degrees_of_freedom:.1f}",
+        format_count(found.records),
+    )
     print_table(
         ["X", "Y", "Given", "p-value", "χ²", "Degrees of freedom", "Records"],
-        [[x, y, ", ".join(found.given) or "nothing", format_p(found.p_value), *figures]],
+        [[x, y, ", ".join(found.given) or "nothing", format_p_value(found.p_value), *figures]],
     )

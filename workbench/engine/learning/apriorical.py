@@ -64,7 +64,7 @@ def apriorical_test(
         exactly = np.array([mask == case for mask in held])[codes[holders]]
         expected = np.bincount(cells, own * exactly, table.size).reshape(shape) - excess
         used = expected >= _LEAST_EXPECTED
-        free = int(used.sum() - used.any(axis=0).sum() - used.any(axis=1).sum()) + 1
+        free = int((used.any(axis=0).sum() - 1) * (used.any(axis=1).sum() - 1))
         if used.any() and free > 0:
             statistic += float((excess[used] ** 2 / expected[used]).sum())
             freedom += free

@@ -11,14 +11,13 @@ import numpy as np
 
 from workbench.engine.errors import ModelError
 from workbench.engine.learning.learner import Learned
-from workbench.engine.learning.settings import Settings
+from workbench.engine.learning.settings import DEFAULT_RESAMPLES, Settings
 from workbench.engine.learning.structure import search
 from workbench.engine.network.network import Arc
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import take
 
-DEFAULT_RESAMPLES = 100
 # The chance that a record is drawn at least once into a resample as large as the data.
 _DRAWN = 1 - 1 / math.e
 # Other processes take a second or two to start, which shorter work would not win back.

@@ -42,15 +42,13 @@ class StratifiedPearson:
         where = ", ".join(self._strata.names[each] for each in self._given)
         limits.check_limit(len(inside), _MOST_OVERLAPPING_STRATA, "overlapping strata", where=where)
         counts = [tabulate(inside, side, known, weights) for side in self._sides]
-        sizes = np.maximum(counts[0].sum(axis=1), 1)
-        shares = [each / sizes[:, np.newaxis] for each in counts]
-        scales = self._spreads / sizes
+        scales = self._spreads / np.maximum(counts[0].sum(axis=1), 1)
         variance = self._least
         for at in np.flatnonzero(scales).tolist():
             progress((at / len(inside)) ** 2, "Measuring the overlap of the strata")
             x, y = (
-                agreements(at, inside, side, its_shares, known, weights)
-                for side, its_shares in zip(self._sides, shares, strict=True)
+                agreements(at, inside, side, totals, known, weights)
+                for side, totals in zip(self._sides, counts, strict=True)
             )
             variance += 2 * scales[at] * float(x * y @ scales[:at])
         return ChiSquared.matching(self._statistic, self._mean, min(variance, self._most))

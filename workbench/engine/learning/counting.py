@@ -93,14 +93,23 @@ def _margins(table: Floats, row_totals: Floats, column_totals: Floats) -> float:
 
 
 @kernel
-def _shape(totals: Floats, n: float) -> tuple[int, float, float]:
-    """Return one margin's degrees of freedom, and its two terms of the permutation variance."""
-    used, inverses = 0, 0.0
+def _traces(totals: Floats, n: float) -> tuple[float, float, float, float]:
+    """Return tr A, tr A² and one margin's two factors of the permutation variance.
+
+    A is the centred matrix that pairs the records of each set (Kazi-Aoual et al., 1995).
+    """
+    least = math.sqrt(n)
+    trace = square = centre = diagonal = 0.0
     for total in totals:
-        if total > 0:
-            used += 1
-            inverses += 1 / total
-    return used - 1, (used - 1) * (n - used) / (n - 1), (n * inverses - used * used) / (n - 2)
+        weight, share = total / max(total, least), total / n
+        trace += weight * (1 - share)
+        square += weight * weight * (1 - 2 * share)
+        centre += weight * share
+    square += centre * centre
+    for total in totals:
+        diagonal += total * ((1 - 2 * total / n) / max(total, least) + centre / n) ** 2
+    uneven = n * (n + 1) * diagonal - (n - 1) * (trace * trace + 2 * square)
+    return trace, square, (n - 1) * square - trace * trace, uneven
 
 
 @kernel
@@ -120,9 +129,10 @@ def pearson(
 ) -> tuple[float, float, float, float]:
     """Return Pearson's statistic summed over the strata, and its exact permutation mean.
 
-    Then come two bounds on its variance: for strata that are independent, and for strata
-    that are perfectly correlated. `spreads` receives each stratum's variance for each degree
-    of freedom, as a square root.
+    A set that fewer than √n of a stratum's n records hold is weighed as if √n did, so that no
+    single record in a rare cell can decide the test. Then come two bounds on the variance: for
+    strata that are independent, and for strata that are perfectly correlated. `spreads`
+    receives each stratum's variance for each degree of freedom, as a square root.
     """
     table = np.empty((x.shape[1], y.shape[1]))
     row_totals, column_totals = np.empty(x.shape[1]), np.empty(y.shape[1])
@@ -135,42 +145,43 @@ def pearson(
         n = _margins(table, row_totals, column_totals)
         if n < _SMALLEST_STRATUM:
             continue
-        row_freedom, nu, sigma = _shape(row_totals, n)
-        column_freedom, mu, tau = _shape(column_totals, n)
-        own = 2 * n / (n - 3) * (nu - sigma) * (mu - tau) + n * n / (n - 1) * sigma * tau
-        freedom = row_freedom * column_freedom
-        if freedom == 0 or own < 1e-9 * freedom:
+        x_trace, x_square, x_spread, x_uneven = _traces(row_totals, n)
+        y_trace, y_square, y_spread, y_uneven = _traces(column_totals, n)
+        own = 2 * x_spread * y_spread / (n - 1) + x_uneven * y_uneven / (n * (n - 3))
+        own *= n * n / ((n + 1) * (n - 1) * (n - 2))
+        if min(x_trace, y_trace) < 1e-12 or own < 1e-9 * x_square * y_square:
             continue
-        for row in range(len(row_totals)):
-            for column in range(len(column_totals)):
-                expected = row_totals[row] * column_totals[column] / n
-                if expected > 0:
-                    statistic += (table[row, column] - expected) ** 2 / expected
-        mean += n * freedom / (n - 1)
+        least = math.sqrt(n)
+        for row, across in enumerate(row_totals):
+            for column, down in enumerate(column_totals):
+                excess = table[row, column] - across * down / n
+                statistic += excess * excess * n / (max(across, least) * max(down, least))
+        mean += n * x_trace * y_trace / (n - 1)
         variance += own
         deviation += math.sqrt(own)
-        spreads[at] = math.sqrt(own / freedom)
+        spreads[at] = math.sqrt(own / (x_square * y_square))
     return statistic, mean, variance, deviation * deviation
 
 
 @kernel
-def _agreement(table: Floats, shares: Floats, other_shares: Floats) -> tuple[float, float]:
-    """Return ‖Σ u u′ᵀ‖² over the records in `table`, and their number."""
+def _agreement(table: Floats, own: Floats, theirs: Floats) -> float:
+    """Return ‖Σ u u′ᵀ‖² / k over the k records in `table`, given both strata's totals."""
     row_totals, column_totals = np.empty(len(table)), np.empty(len(table))
     shared = _margins(table, row_totals, column_totals)
-    norm = 0.0
+    if shared == 0:
+        return 0.0
+    n, m, norm = own.sum(), theirs.sum(), 0.0
     for row in range(len(table)):
         for column in range(len(table)):
-            p, q = shares[row], other_shares[column]
-            if p * q > 0:
-                entry = table[row, column] - row_totals[row] * q - p * column_totals[column]
-                norm += (entry + shared * p * q) ** 2 / (p * q)
-    return norm, shared
+            p, q = own[row] / n, theirs[column] / m
+            entry = table[row, column] - row_totals[row] * q - p * column_totals[column]
+            norm += (entry + shared * p * q) ** 2 / (max(p, n**-0.5) * max(q, m**-0.5))
+    return norm / shared
 
 
 @kernel
 def agreements(
-    at: int, strata: Words, classes: Words, shares: Floats, known: Words, weights: Floats
+    at: int, strata: Words, classes: Words, totals: Floats, known: Words, weights: Floats
 ) -> Floats:
     """Return ‖Σ u u′ᵀ‖² / k over the k records that stratum `at` shares with each earlier one.
 
@@ -185,8 +196,7 @@ def agreements(
         if count:
             own, theirs = classes[at % len(classes)], classes[other % len(classes)]
             _cross(own, theirs, both, count, weights, table)
-            norm, shared = _agreement(table, shares[at], shares[other])
-            found[other] = norm / shared if shared else 0.0
+            found[other] = _agreement(table, totals[at], totals[other])
     return found
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from workbench.engine.errors import DataError
+from workbench.engine.formatting import counted
 from workbench.engine.learning.apriorical import apriorical_test
 from workbench.engine.learning.calibrated import StratifiedPearson
 from workbench.engine.learning.settings import TestName, check_test_name
@@ -36,7 +37,7 @@ class Independence:
     def notes(self) -> Iterator[str]:
         """Yield what a reader of the p-value should know."""
         if self.unrecorded:
-            yield f"{self.unrecorded:,.0f} records have a gap in these cells and were left out."
+            yield f"Left out for a gap in these cells: {counted(self.unrecorded, 'record')}."
         if not self.degrees_of_freedom:
             yield "The records cannot tell: nowhere do enough of them vary in both variables."
 

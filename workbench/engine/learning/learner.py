@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from workbench.engine.errors import DataError
+from workbench.engine.formatting import listed
 from workbench.engine.learning.fitting import fit, held_sets
 from workbench.engine.learning.marks import HEAD, OPEN, TAIL
 from workbench.engine.learning.misfit import fit_notes
@@ -148,9 +149,9 @@ def _drawn(structure: Structure, data: Dataset) -> Network:
 
 def _column_notes(held: dict[str, list[int]]) -> Iterator[str]:
     if blank := [name for name, sets in held.items() if not sets]:
-        yield f"Left out, with no cell recorded: {', '.join(blank)}."
+        yield f"Left out, with no cell recorded: {listed(blank)}."
     if constant := [name for name, sets in held.items() if len(sets) == 1]:
-        yield f"The same in every record, so tied to nothing: {', '.join(constant)}."
+        yield f"The same in every record, so tied to nothing: {listed(constant)}."
 
 
 def _search_notes(structure: Structure, data: Dataset) -> Iterator[str]:
@@ -158,7 +159,7 @@ def _search_notes(structure: Structure, data: Dataset) -> Iterator[str]:
     for copy, original in structure.copies.items():
         yield f"{names[copy]} repeats {names[original]}: the data cannot tell the two apart."
     if structure.refused:
-        arcs = ", ".join(f"{names[a]} → {names[b]}" for a, b in structure.refused)
+        arcs = listed([f"{names[a]} → {names[b]}" for a, b in structure.refused])
         yield f"The data ask for arcs that the constraints or a table's size refuse: {arcs}."
     if data.total < _FEW_RECORDS:
         yield (

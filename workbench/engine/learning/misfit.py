@@ -4,6 +4,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from workbench.engine.formatting import listed
 from workbench.engine.learning.chi_squared import ChiSquared
 from workbench.engine.learning.counting import pearson
 from workbench.engine.learning.strata import Strata
@@ -48,7 +49,7 @@ def fit_notes(network: Network, data: Dataset, progress: Progress = silent) -> l
             "fail together, as under a discounted rule. A relation can state that."
         )
     empty = {table.variable.name: empty_rows(table) for table in network.tables}
-    if rows := ", ".join(f"{name} ({count:,})" for name, count in empty.items() if count):
+    if rows := listed([f"{name} ({count:,})" for name, count in empty.items() if count]):
         notes.append(f"Rows that no record supports: {rows}.")
     return notes
 

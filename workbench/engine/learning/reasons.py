@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.engine.errors import DataError, look_up
-from workbench.engine.formatting import format_share
+from workbench.engine.formatting import format_count, format_p_value
 from workbench.engine.learning.independence import Independence, run_test
 from workbench.engine.learning.settings import Settings
 from workbench.engine.learning.skeleton import pair
@@ -20,6 +20,7 @@ from workbench.engine.records.dataset import Dataset
 class Reason:
     """`test` is an edge's weakest test, or the one that separated a pair with no edge.
 
+    For an arc that was added after the tests, it is the test given the child's other parents.
     `verdict` says in a few words what decided.
     """
 
@@ -29,16 +30,15 @@ class Reason:
 
     def cells(self) -> tuple[str, str, str]:
         """Return the verdict, what the test was given and its p-value, for a table."""
-        return self.verdict, ", ".join(self.test.given) or "nothing", format_p(self.test.p_value)
+        return (
+            self.verdict,
+            ", ".join(self.test.given) or "nothing",
+            format_p_value(self.test.p_value),
+        )
 
     def __str__(self) -> str:
         _, given, p_value = self.cells()
-        return f"{self.verdict}. Given {given}, p is {p_value} in {self.test.records:,.0f} records."
-
-
-def format_p(p_value: float) -> str:
-    """Show a p-value. One too small for a float is not shown as 0."""
-    return format_share(p_value) if p_value > 1e-300 else "below 1e-300"
+        return f"{self.verdict}. Given {given}, p is {p_value} in {format_count(self.test.records)} records."
 
 
 def reasons_for(
@@ -61,10 +61,13 @@ def reasons_for(
             raise DataError(one, "a reason concerns two different variables")
         surprise, given = structure.skeleton.weakest_test(x, y)
         separated = surprise < -math.log(settings.alpha)
-        test = run_test(strata, x, y, given, settings.test, report)
         joined = x in structure.parents[y] or y in structure.parents[x]
+        if joined and y not in structure.skeleton.neighbours[x]:
+            child = y if x in structure.parents[y] else x
+            given = tuple(sorted(structure.parents[child] - {x, y}))
+        test = run_test(strata, x, y, given, settings.test, report)
         if joined or y in structure.graph.ends[x]:
-            reasons[one, other] = Reason(True, _why_joined(structure, x, y, separated), test)
+            reasons[one, other] = Reason(True, _why_joined(structure, x, y), test)
         else:
             verdict = (
                 _why_apart(structure, x, y, separated)
@@ -75,12 +78,12 @@ def reasons_for(
     return reasons
 
 
-def _why_joined(structure: Structure, x: int, y: int, separated: bool) -> str:
+def _why_joined(structure: Structure, x: int, y: int) -> str:
     if structure.constraints.requires_edge(x, y):
         return "Required"
     if y not in structure.graph.ends[x]:
         return "Added so that the network claims no false independence"
-    if separated or y not in structure.skeleton.neighbours[x]:
+    if y not in structure.skeleton.neighbours[x]:
         return "Added by the score"
     return "Dependent in every test"
 

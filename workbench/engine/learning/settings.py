@@ -10,6 +10,7 @@ Method: TypeAlias = Literal["auto", "pc", "tree"]
 TestName: TypeAlias = Literal["calibrated", "klopotek"]
 
 DEFAULT_ALPHA = 0.01
+DEFAULT_RESAMPLES = 100
 
 
 @dataclass(frozen=True, slots=True)

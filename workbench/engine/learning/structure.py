@@ -18,6 +18,7 @@ from workbench.engine.learning.orientation import (
     turn_open_arcs,
     weigh_colliders,
 )
+from workbench.engine.learning.reconciling import reconcile
 from workbench.engine.learning.settings import Settings
 from workbench.engine.learning.skeleton import (
     Pair,
@@ -84,6 +85,7 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
         parents = direct_along(order, near, skeleton, constraints)
         if scored:
             parents = _refined(parents, order, skeleton, strata, constraints, finishing)
+            reconcile(parents, skeleton, judge, constraints, portion(progress, 0.95, 1))
         graph = pattern(parents, constraints)
     # Without joint columns every direction of an open arc gives the same belief function.
     if data.joints:

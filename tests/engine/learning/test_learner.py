@@ -1,0 +1,212 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.engine.learning.records import dataset, noisy, precise, skeleton
+from tests.reference import reference
+from workbench.engine.learning import bootstrap as resampling
+from workbench.engine.learning.generator import random_network
+from workbench.engine.learning.store import Store
+from workbench.engine.records.selection import select, take
+
+
+@pytest.fixture(scope="module")
+def chain():
+    random = np.random.default_rng(0)
+    a = random.integers(2, size=2_000)
+    b = noisy(random, a, 0.3)
+    c = noisy(random, b, 0.3)
+    return {"A": a, "B": b, "C": c, "D": noisy(random, c, 0.3)}
+
+
+@pytest.mark.parametrize("name", ["loopy_15x3", "polytree_15x4"])
+def test_by_state_networks_come_back_with_every_direction(name):
+    network = wb.load(reference(f"belief/{name}.dsnet"))
+    data = wb.sample(network, 5_000, seed=1)
+    learned = wb.learn(data)
+    assert set(learned.network.arcs) == set(network.arcs)
+    assert (
+        {(a, b) for a, b, mark in learned.edges if mark == "---"}
+        == set(learned.network.training.open_arcs)
+        != set()
+    )
+    assert wb.compare(learned.network, data, ["V5=a", "V9=b@0.7"], seed=1).agrees
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "tree"}, {"test": "klopotek"}])
+def test_a_box_tree_comes_back(options):
+    network = random_network(6, kind="by_set", seed=1)
+    learned = wb.learn(wb.sample(network, 3_000, seed=1), **options)
+    assert skeleton(learned.edges) == skeleton(network.arcs)
+    assert {mark for _, _, mark in learned.edges} == {"---"}
+    assert {t.kind for t in learned.network.tables if t.parents} == {"by_set"}
+
+
+def test_the_score_finds_arcs_of_alarm_that_pc_loses():
+    alarm = wb.load(reference("bayesian/alarm.bif"))
+    data, true = wb.sample(alarm, 5_000, seed=1), skeleton(alarm.arcs)
+    refined, plain = wb.learn(data), wb.learn(data, method="pc")
+    assert len(skeleton(refined.edges) ^ true) <= 3
+    added = (skeleton(refined.edges) - skeleton(plain.edges)) & true
+    reason = refined.reason(*added.pop())
+    assert reason.verdict == "Added by the score"
+    assert reason.test.p_value < 0.01
+
+
+@pytest.mark.parametrize("name", ["vote.arff", "soybean.arff", "Chile.csv"])
+def test_public_data_give_a_model_that_answers_exactly(name):
+    learned = wb.learn(wb.read_data(reference(f"data/{name}")))
+    assert len(learned.edges) >= len(learned.network.variables) - 1
+    assert wb.infer(learned.network).method == "exact"
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "pc"}, {"hidden_causes": True}])
+def test_the_order_of_columns_and_rows_has_no_effect(options):
+    data = wb.read_data(reference("data/vote.arff"))
+    shuffled = take(select(data, list(data.by_name)[::-1]), np.arange(len(data))[::-1])
+    one, other = (wb.learn(each, **options) for each in (data, shuffled))
+    assert one.edges == other.edges
+    assert set(one.network.arcs) == set(other.network.arcs)
+
+
+def test_counts_are_repeated_records_even_with_gaps(chain):
+    cells = np.array(list(chain.values()))
+    cells[np.random.default_rng(1).random(cells.shape) < 0.05] = -1
+    rows, counts = np.unique(cells, axis=1, return_counts=True)
+    counted = replace(precise(**dict(zip(chain, rows, strict=True))), counts=counts * 1.0)
+    repeated = wb.learn(precise(**dict(zip(chain, cells, strict=True))))
+    assert skeleton(repeated.edges) == skeleton(["AB", "BC", "CD"])
+    assert wb.learn(counted).network.tables == repeated.network.tables
+    assert skeleton(wb.learn(replace(counted, counts=counts * 0.9)).edges) == skeleton(
+        repeated.edges
+    )
+
+
+@pytest.mark.parametrize("how", [{}, {"method": "pc"}, {"method": "tree"}, {"hidden_causes": True}])
+def test_constraints_hold(chain, how):
+    data = precise(**chain)
+    assert ("D", "A") in wb.learn(data, required=[("D", "A")], **how).network.arcs
+    assert not {("B", "C"), ("C", "B")} & set(
+        wb.learn(data, forbidden=["BC", "CB"], **how).network.arcs
+    )
+    assert ("C", "B") in wb.learn(data, forbidden=["BC"], **how).network.arcs
+    tiered = wb.learn(data, tiers=["D", ["C", "B"], "A"], **how)
+    assert set(tiered.network.arcs) == {("D", "C"), ("C", "B"), ("B", "A")}
+    assert all(mark.endswith(">") for _, _, mark in tiered.edges)
+    assert wb.learn(data, max_parents=0, **how).network.arcs == []
+
+
+def test_each_pair_has_its_reason(chain):
+    data = precise(**chain)
+    learned = wb.learn(data, method="pc", required=["AB"], forbidden=["CD", "DC"])
+    assert learned.reason("B", "A").verdict == "Required"
+    assert learned.reason("C", "D").verdict == "Forbidden"
+    apart = learned.reason("A", "C")
+    assert (apart.joined, apart.verdict, apart.test.given) == (False, "Separated", ("B",))
+    assert apart.test == wb.independence(data, "A", "C", ["B"])
+    assert str(apart).startswith("Separated. Given B, p is 0.")
+    assert wb.learn(data, method="tree").reason("A", "C").verdict == "Not in the best tree"
+    assert "limits" in wb.learn(data, method="pc", max_parents=0).reason("A", "B").verdict
+    with pytest.raises(wb.DataError, match="two different"):
+        learned.reason("A", "A")
+
+
+def test_a_hidden_cause_is_marked_and_covered():
+    random = np.random.default_rng(2)
+    a, hidden, d = random.integers(2, size=(3, 5_000))
+    data = precise(
+        A=a, B=noisy(random, a + hidden, size=3), C=noisy(random, d + hidden, size=3), D=d
+    )
+    learned = wb.learn(data, hidden_causes=True)
+    marks = {(frozenset(edge[:2]), edge.mark) for edge in learned.edges}
+    assert marks == {(frozenset("AB"), "o->"), (frozenset("BC"), "<->"), (frozenset("CD"), "o->")}
+    # With B → C or C → B alone, the network would claim an independence that B or C breaks.
+    (extra,) = skeleton(learned.network.arcs) - skeleton(learned.edges)
+    assert "no false independence" in learned.reason(*extra).verdict
+    assert "refuse" in wb.learn(data, hidden_causes=True, max_parents=2).notes[0]
+
+
+@pytest.mark.parametrize("method", ["auto", "pc", "tree"])
+def test_constant_blank_and_repeated_columns_spoil_nothing(chain, method):
+    odd = {"Same": np.zeros(2_000, int), "Blank": np.full(2_000, -1), "B2": 1 - chain["B"]}
+    learned = wb.learn(precise(**chain, **odd), method=method)
+    merged = {frozenset(name[0] for name in edge[:2]) for edge in learned.edges}
+    assert merged == skeleton(["AB", "BC", "CD", "BB"])
+    assert len(learned.edges) == 4
+    assert "Blank" not in learned.network.by_name
+    assert all(word in " ".join(learned.notes) for word in ("Blank", "Same", "B2 repeats B"))
+
+
+@pytest.mark.parametrize("records", [1, 3, 20])
+def test_a_few_records_give_a_model_and_a_warning(chain, records):
+    learned = wb.learn(take(precise(**chain), np.arange(records)))
+    assert len(learned.network.tables) == 4
+    assert any("So few records" in note for note in learned.notes)
+
+
+def test_a_model_of_some_columns_knows_its_training_data(chain):
+    data = precise(**chain)
+    learned = wb.learn(data, variables=["C", "A"])
+    assert skeleton(learned.edges) == skeleton(["AC"])
+    assert learned.network.training == wb.fit(learned.network, select(data, "CA")).training
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"alpha": 1}, "between 0 and 1"),
+        ({"max_parents": -1}, "0 or more"),
+        ({"method": "trees"}, "did you mean 'tree'"),
+        ({"method": "tree", "hidden_causes": True}, "a tree cannot"),
+        ({"required": ["AB", "BC", "CA"]}, "make a cycle"),
+        ({"required": ["AB"], "tiers": "BA"}, "against the tiers"),
+        ({"required": ["AB", "CB"], "max_parents": 1}, "more parents than 1"),
+        ({"forbidden": ["AA"]}, "two different"),
+        ({"forbidden": ["AZ"]}, "no variable 'Z'"),
+        ({"tiers": "AA"}, "earlier tier"),
+        ({"variables": []}, "needs a variable"),
+    ],
+)
+def test_mistakes_are_named(chain, options, message):
+    with pytest.raises(wb.WorkbenchError, match=message):
+        wb.learn(precise(**chain), **options)
+
+
+def test_no_records_are_refused():
+    with pytest.raises(wb.DataError, match="no records"):
+        wb.learn(dataset([0, 0], A=[1, 2]))
+
+
+def test_progress_can_cancel(chain):
+    def cancel_halfway(fraction, step):
+        if fraction > 0.5:
+            raise wb.CancelledError
+
+    with pytest.raises(wb.CancelledError):
+        wb.learn(precise(**chain), progress=cancel_halfway)
+
+
+@pytest.mark.parametrize("counts", [None, np.ones(2_000)])
+def test_the_bootstrap_trusts_true_edges_alone(chain, counts):
+    learned = wb.learn(replace(precise(**chain), counts=counts), method="pc", tiers="ABCD")
+    confidence = resampling.bootstrap(learned, 20, seed=1)
+    assert confidence.of_edge("B", "A") == confidence.of_arc("A", "B") == 1
+    assert confidence.of_edge("A", "C") < 0.2
+    with pytest.raises(wb.ModelError, match="at least one"):
+        resampling.bootstrap(learned, 0)
+
+
+def test_other_processes_give_the_same_confidence(chain, monkeypatch):
+    learned = wb.learn(take(precise(**chain), np.arange(40)), method="pc")
+    alone = resampling.bootstrap(learned, 6, seed=1)
+    monkeypatch.setattr(resampling, "_SECONDS_WORTH_SHARING", 0)
+    assert resampling.bootstrap(learned, 6, seed=1) == alone
+
+
+def test_the_store_forgets_its_oldest():
+    store = Store(200)
+    for key in range(3):
+        store.keep(key, np.zeros(10, np.uint64))
+    assert list(store) == [1, 2]
