@@ -2,7 +2,7 @@
 
 from workbench.engine import limits
 
-NETWORK_CELLS = 5 * limits.TABLE_CELLS
+NETWORK_CELLS = 3 * limits.TABLE_CELLS
 
 
 class CellBudget:

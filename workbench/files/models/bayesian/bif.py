@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
-from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network
 from workbench.files.models.bayesian.blocks import C_COMMENT, without_comments
-from workbench.files.models.bayesian.draft import Draft, Family, numbers, on_line, unsupported
+from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling
+from workbench.files.models.bayesian.family import Family
 from workbench.files.models.bayesian.properties import caption_properties, read_caption
+from workbench.files.models.bayesian.words import numbers
 from workbench.files.models.numerals import numerals
 
 # Any text may stand between blocks. A block that it hides is missed by the checks that follow.
@@ -45,9 +47,10 @@ def loads(text: str) -> Network:
     """Return the network in the text of a BIF file."""
     if "//" in text or "/*" in text:
         text = without_comments(text, f"(?<!:)(?:{C_COMMENT})")
-    draft, name, description = Draft(), "", ""
-    for block in sorted(_blocks(text), key=lambda block: block.keyword == "probability"):
-        try:
+    name = description = ""
+    parts = sorted(_blocks(text), key=lambda block: block.keyword == "probability")
+    with Draft[_Block](lambda block: _line(text, block.start)) as draft:
+        for block in draft.each(parts):
             if block.keyword == "network":
                 name = block.title.strip('"')
                 description = read_caption(block.properties).description
@@ -55,9 +58,7 @@ def loads(text: str) -> Network:
                 _add_variable(draft, block)
             else:
                 _add_table(draft, block)
-        except WorkbenchError as error:
-            raise on_line(text.count("\n", 0, block.start) + 1, error) from None
-    return draft.network("" if name == "unknown" else name, description)
+        return draft.network("" if name == "unknown" else name, description)
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -89,9 +90,12 @@ def _check_between(text: str, start: int, end: int) -> None:
         raise _at(text, text.rindex("}", start, end), "this } closes nothing")
 
 
+def _line(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
 def _at(text: str, position: int, what: str) -> ModelError:
-    line = text.count("\n", 0, position) + 1
-    return ModelError(f"line {line}", what)
+    return ModelError(f"line {_line(text, position)}", what)
 
 
 def _names(text: str, count: int | None = None) -> list[str]:
@@ -104,7 +108,7 @@ def _names(text: str, count: int | None = None) -> list[str]:
     return names
 
 
-def _add_variable(draft: Draft, block: _Block) -> None:
+def _add_variable(draft: Draft[_Block], block: _Block) -> None:
     name = block.title.strip('"')
     found = block.parts.get("states") or block.parts.get("type")
     if found and found["type"] != "discrete":
@@ -119,7 +123,7 @@ def _add_variable(draft: Draft, block: _Block) -> None:
     draft.add_variable(name, states, read_caption(block.properties))
 
 
-def _family(draft: Draft, title: str) -> Family:
+def _family(draft: Draft[_Block], title: str) -> Family:
     inside = title.removeprefix("(").removesuffix(")")
     names = [name.strip() for name in inside.replace("|", ",").split(",")]
     if not all(name in draft.variables for name in names):
@@ -129,7 +133,7 @@ def _family(draft: Draft, title: str) -> Family:
     return draft.family(names[0], names[1:])
 
 
-def _add_table(draft: Draft, block: _Block) -> None:
+def _add_table(draft: Draft[_Block], block: _Block) -> None:
     family, grid = _family(draft, block.title), None
     if "table" in block.parts:
         grid = family.grid(_names(block.parts["table"]["table"]), child_slowest=True)

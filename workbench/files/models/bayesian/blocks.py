@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from workbench.engine.errors import ModelError
-from workbench.files.models.bayesian.draft import unescaped
+from workbench.files.models.bayesian.words import unescaped
 
 _INSIDE_STRING = r'[^"\\]*+(?:\\[\s\S][^"\\]*+)*'
 STRING = f'"{_INSIDE_STRING}"'
@@ -12,6 +12,7 @@ C_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 
 _STATEMENT = re.compile(rf'\s*+([^;{{}}"]*+(?:{STRING}[^;{{}}"]*+)*)([;{{}}]?)')
 _ITEM = re.compile(rf'\s*+({STRING}|[^\s,()"]++|,)')
+_FLAT = re.compile(rf'[^()"]*+(?:{STRING}[^()"]*+)*')
 _CONTINUED_LINE = re.compile(r"\\(?:(\\)|\n[ \t]*)")
 
 
@@ -26,16 +27,18 @@ class Block:
 
     def text(self, key: str) -> str:
         """Return a field that holds one string, or nothing."""
-        value = self.fields.get(key, '""')
+        if (value := self.fields.get(key)) is None:
+            return ""
         if not re.fullmatch(rf'(?:{STRING}\s*+)+|[^\s"]*+', value):
             raise ModelError(f"{self.header}, {key}", "it must be one string, then a semicolon")
         return "".join(map(_unquoted, re.findall(STRING, value))) if '"' in value else value
 
     def items(self, key: str) -> list[str]:
         """Return a field that holds a flat list. An item left out between commas is empty."""
-        value = self.fields.get(key, "()")
+        if (value := self.fields.get(key)) is None:
+            return []
         words = _ITEM.findall(value[1:-1].rstrip())
-        if value[:1] + value[-1:] != "()" or re.search(r'[()"]', re.sub(STRING, "", value[1:-1])):
+        if value[:1] + value[-1:] != "()" or not _FLAT.fullmatch(value, 1, len(value) - 1):
             raise ModelError(f"{self.header}, {key}", "it must be a list in ( ), then a semicolon")
         items, previous = [], ","
         for word in [*words, ","] if words else []:

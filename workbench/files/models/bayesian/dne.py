@@ -1,29 +1,22 @@
 """DNE, Netica's DNET-1 format. It is read, and not written."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
-
-import numpy as np
+from operator import attrgetter
 
 from workbench.engine import limits
 from workbench.engine.arrays import Floats
-from workbench.engine.errors import ModelError, WorkbenchError, look_up, suggestion
+from workbench.engine.errors import ModelError, look_up, suggestion
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Caption, Network, Note, Point, Scenario
 from workbench.files.models.bayesian import blocks
 from workbench.files.models.bayesian.blocks import Block
-from workbench.files.models.bayesian.draft import (
-    Draft,
-    Family,
-    numbers,
-    on_line,
-    point_in,
-    unsupported,
-    words_in,
-)
+from workbench.files.models.bayesian.draft import Draft, unsupported
+from workbench.files.models.bayesian.family import Family
+from workbench.files.models.bayesian.words import numbers, point_in, words_in
 
-_NODE = re.compile(r"(define )?(?:node|param) ([^\s()]+) ?(?:\(([^()]*)\))?")
+_NODE = re.compile(r"(define )?(?:node|param) ([^\s(),]+) ?(?:\(([^()]*)\))?")
 _UNDEFINED = frozenset({"@undef", "@imposs", "*"})
 _TABLE_FIELDS = ("probs", "functable", "equation")
 _OTHER_FIELDS = (
@@ -41,45 +34,41 @@ def loads(text: str) -> Network:
     nets = [block for block in root.children if block.header.split()[:1] == ["bnet"]]
     if len(nets) != 1:
         raise ModelError("file", f"it must hold one bnet block, and holds {len(nets)}")
-    net, draft = nets[0], Draft()
-    nodes = _nodes([*root.children, *net.children])
-    findings = []
-    block = net
-    try:
-        name, description = net.text("title") or net.header[5:], net.text("comment")
-        for node, block in nodes:
-            _add_node(draft, node, block)
-        for node, block in nodes:
-            if block.fields.get("kind") != "CONSTANT":
-                family = draft.family(node, block.items("parents"))
-                _add_table(draft, family, block)
-                if (state := block.fields.get("evidence")) in family.child.states:
-                    findings.append(Finding(node, (state,)))
-    except WorkbenchError as error:
-        raise on_line(block.line, error) from None
-    if findings:
-        draft.scenarios.append(Scenario("Findings saved by Netica", tuple(findings)))
-    return draft.network(name, description)
+    with Draft[Block](attrgetter("line")) as draft:
+        for net in draft.each(nets):
+            name, description = net.text("title") or net.header[5:], net.text("comment")
+        nodes = _nodes(draft.each([*root.children, *nets[0].children]))
+        for block in draft.each(nodes):
+            _add_node(draft, _name(block), block)
+        findings = []
+        for block in draft.each(b for b in nodes if b.fields.get("kind") != "CONSTANT"):
+            family = draft.family(_name(block), block.items("parents"))
+            _add_table(draft, family, block)
+            if (state := block.fields.get("evidence")) in family.child.states:
+                findings.append(Finding(family.child.name, (state,)))
+        if findings:
+            draft.scenarios.append(Scenario("Findings saved by Netica", tuple(findings)))
+        return draft.network(name, description)
 
 
-def _nodes(parts: list[Block]) -> list[tuple[str, Block]]:
-    """Return each node's name and block, filled in from the classes that it inherits."""
+def _name(node: Block) -> str:
+    return words_in(node.header)[1]
+
+
+def _nodes(parts: Iterable[Block]) -> list[Block]:
+    """Return the nodes' blocks, filled in from the classes that they inherit."""
     classes: dict[str, Block] = {}
     nodes = []
     for block in parts:
-        found = _NODE.fullmatch(block.header)
-        try:
-            if found:
-                _check_fields(block)
-                _inherit(block, words_in(found[3] or ""), classes)
-            elif not block.header.startswith("define") and "parents" in block.fields:
-                raise ModelError(repr(block.header[:60]), "expected node and a name")
-        except WorkbenchError as error:
-            raise on_line(block.line, error) from None
-        if found and found[1]:
-            classes[found[2]] = block
-        elif found:
-            nodes.append((found[2], block))
+        if found := _NODE.fullmatch(block.header):
+            _check_fields(block)
+            _inherit(block, words_in(found[3] or ""), classes)
+            if found[1]:
+                classes[found[2]] = block
+            else:
+                nodes.append(block)
+        elif not block.header.startswith("define") and "parents" in block.fields:
+            raise ModelError(repr(block.header[:60]), "expected node and a name")
     return nodes
 
 
@@ -101,7 +90,7 @@ def _inherit(block: Block, names: list[str], classes: Mapping[str, Block]) -> No
     block.fields.update(inherited)
 
 
-def _add_node(draft: Draft, name: str, block: Block) -> None:
+def _add_node(draft: Draft[Block], name: str, block: Block) -> None:
     kind = block.fields.get("kind", "NATURE")
     title, comment = block.text("title"), block.text("comment")
     if kind == "CONSTANT":
@@ -145,7 +134,7 @@ def _states(name: str, block: Block) -> list[str]:
     return [f"state{number}" for number in range(int(count))]
 
 
-def _add_table(draft: Draft, family: Family, block: Block) -> None:
+def _add_table(draft: Draft[Block], family: Family, block: Block) -> None:
     size = family.child.size
     if "probs" in block.fields:
         words = words_in(block.fields["probs"])
@@ -163,7 +152,8 @@ def _add_table(draft: Draft, family: Family, block: Block) -> None:
         what = "it is an equation; use Equation to Table in Netica, and save again"
         raise ModelError(family.where, what)
     else:
-        grid, unknown = np.zeros((family.rows, size)), list(range(family.rows))
+        draft.add_vacuous_table(family)
+        return
     draft.add_table(family, grid, unknown)
 
 

@@ -1,12 +1,14 @@
 """XML for XMLBIF and XDSL. Nothing outside the file is ever loaded, and no entity is expanded."""
 
 import re
+from functools import cache
+from html import escape
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers import expat
 
 from workbench.engine.errors import ModelError
 
-# What XML can hold. A carriage return would come back as a line feed.
+# What XML holds as it is, in an attribute too.
 _CHARACTER = r"[^\x00-\x1f\ufffe\uffff]"
 NAME = rf"(?!\s){_CHARACTER}+(?<!\s)"
 
@@ -29,8 +31,9 @@ class Markup:
             line, column = error.position
             what = f"this is not valid XML: {expat.ErrorString(error.code)}"
             raise ModelError(f"line {line}, column {column + 1}", what) from None
+        plain = cache(lambda tag: tag.rpartition("}")[2].lower())
         for element in self.root.iter():
-            element.tag = element.tag.rpartition("}")[2].lower()
+            element.tag = plain(element.tag)
 
     def line_of(self, element: Element) -> int:
         """Find an element's line. It parses the file again, so keep it for errors."""
@@ -48,10 +51,10 @@ def attribute(element: Element, name: str) -> str:
 
 def text_of(element: Element, tag: str) -> str:
     """Return the text of the one child with this tag, or nothing."""
-    found = texts_of(element, tag)
+    found = element.findall(tag)
     if len(found) > 1:
         raise ModelError(f"<{element.tag}>", f"it has {len(found)} of <{tag}>, and needs one")
-    return found[0] if found else ""
+    return (found[0].text or "").strip() if found else ""
 
 
 def texts_of(element: Element, tag: str) -> list[str]:
@@ -61,6 +64,5 @@ def texts_of(element: Element, tag: str) -> list[str]:
 
 def escaped(text: str) -> str:
     """Return text as it stands in an element or in an attribute's double quotes."""
-    for sign, entity in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;")):
-        text = text.replace(sign, entity)
+    text = escape(text)
     return text if text.isprintable() else re.sub(rf"(?![\t\n]|{_CHARACTER}).", " ", text)

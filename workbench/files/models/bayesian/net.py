@@ -2,15 +2,17 @@
 
 import re
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
-from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network
 from workbench.files.models.bayesian import blocks
 from workbench.files.models.bayesian.blocks import Block
-from workbench.files.models.bayesian.draft import Draft, on_line, point_in, unsupported, words_in
+from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import IDENTIFIER, Export, Node, Spelling
+from workbench.files.models.bayesian.words import point_in, words_in
 from workbench.files.models.numerals import numerals
 
 _KINDS = ("continuous", "decision", "utility", "function", "instance", "temporal")
@@ -20,12 +22,12 @@ _POTENTIAL = re.compile(r"potential ?\(([^|()]*)(?:\|([^|()]*))?\)")
 def loads(text: str) -> Network:
     """Return the network in the text of a NET file."""
     root = blocks.parse(blocks.without_comments(text, "%[^\n]*") if "%" in text else text)
-    draft, name, description = Draft(), "", ""
+    name = description = ""
     parts = root.children
     if len(parts) == 1 and parts[0].header.startswith("class "):
         parts = [parts[0], *parts[0].children]
-    for block in sorted(parts, key=lambda block: block.header.startswith("potential")):
-        try:
+    with Draft[Block](attrgetter("line")) as draft:
+        for block in draft.each(sorted(parts, key=lambda b: b.header.startswith("potential"))):
             if block.header == "net" or (block.header.startswith("class ") and block is parts[0]):
                 name = block.text("name") or block.header.partition(" ")[2]
                 description = block.text("HR_Desc")
@@ -33,22 +35,13 @@ def loads(text: str) -> Network:
                 _add_table(draft, block)
             else:
                 _add_variable(draft, block)
-        except WorkbenchError as error:
-            raise on_line(block.line, error) from None
-    return draft.network(name, description)
+        return draft.network(name, description)
 
 
-def _add_variable(draft: Draft, block: Block) -> None:
-    words = re.split("[ :]", block.header)
-    for kind in _KINDS:
-        if kind in words[:2][: len(words) - 1]:
-            raise unsupported(
-                words[words.index(kind) + 1] if kind != "continuous" else words[-1], kind
-            )
-    if words[0] == "class":
-        raise ModelError(block.header, "a file of several classes is not supported")
+def _add_variable(draft: Draft[Block], block: Block) -> None:
+    words = block.header.split()
     if words[:-1] not in (["node"], ["discrete", "node"]):
-        raise ModelError(repr(block.header[:60]), "expected net, node or potential")
+        raise _refusal(block.header)
     point = point_in(block.fields.get("position", ""))
     # Hugin's y axis points up.
     position = (point[0], 0.0 - point[1]) if point else None
@@ -56,9 +49,20 @@ def _add_variable(draft: Draft, block: Block) -> None:
     draft.add_variable(words[-1], _states(block), caption)
 
 
+def _refusal(header: str) -> ModelError:
+    if found := re.match(rf"(?:discrete )?({'|'.join(_KINDS)}) (?:node )?([^ :]+)", header):
+        return unsupported(found[2], found[1])
+    if header.startswith("class "):
+        return ModelError(header, "a file of several classes is not supported")
+    return ModelError(repr(header[:60]), "expected net, node or potential")
+
+
 def _states(block: Block) -> list[str]:
     """Return the states' labels. Blank ones are named by value, or else by number."""
-    states, values = block.items("states"), block.items("state_values")
+    states = block.items("states")
+    if states and all(map(str.strip, states)):
+        return states
+    values = block.items("state_values")
     if block.fields.get("subtype") == "interval":
         values = [f"{low} to {high}" for low, high in pairwise(values)]
     if block.fields.get("subtype") == "boolean":
@@ -68,7 +72,7 @@ def _states(block: Block) -> list[str]:
     return [s if s.strip() else v for s, v in zip(states or values, values, strict=True)]
 
 
-def _add_table(draft: Draft, block: Block) -> None:
+def _add_table(draft: Draft[Block], block: Block) -> None:
     found = _POTENTIAL.fullmatch(block.header)
     if not found or len(children := found[1].split()) != 1:
         raise ModelError(block.header[:60], "expected potential (child | parents), with one child")
@@ -82,7 +86,7 @@ def _add_table(draft: Draft, block: Block) -> None:
         raise ModelError(family.where, "it has no data")
     else:
         size = family.child.size
-        draft.add_table(family, np.full((family.rows, size), 1 / size))
+        draft.add_table(family, np.broadcast_to(1 / size, (family.rows, size)))
 
 
 _KEYWORDS = frozenset({"net", "node", "potential", "class", "discrete", "data", "states", *_KINDS})

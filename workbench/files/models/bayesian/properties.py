@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote, unquote
 
 from workbench.engine.network.network import Caption
-from workbench.files.models.bayesian.draft import point_in
+from workbench.files.models.bayesian.words import point_in
 
 _PROPERTY = re.compile(r'\s*+"?\s*+(\w++)\s*+=?(.*)', re.DOTALL)
 # Neither format has escapes, so what would end a property early is written as %22 and so on.

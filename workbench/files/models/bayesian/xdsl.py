@@ -7,20 +7,13 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from workbench.engine.arrays import Floats
-from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network, Note, Point
-from workbench.files.models.bayesian.draft import (
-    ROW_TOLERANCE,
-    Draft,
-    Family,
-    numbers,
-    on_line,
-    point_in,
-    unescaped,
-    unsupported,
-)
+from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling
+from workbench.files.models.bayesian.family import ROW_TOLERANCE, Family
 from workbench.files.models.bayesian.markup import Markup, escaped, text_of
+from workbench.files.models.bayesian.words import numbers, point_in, unescaped
 from workbench.files.models.numerals import numerals
 
 _OTHER_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
@@ -29,30 +22,28 @@ _SUBMODEL_GAP = 200
 
 def loads(text: str) -> Network:
     """Return the network in the text of an XDSL file."""
-    markup, draft = Markup(text), Draft()
-    element = root = markup.root
+    markup = Markup(text)
+    root = markup.root
     if root.tag != "smile":
         raise ModelError("file", f"XDSL starts with <smile>, and this starts with <{root.tag}>")
     nodes = root.findall("nodes/*")
     genie = next(root.iterfind("extensions/genie"), Element("genie"))
-    try:
+    with Draft(markup.line_of) as draft:
         captions = _read_drawing(genie, draft)
-        for element in nodes:
+        for element in draft.each(nodes):
             _add_variable(draft, element, captions)
-        for element in nodes:
+        for element in draft.each(nodes):
             _add_table(draft, element)
-        for element in root.findall("dynamic/*"):
+        for element in draft.each(root.findall("dynamic/*")):
             raise unsupported(element.get("id", ""), "temporal")
-    except WorkbenchError as error:
-        raise on_line(markup.line_of(element), error) from None
-    return draft.network(genie.get("name") or root.get("id", ""), _comment(genie))
+        return draft.network(genie.get("name") or root.get("id", ""), _comment(genie))
 
 
 def _comment(element: Element, tag: str = "comment") -> str:
     return unescaped(element.findtext(tag, ""))
 
 
-def _read_drawing(genie: Element, draft: Draft) -> dict[str, Caption]:
+def _read_drawing(genie: Element, draft: Draft[Element]) -> dict[str, Caption]:
     """Collect captions and notes. Each submodel has its own sheet, so it goes beside the last."""
     captions, left = {}, 0.0
     for sheet in (genie, *genie.iter("submodel")):
@@ -71,7 +62,7 @@ def _read_drawing(genie: Element, draft: Draft) -> dict[str, Caption]:
     return captions
 
 
-def _add_variable(draft: Draft, element: Element, captions: dict[str, Caption]) -> None:
+def _add_variable(draft: Draft[Element], element: Element, captions: dict[str, Caption]) -> None:
     name = element.get("id", "")
     if element.tag not in ("cpt", "deterministic", "noisymax"):
         raise unsupported(name, _OTHER_KINDS.get(element.tag, element.tag))
@@ -93,7 +84,7 @@ def _states(element: Element) -> list[str]:
     return [state or value for state, value in zip(states, values, strict=True)]
 
 
-def _add_table(draft: Draft, element: Element) -> None:
+def _add_table(draft: Draft[Element], element: Element) -> None:
     family = draft.family(element.get("id", ""), text_of(element, "parents").split())
     if element.tag == "cpt":
         grid = family.grid(text_of(element, "probabilities").split())

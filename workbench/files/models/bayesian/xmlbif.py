@@ -3,17 +3,11 @@
 from xml.etree.ElementTree import Element
 
 from workbench.engine.arrays import Floats
-from workbench.engine.errors import ModelError, WorkbenchError
+from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network
-from workbench.files.models.bayesian.draft import (
-    Draft,
-    Family,
-    numbers,
-    on_line,
-    unsupported,
-    words_in,
-)
+from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import Export, Spelling
+from workbench.files.models.bayesian.family import Family
 from workbench.files.models.bayesian.markup import (
     NAME,
     Markup,
@@ -23,31 +17,29 @@ from workbench.files.models.bayesian.markup import (
     texts_of,
 )
 from workbench.files.models.bayesian.properties import caption_properties, read_caption
+from workbench.files.models.bayesian.words import numbers, words_in
 from workbench.files.models.numerals import numerals
 
 
 def loads(text: str) -> Network:
     """Return the network in the text of an XMLBIF file."""
-    markup, draft = Markup(text), Draft()
+    markup = Markup(text)
     networks = list(markup.root.iter("network"))
     if len(networks) != 1:
         raise ModelError("file", f"XMLBIF needs one <NETWORK>, and this has {len(networks)}")
-    element = network = networks[0]
-    version = attribute(markup.root, "version")
-    try:
-        name = text_of(network, "name")
-        for element in network.findall("variable"):
+    network, version = networks[0], attribute(markup.root, "version")
+    with Draft(markup.line_of) as draft:
+        for element in draft.each(network.findall("variable")):
             _add_variable(draft, element)
-        for element in network:
-            if element.tag in ("definition", "probability"):
-                old = element.tag == "probability" and version != "0.3"
-                _add_table(draft, element, child_slowest=old)
-    except WorkbenchError as error:
-        raise on_line(markup.line_of(element), error) from None
-    return draft.network(name, read_caption(texts_of(network, "property")).description)
+        for element in draft.each(network.findall("definition")):
+            _add_table(draft, element, child_slowest=False)
+        for element in draft.each(network.findall("probability")):
+            _add_table(draft, element, child_slowest=version != "0.3")
+        description = read_caption(texts_of(network, "property")).description
+        return draft.network(text_of(network, "name"), description)
 
 
-def _add_variable(draft: Draft, element: Element) -> None:
+def _add_variable(draft: Draft[Element], element: Element) -> None:
     name = text_of(element, "name")
     for kind in (attribute(element, "type").lower(), text_of(element, "type").lower()):
         if kind not in ("", "nature", "discrete", "chance"):
@@ -56,7 +48,7 @@ def _add_variable(draft: Draft, element: Element) -> None:
     draft.add_variable(name, states, read_caption(texts_of(element, "property")))
 
 
-def _add_table(draft: Draft, element: Element, *, child_slowest: bool) -> None:
+def _add_table(draft: Draft[Element], element: Element, *, child_slowest: bool) -> None:
     family = draft.family(text_of(element, "for"), texts_of(element, "given"))
     entries, default = element.findall("entry"), element.find("default")
     if element.find("table") is not None or (not entries and default is None):
