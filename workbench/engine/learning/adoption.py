@@ -52,7 +52,7 @@ def adopted(model: Network, learned: Network) -> Network:
     That is its name, its order of variables, its captions, notes and scenarios.
     """
     if not model.variables:
-        return replace(learned, notes=model.notes)
+        return replace(learned, name=model.name or learned.name, notes=model.notes)
     names = [name for name in {**model.by_name, **learned.by_name} if name in learned.by_name]
     return replace(
         learned,

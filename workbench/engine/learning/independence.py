@@ -28,6 +28,7 @@ class Independence:
     x: str
     y: str
     given: tuple[str, ...]
+    test: TestName
     p_value: float
     statistic: float
     degrees_of_freedom: float
@@ -75,7 +76,9 @@ def run_test(
     known, names = strata.known(x, y, *given), strata.names
     used, unrecorded = strata.count(known), strata.count(strata.everyone & ~known)
     given_names = tuple(names[each] for each in given)
-    return Independence(names[x], names[y], given_names, found.p_value, *found, used, unrecorded)
+    return Independence(
+        names[x], names[y], given_names, test, found.p_value, *found, used, unrecorded
+    )
 
 
 class Tester:

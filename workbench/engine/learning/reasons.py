@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.engine.errors import DataError, look_up
-from workbench.engine.formatting import format_count, format_p_value
+from workbench.engine.formatting import counted, format_p_value
 from workbench.engine.learning.independence import Independence, run_test
 from workbench.engine.learning.settings import Settings
 from workbench.engine.learning.skeleton import pair
@@ -38,7 +38,8 @@ class Reason:
 
     def __str__(self) -> str:
         _, given, p_value = self.cells()
-        return f"{self.verdict}. Given {given}, p is {p_value} in {format_count(self.test.records)} records."
+        records = counted(self.test.records, "record")
+        return f"{self.verdict}. Given {given}, p is {p_value} in {records}."
 
 
 def reasons_for(

@@ -9,12 +9,16 @@ from workbench.engine.network.table import Table
 SUPPORT_HEADINGS = ("Variable", "Parents", "Table", "Rows", "Fewest records", "Empty rows")
 
 
+def case_of(table: Table, row: int) -> str:
+    """Return the parents' states or sets that a row is for."""
+    cases = zip(table.parents, table.given(row), strict=True)
+    return ", ".join(f"{parent.name}={parent.text(mask)}" for parent, mask in cases) or "nothing"
+
+
 def row_supports(table: Table) -> Iterator[tuple[str, float]]:
-    """Yield each row's case of the parents, with the number of records behind it."""
-    counts = [] if table.support is None else table.support.tolist()
-    for given, count in zip(table.givens(), counts, strict=False):
-        cases = zip(table.parents, given, strict=True)
-        yield ", ".join(f"{parent.name}={parent.text(mask)}" for parent, mask in cases), count
+    """Yield each row's case, with the number of records behind it."""
+    for row, count in enumerate([] if table.support is None else table.support.tolist()):
+        yield case_of(table, row), count
 
 
 def empty_rows(table: Table) -> int:

@@ -1,0 +1,1 @@
+"""The Learn workspace: arcs from data, tables for drawn arcs, and single tests."""

@@ -1,0 +1,132 @@
+"""A small read-only drawing of a graph, whose variables and edges can be clicked."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+
+from workbench.engine.learning.adoption import Change
+from workbench.gui import theme
+from workbench.gui.learn.picture import Picture, Strokes
+from workbench.gui.network.zoom_view import ZOOM_STEP, ZoomView
+
+_REACH = 6
+_MOST_ZOOM = 1.25
+_LEAST_LEGIBLE_ZOOM = 0.3
+_MOST_WIDE_LINKS = 150
+_HIDDEN_CAUSE = QRectF(-8, -8, 16, 16)
+_ZOOMS = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP}
+
+
+class GraphView(ZoomView):
+    """Drag to pan, Ctrl+wheel or + and − to zoom, and double-click or 0 to fit."""
+
+    variable_clicked = Signal(str)
+    link_clicked = Signal(str, str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.picture = Picture({}, (), ())
+        self._marked: tuple[str, ...] = ()
+        self._marked_strokes = Strokes()
+        self.setAccessibleName(name)
+        self.setToolTip(
+            "Click an edge or a variable for its reasons. Ctrl+wheel zooms, and a double click fits"
+        )
+        self.setMinimumSize(140, 120)
+        theme.changed.connect(self.update)
+
+    def show_picture(self, picture: Picture) -> None:
+        """Draw another graph, fitted unless it fills the same frame."""
+        before, self.picture = self.picture, picture
+        self.mark()
+        if picture.frame != before.frame:
+            self.fit(most=_MOST_ZOOM)
+
+    def mark(self, *names: str) -> None:
+        """Pick out some variables, and the edge if there are two."""
+        self._marked, self._marked_strokes = names, Strokes()
+        if len(names) == 2 and (at := self.picture.link_between(*names)) is not None:
+            self.picture.trace(at, self._marked_strokes)
+        self.update()
+
+    def content_rect(self) -> QRectF:
+        return self.picture.frame
+
+    def paint_content(self, painter: QPainter, visible: QRectF) -> None:
+        colors, is_crowded = theme.colors(), len(self.picture.links) > _MOST_WIDE_LINKS
+        painter.fillRect(visible, colors.surface)
+        painter.setRenderHint(
+            QPainter.RenderHint.Antialiasing, self.zoom > _LEAST_LEGIBLE_ZOOM or not is_crowded
+        )
+        font = theme.font()
+        font.setPixelSize(13)
+        painter.setFont(font)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(theme.faded(colors.accent, 0.3), 8))
+        painter.drawPath(self._marked_strokes.solid)
+        painter.drawPath(self._marked_strokes.dashed)
+        tones: dict[Change, QColor] = {
+            "New": colors.good,
+            "Reversed": colors.warning,
+            "Missing": colors.error,
+        }
+        for change, strokes in self.picture.strokes.items():
+            width = 0 if is_crowded else 2.2 if change in tones else 1.2
+            _paint_strokes(painter, strokes, QPen(tones.get(change, colors.muted), width))
+        for name, box in self.picture.boxes.items():
+            if box.intersects(visible):
+                self._paint_variable(painter, name, box)
+
+    def _paint_variable(self, painter: QPainter, name: str, box: QRectF) -> None:
+        colors, is_marked = theme.colors(), name in self._marked
+        painter.setPen(QPen(colors.accent if is_marked else colors.disabled, 0))
+        painter.setBrush(colors.selection if is_marked else colors.window)
+        painter.drawRoundedRect(box, 6, 6)
+        if self.zoom > _LEAST_LEGIBLE_ZOOM:
+            text = painter.fontMetrics().elidedText(
+                name, Qt.TextElideMode.ElideMiddle, int(box.width()) - 6
+            )
+            painter.setPen(colors.text)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = self.to_content(event.position())
+        if name := next((n for n, box in self.picture.boxes.items() if box.contains(point)), None):
+            self.variable_clicked.emit(name)
+        elif link := self.picture.link_near(point, _REACH / self.zoom):
+            self.link_clicked.emit(link.source, link.target)
+        else:
+            self.start_pan(event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit(most=_MOST_ZOOM)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        pans = {
+            keys.Key_Left: (1, 0),
+            keys.Key_Right: (-1, 0),
+            keys.Key_Up: (0, 1),
+            keys.Key_Down: (0, -1),
+        }
+        if event.text() in _ZOOMS:
+            self.zoom_by(_ZOOMS[event.text()])
+        elif event.text() == "0":
+            self.fit(most=_MOST_ZOOM)
+        elif way := pans.get(keys(event.key())):
+            self.pan_by(QPointF(*way) * 40)
+        else:
+            super().keyPressEvent(event)
+
+
+def _paint_strokes(painter: QPainter, strokes: Strokes, pen: QPen) -> None:
+    surface, dashed = theme.colors().surface, QPen(pen)
+    dashed.setStyle(Qt.PenStyle.DashLine)
+    painter.strokePath(strokes.solid, pen)
+    painter.strokePath(strokes.dashed, dashed)
+    painter.fillPath(strokes.filled, pen.color())
+    painter.setPen(QPen(pen.color(), min(pen.widthF(), 1.2)))
+    painter.setBrush(surface)
+    painter.drawPath(strokes.hollow)
+    for centre in strokes.hidden_causes:
+        painter.drawEllipse(_HIDDEN_CAUSE.translated(centre))
+        painter.drawText(_HIDDEN_CAUSE.translated(centre), Qt.AlignmentFlag.AlignCenter, "?")

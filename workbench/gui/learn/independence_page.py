@@ -1,0 +1,108 @@
+"""One test of conditional independence."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+
+from workbench.engine.formatting import format_count, format_p_value, listed
+from workbench.engine.learning.settings import DEFAULT_ALPHA
+from workbench.engine.progress import Progress
+from workbench.engine.records.dataset import Dataset
+from workbench.gui import theme
+from workbench.gui.compare.page import Page, Work
+from workbench.gui.learn.fields import SETTINGS_WIDTH, Choice, by_title, form, test_choice
+from workbench.gui.learn.variable_list import TickList
+from workbench.gui.widgets.layout import Card
+from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.table import ResultTable
+from workbench.gui.widgets.text import Label
+
+if TYPE_CHECKING:
+    from workbench.engine.learning.independence import Independence
+
+_HEADERS = "First", "Second", "Given", "Test", "χ²", "Degrees of freedom", "Records", "p-value"
+_REMEMBERED = 50
+
+
+class IndependenceForm(Card):
+    """Two variables, and those to hold fixed."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        self.first: Choice[str] = Choice("First", "One of the two variables to test", {})
+        self.second: Choice[str] = Choice("Second", "The other variable to test", {})
+        self.test, self.given = test_choice(), TickList("Given", ticked=False)
+        super().__init__(
+            "", form(self.first, self.second, self.test), Label("Given", "heading"), self.given
+        )
+        self.setAccessibleName("Independence to test")
+        self.setFixedWidth(theme.scaled(SETTINGS_WIDTH))
+        for choice in (self.first, self.second, self.test):
+            choice.currentIndexChanged.connect(self.changed)
+        self.given.changed.connect(self.changed)
+
+    def question(self, data: Dataset) -> tuple[object, "Work[Independence]"]:
+        """Offer the data's columns, and return the test that is asked for with its inputs."""
+        names = list(data.by_name)
+        self.first.offer(by_title(names))
+        self.second.offer(by_title([name for name in names if name != self.first.value]))
+        x, y, test = self.first.value, self.second.value, self.test.value
+        self.given.offer([name for name in names if name not in (x, y)])
+        given = self.given.ticked()
+
+        def work(progress: Progress) -> "Independence":
+            from workbench.engine.learning.independence import independence
+
+            return independence(data, x, y, given, test=test, progress=progress)
+
+        return (data, x, y, given, test), work
+
+
+class IndependencePage(Page["Independence"]):
+    """The verdict in words, above the tests that were run on these data."""
+
+    def __init__(self) -> None:
+        self.verdict, self.detail = Label(role="title", wrap=True), Label(role="muted", wrap=True)
+        self.banner, self.history = Banner(), ResultTable("Tests so far")
+        self._tests: list[Independence] = []
+        parts = (
+            self.verdict,
+            self.detail,
+            self.banner,
+            Label("Tests so far", "heading"),
+            self.history,
+        )
+        card = Card("", *parts)
+        card.body.insertSpacing(3, theme.GAP)
+        super().__init__("Testing", card)
+
+    def start_afresh(self) -> None:
+        """Forget the tests on earlier data."""
+        self._tests = []
+
+    def fill(self, result: "Independence") -> None:
+        given = f", given {listed(result.given)}" if result.given else ""
+        is_dependent = result.p_value < DEFAULT_ALPHA
+        state = "are dependent" if is_dependent else "show no dependence"
+        self.verdict.setText(f"{result.x} and {result.y} {state}{given}")
+        self.detail.setText(
+            f"The p-value is {format_p_value(result.p_value)}. That is the chance of so large a "
+            f"departure if they were independent, and below {DEFAULT_ALPHA} counts as dependence."
+        )
+        self.banner.say(" ".join(result.notes()))
+        self._tests = [result, *(each for each in self._tests[:_REMEMBERED] if each != result)]
+        rows = [
+            (
+                each.x,
+                each.y,
+                ", ".join(each.given) or "nothing",
+                each.test,
+                f"{each.statistic:,.2f}",
+                f"{each.degrees_of_freedom:,.1f}",
+                format_count(each.records),
+                format_p_value(each.p_value),
+            )
+            for each in self._tests
+        ]
+        self.history.show_rows(_HEADERS, rows, stretch=2, numeric=range(4, 8))

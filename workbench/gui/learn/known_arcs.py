@@ -1,0 +1,78 @@
+"""The arcs that the user requires or forbids."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from workbench.engine.network.network import Arc
+from workbench.gui.actions import action
+from workbench.gui.learn.fields import Choice, by_title
+from workbench.gui.widgets.layout import button, column, row
+from workbench.gui.widgets.text import Label
+
+
+class KnownArcs(QWidget):
+    """Two choices of variable, with the list of what was said about such pairs."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._required: dict[Arc, bool] = {}
+        self.source: Choice[str] = Choice("Parent", "Where the arc starts", {})
+        self.target: Choice[str] = Choice("Child", "Where the arc ends", {})
+        self.list = QListWidget()
+        self.list.setAccessibleName("Known arcs")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        delete = action(self, "Remove", self._remove, shortcut="Del")
+        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.addAction(delete)
+        self._require = button("Require", lambda: self._add(True), tip="This arc must be there")
+        self._forbid = button("Forbid", lambda: self._add(False), tip="This arc must not be there")
+        self._removal = button("Remove", self._remove, tip="Forget the selected line (Del)")
+        ends = row(self.source, Label("→"), self.target)
+        ends.setStretch(0, 1)
+        ends.setStretch(2, 1)
+        self.setLayout(column(ends, row(self._require, self._forbid, self._removal), self.list))
+        for signal in (
+            self.source.currentIndexChanged,
+            self.target.currentIndexChanged,
+            self.list.currentRowChanged,
+        ):
+            signal.connect(self._enable)
+
+    def offer(self, names: Sequence[str]) -> None:
+        """Offer these variables, and forget the arcs of any others."""
+        self.source.offer(by_title(names))
+        self.target.offer(by_title(names), default=1)
+        known = set(names)
+        self._required = {arc: state for arc, state in self._required.items() if known >= set(arc)}
+        self._fill()
+
+    def arcs(self, among: Collection[str], *, required: bool) -> tuple[Arc, ...]:
+        """Return the required or the forbidden arcs between these variables."""
+        chosen = (arc for arc, state in self._required.items() if state == required)
+        return tuple(arc for arc in chosen if arc[0] in among and arc[1] in among)
+
+    def _add(self, required: bool) -> None:
+        self._required[self.source.value, self.target.value] = required
+        self._fill()
+        self.changed.emit()
+
+    def _remove(self) -> None:
+        if self.list.currentRow() >= 0:
+            del self._required[list(self._required)[self.list.currentRow()]]
+            self._fill()
+            self.changed.emit()
+
+    def _fill(self) -> None:
+        self.list.clear()
+        for (parent, child), required in self._required.items():
+            self.list.addItem(f"{'Required' if required else 'Forbidden'}: {parent} → {child}")
+        self._enable()
+
+    def _enable(self) -> None:
+        for each in (self._require, self._forbid):
+            each.setEnabled(self.source.currentText() != self.target.currentText())
+        self._removal.setEnabled(self.list.currentRow() >= 0)

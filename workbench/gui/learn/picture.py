@@ -1,0 +1,126 @@
+"""A graph with marked edges, prepared for painting. It is made off the window's thread."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+
+from workbench.engine.learning.adoption import Change
+from workbench.engine.network import layout
+from workbench.engine.network.network import Network
+from workbench.engine.network.spacing import Floor
+from workbench.engine.progress import Progress
+from workbench.gui.network import arrows
+
+_HEIGHT, _NARROWEST, _WIDEST, _LETTER = 24.0, 44.0, 170.0, 7.5
+_ROW_STEP = 52.0
+_GAP = (10.0, 8.0)
+_RING, _HEAD = 3.5, 9.0
+_POINTS_ALONG = 24
+
+
+class Link(NamedTuple):
+    """An edge to draw. Beside the learner's marks there is `...`, for a relation's tie."""
+
+    source: str
+    target: str
+    mark: str
+    change: Change
+
+
+@dataclass(slots=True)
+class Strokes:
+    """The shapes of some links, by how they are painted."""
+
+    solid: QPainterPath = field(default_factory=QPainterPath)
+    dashed: QPainterPath = field(default_factory=QPainterPath)
+    filled: QPainterPath = field(default_factory=QPainterPath)
+    hollow: QPainterPath = field(default_factory=QPainterPath)
+    hidden_causes: list[QPointF] = field(default_factory=list)
+
+
+def shared_places(model: Network, learned: Network, progress: Progress) -> dict[str, QRectF]:
+    """Place both networks' variables: as in the model if it has them all, else in layers."""
+    names = list({**model.by_name, **learned.by_name})
+    sizes = {n: (min(max(_LETTER * len(n) + 16, _NARROWEST), _WIDEST), _HEIGHT) for n in names}
+    drawn = {name: at for name in model.by_name if (at := model.caption(name).position)}
+    if len(drawn) == len(names):
+        card = max(layout.card_size(each.size)[1] for each in model.variables)
+        across = (max(width for width, _ in sizes.values()) + 3 * _GAP[0]) / layout.CARD_WIDTH
+        down = _ROW_STEP / (card + layout.GAP[1])
+    else:
+        drawn = layout.layered_positions(sizes, learned.arcs, progress)
+        across, down = 1.0, _ROW_STEP / (_HEIGHT + layout.GAP[1])
+    floor = Floor(_GAP)
+    places: dict[str, QRectF] = {}
+    for name, (x, y) in drawn.items():
+        progress(len(places) / len(names), "Laying out")
+        places[name] = QRectF(0, 0, *sizes[name])
+        places[name].moveCenter(QPointF(*floor.place((x * across, y * down), sizes[name])))
+    return places
+
+
+class Picture:
+    """Boxes for `names`, and links between them. `frame` is the same for all on these places."""
+
+    def __init__(
+        self, places: Mapping[str, QRectF], names: Sequence[str], links: Sequence[Link]
+    ) -> None:
+        self.boxes, self.links = {name: places[name] for name in names}, links
+        self.frame = QRectF()
+        for box in places.values():
+            self.frame |= box
+        number = {name: at for at, name in enumerate(places)}
+        centres = np.array(
+            [(box.center().x(), box.center().y()) for box in places.values()]
+        ).reshape(-1, 2)
+        sizes = np.array([(box.width(), box.height()) for box in places.values()]).reshape(-1, 2)
+        pairs = np.array([(number[a], number[b]) for a, b, _, _ in links], np.int64).reshape(-1, 2)
+        starts, ends = centres[pairs[:, 0]], centres[pairs[:, 1]]
+        controls = arrows.control_points(starts, ends, arrows.clear_bends(centres, sizes, pairs))
+        starts = arrows.border_points(starts, sizes[pairs[:, 0]], controls, 1.5)
+        ends = arrows.border_points(ends, sizes[pairs[:, 1]], controls, 1.5)
+        self._curves = np.stack([starts, controls, ends], axis=1)
+        self._points = arrows.along(starts, controls, ends, _POINTS_ALONG)
+        self.strokes: dict[Change, Strokes] = defaultdict(Strokes)
+        for at, link in enumerate(links):
+            self.trace(at, self.strokes[link.change])
+
+    def link_between(self, one: str, other: str) -> int | None:
+        """Return the number of the link that joins two variables."""
+        found = (at for at, link in enumerate(self.links) if {one, other} == set(link[:2]))
+        return next(found, None)
+
+    def link_near(self, point: QPointF, reach: float) -> Link | None:
+        """Return the nearest link, if it passes within `reach` of a point."""
+        if not self.links:
+            return None
+        starts, ways = self._points[:, :-1], np.diff(self._points, axis=1)
+        offsets = np.array([point.x(), point.y()]) - starts
+        shares = (offsets * ways).sum(axis=2) / np.maximum((ways**2).sum(axis=2), 1e-9)
+        misses = offsets - shares.clip(0, 1)[..., np.newaxis] * ways
+        distances = np.linalg.norm(misses, axis=2).min(axis=1)
+        return self.links[int(distances.argmin())] if distances.min() <= reach else None
+
+    def trace(self, at: int, strokes: Strokes) -> None:
+        """Add one link's shapes. An open direction has a hollow head, an open end a ring."""
+        mark, curve = self.links[at].mark, self._curves[at]
+        start, control, end = (QPointF(*point) for point in curve.tolist())
+        backward, forward = (QPointF(*arrows.directions(curve[1], curve[tip])) for tip in (0, 2))
+        line = strokes.dashed if mark in ("<->", "...") else strokes.solid
+        line.moveTo(start)
+        line.quadTo(control, end)
+        last = "▷" if mark == "---" else mark[2]
+        for sign, tip, way in ((mark[0], start, backward), (last, end, forward)):
+            if sign == "o":
+                strokes.hollow.addEllipse(tip - way * _RING, _RING, _RING)
+            elif sign in "<>▷":
+                heads = strokes.hollow if sign == "▷" else strokes.filled
+                heads.addPolygon(arrows.arrow_head(tip, way, _HEAD))
+                heads.closeSubpath()
+        if mark == "<->":
+            strokes.hidden_causes.append((start + end) / 4 + control / 2)

@@ -1,0 +1,118 @@
+"""The table of edges with their reasons, and their bootstrap confidence."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+
+from workbench.engine.learning.settings import DEFAULT_RESAMPLES
+from workbench.engine.progress import Progress
+from workbench.gui.jobs import LatestJob
+from workbench.gui.learn.fields import Choice
+from workbench.gui.learn.outcome import Line, Outcome
+from workbench.gui.widgets.layout import Card, button
+from workbench.gui.widgets.table import Cell, ResultTable
+
+if TYPE_CHECKING:
+    from workbench.engine.learning.bootstrap import Confidence
+
+_SIGNS = {"-->": "→", "---": "—", "<->": "↔", "o->": "o→", "o-o": "o–o", "": "no edge"}
+_EDGES = "All edges"
+
+
+class ReasonsCard(Card):
+    """Lists the edges of both networks, or every pair that one variable is in."""
+
+    marked = Signal(tuple)
+
+    def __init__(self) -> None:
+        self.table = ResultTable("Reasons")
+        super().__init__("Reasons", self.table)
+        self._outcome: Outcome | None = None
+        self._confidence: Confidence | None = None
+        self._lines: list[Line] = []
+        self._listing, self._resampling = (
+            LatestJob(self, "Gathering reasons"),
+            LatestJob(self, "Bootstrap"),
+        )
+        tip = "Choose a variable to see what separated it from each of the others"
+        self.subject: Choice[str | None] = Choice("Pairs to list", tip, {_EDGES: None})
+        self.subject.setMinimumContentsLength(14)
+        tip = f"See how often each edge returns in {DEFAULT_RESAMPLES} resamples of the data"
+        self.bootstrap = button("Bootstrap", self._resample, icon="dice-multiple-outline", tip=tip)
+        self.header.insertWidget(1, self.subject)
+        self.header.insertWidget(2, self.bootstrap)
+        self.subject.currentIndexChanged.connect(self._list)
+        self.table.row_selected.connect(lambda row: self.marked.emit(self._lines[row].link[:2]))
+        self._resampling.running_changed.connect(self.bootstrap.setDisabled)
+
+    def show_outcome(self, outcome: Outcome) -> None:
+        """List a result. The confidence stays for as long as the learned network does."""
+        if self._outcome is None or outcome.learned is not self._outcome.learned:
+            self.forget()
+        self._outcome = outcome
+        about = {f"Pairs with {name}": name for name in outcome.learned.network.by_name}
+        self.subject.offer({_EDGES: None, **about})
+        self._list()
+
+    def forget(self) -> None:
+        """Drop the result, and all work on it."""
+        self._listing.drop()
+        self._resampling.drop()
+        self._outcome = self._confidence = None
+        self._show([])
+
+    def list_pairs_with(self, name: str) -> None:
+        """List every pair that a variable is in."""
+        self.subject.setCurrentIndex(max(self.subject.findText(f"Pairs with {name}"), 0))
+
+    def select(self, one: str, other: str) -> None:
+        """Select an edge's line."""
+        self.subject.setCurrentIndex(0)
+        self.table.selectRow([set(line.link[:2]) for line in self._lines].index({one, other}))
+
+    def _list(self) -> None:
+        self._listing.drop()
+        if self._outcome is None:
+            return
+        name = self.subject.value
+        self._show([] if name else self._outcome.lines)
+        self.marked.emit((name,) if name else ())
+        if name:
+            self._listing.start(partial(self._outcome.lines_about, name), self._show)
+
+    def _show(self, lines: list[Line]) -> None:
+        self._lines = lines
+        compared = ["Change"] if self._outcome and self._outcome.model.variables else []
+        resampled = ["Confidence", "This way"] if self._confidence else []
+        headers = ["From", "Edge", "To", *compared, *resampled, "Reason", "Tested given", "p-value"]
+        rows: list[list[Cell]] = []
+        for line in lines:
+            source, target, mark, change = line.link
+            cells: list[Cell] = [source, _SIGNS[mark], target, *([change] if compared else [])]
+            if self._confidence:
+                shares = (
+                    self._confidence.of_edge(source, target),
+                    self._confidence.of_arc(source, target),
+                )
+                cells += [f"{share:.0%}" for share in shares]
+            rows.append(
+                [*cells, *(line.reason.cells() if line.reason else ("Not learned", "", ""))]
+            )
+        numeric = [headers.index(each) for each in (*resampled, "p-value")]
+        self.table.show_rows(headers, rows, stretch=len(headers) - 2, numeric=numeric)
+
+    def _resample(self) -> None:
+        assert self._outcome is not None
+        learned = self._outcome.learned
+
+        def work(progress: Progress) -> "Confidence":
+            from workbench.engine.learning.bootstrap import bootstrap
+
+            return bootstrap(learned, seed=0, progress=progress)
+
+        self._resampling.start(work, self._show_confidence)
+
+    def _show_confidence(self, confidence: "Confidence") -> None:
+        self._confidence = confidence
+        self._show(self._lines)

@@ -1,0 +1,92 @@
+"""The settings of a search for arcs."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QStackedWidget, QTabBar
+
+from workbench.engine.learning.settings import DEFAULT_ALPHA, Method, Settings
+from workbench.gui import theme
+from workbench.gui.learn.fields import SETTINGS_WIDTH, Choice, caution_field, form, test_choice
+from workbench.gui.learn.known_arcs import KnownArcs
+from workbench.gui.learn.variable_list import VariableList
+from workbench.gui.widgets.layout import Card, button
+
+# Each with whether it allows for hidden causes.
+_METHODS: dict[str, tuple[Method, bool]] = {
+    "PC, refined": ("auto", False),
+    "PC alone": ("pc", False),
+    "Hidden causes (FCI)": ("auto", True),
+    "Best tree": ("tree", False),
+}
+
+
+class Request(NamedTuple):
+    """What to learn, and how."""
+
+    variables: tuple[str, ...]
+    settings: Settings
+
+
+class SearchForm(Card):
+    """The method, the variables and the constraints, above the Learn button."""
+
+    changed = Signal()
+
+    def __init__(self, learn: Callable[[], object]) -> None:
+        super().__init__()
+        tip = "FCI allows for causes that were not recorded. The best tree suits small data"
+        self.method = Choice("Method", tip, _METHODS)
+        self.test, self.caution = test_choice(), caution_field()
+        self.alpha = QDoubleSpinBox(decimals=4, minimum=0.0001, maximum=0.5, value=DEFAULT_ALPHA)
+        self.alpha.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        self.alpha.setAccessibleName("Significance")
+        self.alpha.setToolTip("The level α of the tests. A larger one keeps more arcs")
+        self.parents = QSpinBox(maximum=20)
+        self.parents.setSpecialValueText("No limit")
+        self.parents.setAccessibleName("Most parents")
+        self.parents.setToolTip("The most parents that a variable may have")
+        self.variables, self.known = VariableList(), KnownArcs()
+        self.tabs, pages = QTabBar(), QStackedWidget()
+        self.tabs.setAccessibleName("Variables and known arcs")
+        for title, page in (("Variables", self.variables), ("Known arcs", self.known)):
+            self.tabs.addTab(title)
+            pages.addWidget(page)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.run = button(
+            "Learn", learn, icon="auto-fix", primary=True, tip="Learn arcs and tables (Ctrl+R)"
+        )
+        self.body.addLayout(form(self.method, self.test, self.alpha, self.parents, self.caution))
+        for part in (self.tabs, pages, self.run):
+            self.body.addWidget(part)
+        self.setAccessibleName("Settings for learning")
+        self.setFixedWidth(theme.scaled(SETTINGS_WIDTH))
+        for choice in (self.method, self.test):
+            choice.currentIndexChanged.connect(self.changed)
+        for number in (self.alpha, self.parents, self.caution):
+            number.valueChanged.connect(self.changed)
+        self.variables.list.changed.connect(self.changed)
+        self.known.changed.connect(self.changed)
+
+    def offer(self, names: Sequence[str]) -> None:
+        """Offer the columns of new data. What was said of columns with the same names stays."""
+        self.variables.list.offer(names)
+        self.known.offer(names)
+        self.changed.emit()
+
+    def request(self) -> Request:
+        """Return what the form says."""
+        names, (method, hidden_causes) = self.variables.list.ticked(), self.method.value
+        settings = Settings(
+            method=method,
+            alpha=self.alpha.value(),
+            hidden_causes=hidden_causes,
+            test=self.test.value,
+            required=self.known.arcs(set(names), required=True),
+            forbidden=self.known.arcs(set(names), required=False),
+            tiers=self.variables.tiers(),
+            max_parents=self.parents.value() or None,
+            caution=self.caution.value(),
+        )
+        return Request(tuple(names), settings)

@@ -1,0 +1,99 @@
+"""Which columns to learn from, and their tiers."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
+
+from workbench.gui.widgets.layout import button, column, row
+from workbench.gui.widgets.text import plain_tip
+
+_NAME, _TIER = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_CHECKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
+
+
+class TickList(QListWidget):
+    """Names to tick. Each keeps its tick for as long as it is offered."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, *, ticked: bool) -> None:
+        super().__init__()
+        self._ticked_at_first = ticked
+        self.entries: dict[str, QListWidgetItem] = {}
+        self.setAccessibleName(name)
+        self.setUniformItemSizes(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.itemChanged.connect(self.changed)
+
+    def offer(self, names: Sequence[str]) -> None:
+        """Replace the names, without a signal."""
+        if list(self.entries) == list(names):
+            return
+        with QSignalBlocker(self):
+            before = {name: self.takeItem(0) for name in self.entries}
+            self.entries = {name: before.get(name) or self._entry(name) for name in names}
+            for item in self.entries.values():
+                self.addItem(item)
+
+    def ticked(self) -> list[str]:
+        """Return the ticked names, in order."""
+        return [name for name, item in self.entries.items() if item.checkState() == _CHECKS[True]]
+
+    def tick_only(self, names: Collection[str]) -> None:
+        """Tick these and no others."""
+        with QSignalBlocker(self):
+            for name, item in self.entries.items():
+                item.setCheckState(_CHECKS[name in names])
+        self.changed.emit()
+
+    def _entry(self, name: str) -> QListWidgetItem:
+        item = QListWidgetItem(name)
+        item.setData(_NAME, name)
+        item.setToolTip(plain_tip(name))
+        item.setCheckState(_CHECKS[self._ticked_at_first])
+        return item
+
+
+class VariableList(QWidget):
+    """The data's columns, all ticked at first. The selected ones can be put in a tier."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.list = TickList("Variables to learn", ticked=True)
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.tier = QSpinBox(maximum=99, prefix="Tier ")
+        self.tier.setEnabled(False)
+        self.tier.setSpecialValueText("No tier")
+        self.tier.setAccessibleName("Tier of the selected variables")
+        self.tier.setToolTip(
+            "Select variables and give them a tier. No arc leads to an earlier tier"
+        )
+        every = button(
+            "All", lambda: self.list.tick_only(self.list.entries), tip="Tick every column"
+        )
+        none = button("None", lambda: self.list.tick_only(()), tip="Tick no column")
+        self.setLayout(column(self.list, row(every, none, self.tier)))
+        self.list.itemSelectionChanged.connect(self._show_tier)
+        self.tier.valueChanged.connect(self._set_tier)
+
+    def tiers(self) -> tuple[tuple[str, ...], ...]:
+        """Return the ticked variables that have a tier, the earliest tier first."""
+        members: dict[int, list[str]] = {}
+        for name in self.list.ticked():
+            if tier := self.list.entries[name].data(_TIER):
+                members.setdefault(tier, []).append(name)
+        return tuple(tuple(members[tier]) for tier in sorted(members))
+
+    def _show_tier(self) -> None:
+        selected = self.list.selectedItems()
+        self.tier.setEnabled(bool(selected))
+        with QSignalBlocker(self.tier):
+            self.tier.setValue(min((item.data(_TIER) or 0 for item in selected), default=0))
+
+    def _set_tier(self, tier: int) -> None:
+        with QSignalBlocker(self.list):
+            for item in self.list.selectedItems():
+                item.setData(_TIER, tier)
+                item.setText(f"Tier {tier} · {item.data(_NAME)}" if tier else item.data(_NAME))
+        self.list.changed.emit()

@@ -1,0 +1,232 @@
+"""The Learn workspace: three tabs over the attached data."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from workbench.engine.formatting import counted
+from workbench.engine.learning.adoption import adopted, in_terms_of
+from workbench.engine.network.network import Network
+from workbench.engine.network.spacing import arranged
+from workbench.engine.progress import Progress, portion
+from workbench.engine.records.dataset import Dataset
+from workbench.gui import theme
+from workbench.gui.actions import action
+from workbench.gui.jobs import LatestJob
+from workbench.gui.learn.fields import caution_field, form
+from workbench.gui.learn.fit_page import FitPage, fitted, without_relations
+from workbench.gui.learn.independence_page import IndependenceForm, IndependencePage
+from workbench.gui.learn.outcome import Outcome
+from workbench.gui.learn.search_form import Request, SearchForm
+from workbench.gui.learn.search_page import SearchPage
+from workbench.gui.widgets.layout import button, column, holder, row
+from workbench.gui.widgets.notices import EmptyState
+from workbench.gui.widgets.text import Label
+from workbench.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workbench.engine.learning.learner import Learned
+    from workbench.gui.window import Window
+
+_SEARCH, _FIT, _TEST, _NO_DATA = range(4)
+_TABS = {
+    "Learn arcs": "Learn a whole network, arcs and tables, from the data",
+    "Fit tables": "Keep the arcs that are drawn, and count their tables from the data",
+    "Test independence": "Test whether two variables are independent, given some others",
+}
+
+
+class LearnWorkspace(Workspace):
+    """Learns from the attached data. Nothing touches the model until the user adopts it."""
+
+    def __init__(self, shell: "Window") -> None:
+        super().__init__(shell)
+        self._data: Dataset | None = None
+        self._request: Request | None = None
+        self._learned: Learned | None = None
+        self._handing_over = LatestJob(self, "Laying out the network")
+        self.form, self.search = SearchForm(self.learn), SearchPage(self._adopt, self._open_as_new)
+        self.caution, self.fit = caution_field(), FitPage(self._use_tables)
+        self.question, self.test = IndependenceForm(), IndependencePage()
+        self._status = Label(role="muted")
+        self._ready = EmptyState(
+            "auto-fix",
+            "Learn a network from these data",
+            "Choose the variables and what you already know, and press Learn. "
+            "The model stays as it is until you adopt the result.",
+        )
+        self._no_model = EmptyState(
+            "graph-outline",
+            "There are no arcs to fit",
+            "Draw a network whose variables are named as the columns are, or learn one.",
+            button("Draw a model", lambda: shell.go_to("network"), primary=True),
+        )
+        self._one_column = EmptyState(
+            "table-column", "A test needs two columns", "These data have one."
+        )
+        self._lay_out()
+        self._run = action(
+            self, "&Learn arcs and tables", self.learn, icon="auto-fix", shortcut="Ctrl+R"
+        )
+        self.add_to_menu("own", [self._run])
+        self.document.changed.connect(self._follow_data)
+        self.search.changed.connect(self._keep_result)
+        self.form.changed.connect(self._show_status)
+        self._follow_data()
+        self.follow(
+            self._refresh,
+            self.document.changed,
+            self.tabs.currentChanged,
+            self.caution.valueChanged,
+            self.question.changed,
+        )
+
+    def reveal(self, subject: str) -> None:
+        """With `run`, start learning."""
+        if subject == "run":
+            self.learn()
+
+    def learn(self) -> None:
+        """Learn a network as the form says."""
+        self.tabs.setCurrentIndex(_SEARCH)
+        data, model, request = self._data, self.document.network, self.form.request()
+        if data is None or not request.variables:
+            return
+
+        def work(progress: Progress) -> Outcome:
+            from workbench.engine.learning.learner import learn_with
+
+            records = in_terms_of(model, data)
+            learned = learn_with(
+                records, request.settings, request.variables, portion(progress, 0, 0.9)
+            )
+            return Outcome(learned, model, portion(progress, 0.9, 1))
+
+        self._forget_result()
+        self._request = request
+        self.search.request(work, work)
+
+    def _lay_out(self) -> None:
+        self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setAccessibleName("Ways to learn")
+        for title, tip in _TABS.items():
+            self.tabs.setTabToolTip(self.tabs.addTab(title), tip)
+        no_data = EmptyState(
+            "auto-fix",
+            "There are no data to learn from",
+            "Open a file of records, or sample the model and see how much of it comes back.",
+            button("Open data…", lambda: self.shell.go_to("data", "open"), primary=True),
+            button("Sample the model…", lambda: self.shell.go_to("data", "sample")),
+        )
+        pages: tuple[QWidget, ...] = (
+            holder(row(self.form, self.search)),
+            self.fit,
+            holder(row(self.question, self.test)),
+            no_data,
+        )
+        for page in pages:
+            self._stack.addWidget(page)
+        self._caution_form = holder(column(form(self.caution)))
+        layout = column(
+            row(self.tabs, None, self._status, self._caution_form), self._stack, margin=theme.MARGIN
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.remember(self.search.splitter, "learn/search")
+        self.remember(self.fit.splitter, "learn/fit")
+        self.search.show_instead(self._ready)
+
+    def _follow_data(self) -> None:
+        """Drop at once, even while hidden, whatever rests on data or a model that have gone."""
+        self._handing_over.drop()
+        if self.document.dataset is not self._data:
+            self._data = self.document.dataset
+            self._forget_result()
+            self.search.show_instead(self._ready)
+            self.test.start_afresh()
+            self.form.offer(list(self._data.by_name) if self._data is not None else [])
+
+    def _forget_result(self) -> None:
+        self._learned = self._request = None
+        self.search.reasons.forget()
+
+    def _keep_result(self) -> None:
+        if self.search.result:
+            self._learned = self.search.result.learned
+            self._refresh()
+
+    def _refresh(self) -> None:
+        data, model, tab = self._data, self.document.network, self.tabs.currentIndex()
+        self._stack.setCurrentIndex(_NO_DATA if data is None else tab)
+        self.tabs.setVisible(data is not None)
+        self._caution_form.setVisible(data is not None and tab == _FIT)
+        self._show_status()
+        if data is None:
+            self.fit.show_instead(self._no_model)
+            self.test.show_instead(self._one_column)
+            return
+        shown = self.search.result
+        if self._learned and (shown is None or shown.model is not model):
+            self.search.request((self._learned, id(model)), partial(Outcome, self._learned, model))
+        if model.variables:
+            caution = self.caution.value()
+            inputs = model.variables, model.arcs, model.relations, data, caution
+            self.fit.request(inputs, partial(fitted, model, data, caution))
+        else:
+            self.fit.show_instead(self._no_model)
+        if len(data.columns) < 2:
+            self.test.show_instead(self._one_column)
+        elif tab == _TEST:
+            self.test.request(*self.question.question(data))
+
+    def _show_status(self) -> None:
+        request = self.form.request()
+        for each in (self._run, self.form.run):
+            each.setEnabled(bool(request.variables))
+        if self._learned and request != self._request and self.tabs.currentIndex() == _SEARCH:
+            self._status.set_role("warning")
+            self._status.setText(
+                "The settings have changed since this result. Learn again to apply them."
+            )
+        else:
+            self._status.set_role("muted")
+            self._status.setText(
+                counted(self._data.total, "record") if self._data is not None else ""
+            )
+
+    def _adopt(self) -> None:
+        def adopt(network: Network) -> None:
+            findings = self.document.findings
+            self.document.edit(
+                "Adopt the learned network", lambda _: network, findings=findings, drafts=()
+            )
+            self.shell.say("Adopted the learned network. Undo brings the old model back.")
+
+        self._hand_over(self.document.network, adopt)
+
+    def _open_as_new(self) -> None:
+        name = f"Learned from {self.document.dataset_name or 'data'}"
+        self._hand_over(
+            replace(self.document.network, name=name, description="", notes=(), scenarios=()),
+            self.shell.new_window,
+        )
+
+    def _hand_over(self, model: Network, take: Callable[[Network], object]) -> None:
+        """Give `take` the learned network, dressed and placed as `model` is."""
+        if learned := self._learned:
+            self._handing_over.start(lambda _: arranged(adopted(model, learned.network)), take)
+
+    def _use_tables(self) -> None:
+        if result := self.fit.result:
+            tables, training = result.network.tables, result.network.training
+            self.document.edit(
+                "Fit tables",
+                lambda network: replace(
+                    without_relations(network), tables=tables, training=training
+                ),
+                drafts=(),
+            )
+            self.shell.say("The tables are now those of the data. Undo brings the old ones back.")
