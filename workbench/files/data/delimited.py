@@ -17,6 +17,7 @@ import numpy as np
 import polars as pl
 
 from workbench.engine.errors import DataError
+from workbench.engine.limits import DATA_COLUMNS, check_limit
 from workbench.files.data.choices import ImportChoices
 from workbench.files.data.headings import HEAD_ROWS, find_heading
 from workbench.files.data.sheet import Block, Row, Schema, Sheet, block_of
@@ -44,6 +45,7 @@ def open_delimited(
         head[0] = "\n"
     separator = choices.separator or (stated[1] if stated else _find_separator(head, path.suffix))
     rows = list(islice(_rows(head, separator, 1, where, strict=False), HEAD_ROWS))
+    check_limit(len(rows[0][1]) if rows else 0, DATA_COLUMNS, "columns", where=where)
     heading = find_heading(rows, choices.header, expected, notes, where)
     body = _Body(stream, separator, len(heading.names), where, notes)
     size = max(path.stat().st_size, 1)
@@ -58,7 +60,7 @@ def open_delimited(
 
 def _head(stream: TextIO) -> list[str]:
     lines, letters = list[str](), 0
-    while len(lines) < 2 * HEAD_ROWS and (letters < _HEAD_LETTERS or len(lines) < 10):
+    while len(lines) < 2 * HEAD_ROWS and (letters < _HEAD_LETTERS or len(lines) < 3):
         if not (line := stream.readline()):
             break
         lines.append(line if lines else line.removeprefix("\ufeff"))

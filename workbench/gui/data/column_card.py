@@ -10,7 +10,6 @@ from workbench.engine.errors import WorkbenchError
 from workbench.engine.records.binning import format_cut
 from workbench.engine.records.spelling import Spellings
 from workbench.files.data.choices import ColumnChoices, Gaps, ImportChoices, Kind, Several
-from workbench.gui import theme
 from workbench.gui.data.answers_table import AnswersTable
 from workbench.gui.data.fields import Choice, Entry
 from workbench.gui.widgets.layout import Card
@@ -77,7 +76,6 @@ class ColumnCard(Card):
         self.body.addWidget(self.answers, 100)
         self.body.addWidget(self._hint)
         self.body.addStretch(1)
-        self.setMinimumWidth(theme.scaled(310))
 
     def show_column(self, report: "ColumnReport", choices: ImportChoices) -> None:
         """Show what was read from a column, and by which choices."""

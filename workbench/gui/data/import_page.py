@@ -142,7 +142,8 @@ class ImportPage(QWidget):
         self._tabs.addTab(self.grid, "Records")
         self._tabs.addTab(scrolling(column(self.notes, None, margin=theme.GAP)), "Notes")
         self._side = scrolling(column(self.card))
-        self._side.setMinimumWidth(theme.scaled(324))
+        self._fit_side()
+        theme.changed.connect(self._fit_side)
         splitter = QSplitter()
         splitter.setChildrenCollapsible(False)
         splitter.setHandleWidth(12)
@@ -150,6 +151,9 @@ class ImportPage(QWidget):
         splitter.addWidget(self._side)
         splitter.setSizes([760, 380])
         return splitter
+
+    def _fit_side(self) -> None:
+        self._side.setMinimumWidth(theme.scaled(360))
 
     def _choose(self, choices: ImportChoices) -> None:
         self._choices = choices
