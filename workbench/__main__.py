@@ -2,4 +2,4 @@
 
 from workbench.cli.main import main
 
-main()
+main(prog_name="workbench")
