@@ -26,7 +26,7 @@ class Page(HTMLParser):
     def handle_data(self, data):
         self.text += data
         if self.rows and self.tags[-1] != "p":
-            self.rows[-1][-1] += data
+            self.rows[-1][-1] += data.replace("\N{NBSP}", " ")
 
 
 @pytest.fixture(scope="module")

@@ -86,7 +86,7 @@ def comparison_html(comparison: Comparison) -> str:
 
 
 def _interval(bel: float, pl: float) -> str:
-    return f"{format_share(bel, 3)} to {format_share(pl, 3)}"
+    return f"{format_share(bel, 3)}\N{NBSP}to\N{NBSP}{format_share(pl, 3)}"
 
 
 def _error_note(error: float) -> str:

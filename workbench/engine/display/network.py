@@ -39,7 +39,7 @@ def network_html(network: Network) -> str:
     drawn = 0 < len(network.variables) + len(network.relations) <= _MOST_DRAWN
     headers = ("Variable", "States", "Parents", "Table")
     return card(
-        f"{network.name or 'Network'}: {summary(network)}",
+        f"{network.name or 'Network'} ({summary(network)})",
         remark(network.description),
         _drawing(network) if drawn else Html(),
         table(headers, map(row, network.by_name), len(network.variables)),

@@ -9,7 +9,7 @@ from workbench.engine.formatting import format_share
 MOST_ROWS = 120
 MODEL_COLOUR = "#3b7dd8"
 DATA_COLOUR = "#d9822b"
-_BAR_WIDTH = 140
+_BAR_WIDTH = 110
 
 
 class Html(str):

@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from workbench.engine.arrays import Floats
 from workbench.engine.network.network import Caption, Network, Note
 from workbench.engine.network.pignistic import probabilities
 
 IDENTIFIER = r"[A-Za-z][A-Za-z0-9_]*"
+_NO_CAPTION = Caption()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +23,7 @@ class Spelling:
     reserved: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(NamedTuple):
     """A variable with a row of `probabilities` for each case of its parents."""
 
     name: str
@@ -44,16 +45,18 @@ class Export:
         self.states: dict[str, tuple[str, ...]] = {}
         spelt = _spelt(list(network.by_name), spelling.variables, spelling.reserved, "v")
         names = dict(zip(network.by_name, spelt, strict=True))
+        frames = {variable.states for variable in network.variables}
+        spelt_frames = {f: _spelt(f, spelling.states, spelling.reserved, "s") for f in frames}
         for variable, name in zip(network.variables, spelt, strict=True):
-            states = _spelt(variable.states, spelling.states, spelling.reserved, "s")
-            caption = network.caption(variable.name)
+            states = spelt_frames[variable.states]
+            caption = network.captions.get(variable.name, _NO_CAPTION)
             if name != variable.name:
                 self.changes.append(f"The variable {variable.name!r} became {name}.")
-                label = caption.label or variable.name
-                caption = Caption(caption.position, label, caption.description)
-            pairs = zip(variable.states, states, strict=True)
-            if changed := [f"{old!r} became {new}" for old, new in pairs if old != new]:
-                self.changes.append(f"Among the states of {name}, {', '.join(changed)}.")
+                caption = replace(caption, label=caption.label or variable.name)
+            if states != variable.states:
+                pairs = zip(variable.states, states, strict=True)
+                changed = ", ".join(f"{old!r} became {new}" for old, new in pairs if old != new)
+                self.changes.append(f"Among the states of {name}, {changed}.")
             table = network.table(variable.name)
             parents = tuple([names[parent.name] for parent in table.parents])
             self.states[name] = states

@@ -64,5 +64,7 @@ def texts_of(element: Element, tag: str) -> list[str]:
 
 def escaped(text: str) -> str:
     """Return text as it stands in an element or in an attribute's double quotes."""
+    if text.isidentifier():
+        return text
     text = escape(text)
     return text if text.isprintable() else re.sub(rf"(?![\t\n]|{_CHARACTER}).", " ", text)

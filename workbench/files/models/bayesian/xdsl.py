@@ -1,6 +1,5 @@
 """XDSL, the format of GeNIe and SMILE. Ids are the names, and display names become labels."""
 
-from dataclasses import replace
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
@@ -149,9 +148,7 @@ def dumps(export: Export) -> str:
     if export.description:
         lines.append(f"\t\t\t<comment>{_prose(export.description)}</comment>")
     for node in export.nodes:
-        lines += _drawn_node(
-            node.name, replace(node.caption, label=node.caption.label or node.name)
-        )
+        lines += _drawn_node(node.name, node.caption)
     for note in export.notes:
         lines += ["\t\t\t<textbox>", f"\t\t\t\t<caption>{_prose(note.text)}</caption>", _FONT]
         lines += [_position(note.position), "\t\t\t</textbox>"]
@@ -162,7 +159,7 @@ _FONT = '\t\t\t\t<font color="000000" name="Arial" size="8" />'
 
 
 def _drawn_node(name: str, caption: Caption) -> list[str]:
-    lines = [f'\t\t\t<node id="{name}">', f"\t\t\t\t<name>{escaped(caption.label)}</name>"]
+    lines = [f'\t\t\t<node id="{name}">', f"\t\t\t\t<name>{escaped(caption.label or name)}</name>"]
     lines += ['\t\t\t\t<interior color="e5f6f7" />', '\t\t\t\t<outline color="000080" />', _FONT]
     if caption.position:
         lines.append(_position(caption.position))
