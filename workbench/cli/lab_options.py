@@ -70,8 +70,8 @@ def lab_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_lab(**arguments: Any) -> None:
         choices = {name: arguments.pop(name) for name in _TABLE_OPTIONS}
-        own = [arguments.pop(name) for name in ("output", "figure", "overwrite", "as_json")]
-        command(lab=LabOptions(*own, choices), **arguments)
+        own = {name: arguments.pop(name) for name in ("output", "figure", "overwrite", "as_json")}
+        command(lab=LabOptions(choices=choices, **own), **arguments)
 
     json_option(overwrite_option(with_lab))
     for name in _TABLE_OPTIONS:

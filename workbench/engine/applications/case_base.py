@@ -177,7 +177,7 @@ class CaseBase:
         shares = np.geomspace(min(2 / count, widest), widest, _SLOPES)
         # A case just at a quantile would say nothing, which matters where distances repeat.
         slopes = np.unique(0.99 / self._metric.typical_squares(shares))
-        informative = np.flatnonzero(~self.labels.members.all(axis=1)[self._label_of])
+        informative = np.flatnonzero(~self.labels.members[self._label_of].all(axis=1))
         probes = random.permutation(informative)[:_PROBES]
         totals = np.zeros(len(slopes))
         for rows, heard in self._hear(self._metric.cases[probes], probes, slopes, progress):

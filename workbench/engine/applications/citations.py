@@ -64,6 +64,21 @@ class Citations:
             citing[head].append(tail)
         return citing
 
+    def cycle_count(self) -> int:
+        """Return how many linked pairs must be cut to leave no cycle, whatever the directions."""
+        leaders, cycles = list(range(len(self.names))), 0
+
+        def leader_of(document: int) -> int:
+            while leaders[document] != document:
+                leaders[document] = document = leaders[leaders[document]]
+            return document
+
+        for pair in set(map(frozenset, zip(self.tails.tolist(), self.heads.tolist(), strict=True))):
+            first, second = map(leader_of, pair)
+            cycles += first == second
+            leaders[first] = second
+        return cycles
+
     def arguments(
         self, document: int, priors: list[float], reliability: float, most: int
     ) -> Arguments:

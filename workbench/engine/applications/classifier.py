@@ -33,8 +33,12 @@ class EvidentialClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             raise DataError("classifier", "it requires y to be passed, but the target y is None")
         values = validate_data(self, X, dtype=np.float64)
         labels = _label_sets(y)
-        names = sorted({name for label in set(labels) for name in label or ()})
+        named = {name for label in set(labels) for name in label or ()}
+        if len({isinstance(name, str) for name in named}) > 1:
+            raise DataError("classifier", "the classes must be all text or all numbers")
+        names = sorted(named)
         self.classes_ = np.array(names)
+        # Repeated, or scikit-learn warns that all the labels differ.
         check_classification_targets(self.classes_.repeat(3))
         bits = {name: 1 << at for at, name in enumerate(names)}
         masks = {

@@ -123,7 +123,7 @@ def _grown(costs: Costs, labels: Ints, groups: int, random: np.random.Generator)
     """Yield labels with a last group added, around a source that fits its own group badly."""
     staying = costs.of_staying(costs.sums(labels, groups - 1), labels)
     odds = (staying.clip(0) ** 2 + _GAIN) * (np.bincount(labels)[labels] > 1)
-    tries = min(_TRIES, np.count_nonzero(odds))
+    tries = min(_TRIES, int(np.count_nonzero(odds)))
     for founder in random.choice(len(labels), tries, replace=False, p=odds / odds.sum()):
         # The founder counts several times over, as the group that it stands for would.
         joining = costs.of_joining(4 * costs.logs[[founder]])[:, 0]

@@ -28,6 +28,10 @@ class RankCurve:
     intercept: float = 0.0
     slope: float = -1.0
 
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.intercept + self.slope):
+            raise DataError("curve", "its intercept and slope must be finite numbers")
+
     def priors(self, ranks: Mapping[str, float]) -> dict[str, float]:
         """Return each document's prior."""
         logits = self.intercept + self.slope * _log_ranks(ranks)
@@ -154,4 +158,5 @@ def _log_ranks(ranks: Mapping[str, float]) -> Floats:
 
 
 def _logistic(logits: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -logits))
+    chances: Floats = np.exp(-np.logaddexp(0, -logits))
+    return chances

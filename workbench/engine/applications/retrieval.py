@@ -28,7 +28,8 @@ STANDARD_ERROR = 0.002
 LEAST_STANDARD_ERROR = 0.0001
 
 # Beyond these, finding out whether the network fits takes longer than sampling.
-_TRIED_LINKS = 300
+_TRIED_LINKS = 10_000
+_TRIED_CYCLES = 30
 _WORDS = 16
 _STATES = ("relevant", "not relevant")
 _IMPLICATION = Tuples(((0, 0), (1, 0), (1, 1)))
@@ -114,7 +115,7 @@ def document_support(
     _check(priors, reliability, method, standard_error)
     citations = Citations(priors, links)
     own = np.array([priors.get(name, 0.0) for name in citations.names], float)
-    if method == "exact" or (method == "auto" and len(citations.tails) <= _TRIED_LINKS):
+    if method == "exact" or (method == "auto" and _may_fit(citations)):
         try:
             supports = _exact(citations, own, reliability, progress)
             return Ranking(citations, reliability, "exact", own, supports, np.zeros(len(own)))
@@ -136,6 +137,10 @@ def _check(priors: Mapping[str, float], reliability: float, method: str, error: 
         raise ModelError(where, f"the method is auto, exact or sampled, not {method!r}")
     if not LEAST_STANDARD_ERROR <= error <= 1:
         raise ModelError(where, f"the standard error must be from {LEAST_STANDARD_ERROR} to 1")
+
+
+def _may_fit(citations: Citations) -> bool:
+    return len(citations.tails) <= _TRIED_LINKS and citations.cycle_count() <= _TRIED_CYCLES
 
 
 def _exact(citations: Citations, priors: Floats, reliability: float, progress: Progress) -> Floats:

@@ -38,7 +38,8 @@ class Lattice:
     def commonalities(self, source: MassFunction) -> Floats:
         """Return Q of each set."""
         masks, masses = zip(*source.items(), strict=True)
-        return np.array(masses, float) @ self.within(masks)
+        sums: Floats = np.array(masses, float) @ self.within(masks)
+        return sums
 
     def add_supersets(self, values: Floats) -> Floats:
         """Return for each set the sum of `values` over the sets that hold it."""

@@ -181,7 +181,8 @@ class MassFunction:
 
     def contour(self) -> Floats:
         """Return the plausibility of each state, in the frame's order."""
-        return np.asarray(self._values, float) @ membership(self._masks, len(self._frame))
+        shares: Floats = np.array(self._values, float) @ membership(self._masks, len(self._frame))
+        return shares
 
     def mass_table(self) -> Floats:
         """Return m of every subset, by bit mask: state i is bit i."""

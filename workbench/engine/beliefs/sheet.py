@@ -61,7 +61,7 @@ class SourceSheet:
         """Return the mass functions. With `own_frames`, each has only the states of its cells."""
         if not self.columns:
             raise ModelError("sources", "at least one is needed")
-        common, made = self.frame, {}
+        common, made = self.frame, dict[str, MassFunction]()
         for name, column in self.columns.items():
             where, frame = f"source {name}", common
             if own_frames:

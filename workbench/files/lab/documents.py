@@ -1,6 +1,7 @@
 """Tables of ranks, links and relevance judgements."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,11 @@ def read_search(
     """Read one query's ranks or priors, the links, and any judged queries."""
     book = NameBook()
     numbers, are_ranks = _read_ranks(reader.table(ranks, [*_DOCUMENT_NAMES, "rank", "prior"]), book)
-    pairs = _read_links(reader.table(links, [*_ENDS[0], *_ENDS[1]]), book)
+    table = reader.table(links, [*_ENDS[0], *_ENDS[1]])
+    if reader.choices.header is None and any(book(name) in numbers for name in table.header):
+        # What looked like a header names a document, so it is the first link.
+        table = replace(reader, choices=replace(reader.choices, header=0)).table(links)
+    pairs = _read_links(table, book)
     if not any(name in numbers for pair in pairs for name in pair):
         reader.notes.append("No link names a ranked document, so the links change nothing.")
     judged = []

@@ -16,7 +16,7 @@ from workbench.engine.beliefs.sets import EMPTY_SET, WHOLE_FRAME, full_mask
 from workbench.engine.beliefs.sheet import SYMBOLS, Row, SourceSheet
 from workbench.engine.errors import DataError
 from workbench.engine.network.variable import Variable
-from workbench.engine.records.spelling import Spellings
+from workbench.engine.records.spelling import Spellings, state_key
 from workbench.files.data.answers import Answers
 from workbench.files.data.cells import literal_names, safe_json, spell_name, spell_set
 from workbench.files.data.choices import ColumnChoices
@@ -26,13 +26,15 @@ from workbench.files.disk import PathLike
 from workbench.files.lab.tables import NameBook, Reader, column_called, names_in
 
 _SOURCE_NAMES = ("source", "sensor")
+# A first column of this name has the sets, whatever the sources are called.
+_WIDE = "states"
 
 
 def read_sources(paths: Sequence[PathLike], reader: Reader) -> SourceSheet:
     """Return the sources in some files. A name that recurs gets its file's number."""
     book, entries, taken = NameBook(), list[tuple[str, Row, float]](), set[str]()
     for number, path in enumerate(paths, 1):
-        table = reader.table(path, [*_SOURCE_NAMES, "set", "mass"])
+        table = reader.table(path, [*_SOURCE_NAMES, _WIDE, "set", "mass"])
         own = list(_entries(table, book, Path(path).stem))
         for name, column in SourceSheet.of(own).columns.items():
             check_masses(list(column.values()), where=f"{table.where}, source {name}")
@@ -48,13 +50,14 @@ def read_sources(paths: Sequence[PathLike], reader: Reader) -> SourceSheet:
 def write_sources(sheet: SourceSheet, path: PathLike) -> None:
     """Write sources so that they read back the same."""
     sheet.sources()
+    # Only a list keeps apart states that would be read as spellings of one.
+    literal = len(set(map(state_key, sheet.frame))) < len(sheet.frame)
     rows = (
-        [_spelled(row), *(column.get(row) for column in sheet.columns.values())]
+        [_spelled(row, literal), *(column.get(row) for column in sheet.columns.values())]
         for row in (*sheet.rows, None)
     )
-    # Beside `set`, these names would announce the other layout.
-    reserved = {*_SOURCE_NAMES, "mass"} & {name.casefold() for name in sheet.columns}
-    write_table(path, ["states" if reserved else "set", *map(spell_name, sheet.columns)], rows)
+    reserved = {*_SOURCE_NAMES, "set", "mass"} & {name.casefold() for name in sheet.columns}
+    write_table(path, [_WIDE if reserved else "set", *map(spell_name, sheet.columns)], rows)
 
 
 def read_utilities(path: PathLike, frame: Sequence[str], reader: Reader) -> Utilities:
@@ -70,7 +73,8 @@ def read_utilities(path: PathLike, frame: Sequence[str], reader: Reader) -> Util
 
 
 def _entries(table: TextTable, book: NameBook, stem: str) -> Iterator[tuple[str, Row, float]]:
-    sets, masses = column_called(table, "set"), column_called(table, "mass")
+    sets = None if table.header[0] == _WIDE else column_called(table, "set")
+    masses = column_called(table, "mass")
     if sets and masses and (named := column_called(table, *_SOURCE_NAMES)):
         sources = [(names_in(table, named, NameBook()), masses)]
     else:
@@ -110,9 +114,9 @@ def _rows(table: TextTable, column: TextColumn, book: NameBook) -> list[Row]:
     return [rows[code] for code in column.codes.tolist()]
 
 
-def _spelled(row: Row) -> str:
+def _spelled(row: Row, literal: bool) -> str:
     if not row:
         return WHOLE_FRAME if row is None else EMPTY_SET
     # A further state keeps the set from being spelled as the whole frame.
     text = spell_set(full_mask(len(row)), Variable("set", (*row, "|".join(row) + "|")))
-    return safe_json(row) if text in SYMBOLS else text
+    return safe_json(row) if literal or text in SYMBOLS else text

@@ -1,6 +1,6 @@
 """The calculator: sources with their discounts, their intersections, and rival rules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 
 _ZADEH, _TREATMENTS = EXAMPLES / "zadeh.csv", EXAMPLES / "treatments.csv"
 _PAIRED_SOURCES = 200
+_WIDE_TITLE = 12
 
 
 class _Question(NamedTuple):
@@ -117,8 +118,10 @@ class CalculatorPanel(SheetPanel[_Answer]):
         self._detail.header.setStretch(0, 100)
         rivals.header.insertWidget(1, self.conflict)
         rivals.header.addWidget(self.views)
+        for table in (self.grid, self.bars, self.rules):
+            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         top = shares(row(meetings, self._detail), 1, 1)
-        return Results("Combining", shares(column(top, rivals), 1, 2), self._show)
+        return Results("Combining", shares(column(top, rivals), 3, 5), self._show)
 
     def _start_afresh(self) -> None:
         self.discounts.percents, self._pair = {}, (0, 1)
@@ -146,9 +149,10 @@ class CalculatorPanel(SheetPanel[_Answer]):
         self.grid.show_grid(answer.grid)
         self.conflict.setText(f"Conflict {format_share(answer.rivals.conflict)}")
         headers, rows = answer.listing
-        shown = [[line[0], *["–"] * len(line[2:])] if line[-1] else line[:-1] for line in rows]
         numeric = range(0 if answer.question.view == "decision" else len(headers))[1:]
-        self.rules.show_rows(headers[:-1], shown, stretch=-1, numeric=numeric)
+        titles = [each.replace("|", "|\n", len(each) > _WIDE_TITLE) for each in headers[:-1]]
+        self.rules.show_rows(titles, [_calm(line) for line in rows], stretch=-1, numeric=numeric)
+        self.rules.resizeColumnsToContents()
         line = min(self._line, len(rows) - 1)
         self.rules.selectRow(line)
         self._show_line(line)
@@ -161,6 +165,12 @@ class CalculatorPanel(SheetPanel[_Answer]):
             self._detail.heading.setText(str(cells[0]))
             self.summary.setText(f"No result: {cells[-1]}." if cells[-1] else f"{usual}.")
             self.bars.show_rows(["State", "", "Bel", "BetP", "Pl"], answer.details[line], stretch=1)
+
+
+def _calm(line: Sequence[Cell]) -> list[Cell]:
+    """Return a line without its note: dashes where it has no result, and plain zeros."""
+    title, *cells, note = line
+    return [title, *("–" if note else cell or 0 for cell in cells)]
 
 
 def _answer(asked: _Question, last: _Answer | None, progress: Progress) -> _Answer:

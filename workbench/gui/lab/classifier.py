@@ -16,7 +16,7 @@ from workbench.gui.jobs import LatestJob
 from workbench.gui.lab.fields import FileField, OptionalNumber, narrow
 from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares
 from workbench.gui.widgets.figure import FigureView
-from workbench.gui.widgets.layout import Card, column
+from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import Label
@@ -54,18 +54,27 @@ class ClassifierPanel(Panel[_Answer]):
         self.learning = FileField("Learning cases", "Columns of numbers, and classes such as A|B")
         self.queries = FileField("Cases to classify", "The same features", "the learning cases")
         self.label = narrow(Choice[str]("Class column", {}, self._choose_label))
-        self.features = QListWidget(accessibleName="Features")
+        self.features = QListWidget()
+        self.features.setAccessibleName("Features")
         self.a = OptionalNumber("a", "How fast a case's say falls. Otherwise tuned", (1e-4, 1e6), 4)
         self.notes = Banner()
         label = column(Label("Class column", "muted"), self.label, gap=2)
         features = column(Label("Features", "muted"), self.features, gap=2)
-        inputs = Card("Cases", self.learning, self.queries, label, features, self.a, self.notes)
+        self._axis_choices = [
+            narrow(Choice[int](name, {}, partial(self._choose_axis, side)))
+            for side, name in enumerate(("Feature drawn across", "Feature drawn up"))
+        ]
+        for each in self._axis_choices:
+            each.setToolTip(f"{each.accessibleName()}. The others are held at their medians")
+        drawn = column(Label("Drawn across and up", "muted"), row(*self._axis_choices), gap=2)
+        files = self.learning, self.queries
+        inputs = Card("Cases", *files, label, features, drawn, self.a, self.notes)
         self.lay_out(inputs, self._make_results(), 270)
         self._set_example()
         self.learning.changed.connect(self._take_learning)
         self.features.itemChanged.connect(self._choose_features)
-        for each in (self.queries, self.a):
-            each.changed.connect(self.refresh)
+        for field in (self.queries, self.a):
+            field.changed.connect(self.refresh)
 
     def ask_open(self) -> None:
         self.learning.ask()
@@ -82,17 +91,7 @@ class ClassifierPanel(Panel[_Answer]):
     def _make_results(self) -> Results[_Answer]:
         self.table, self.figure = ResultTable("Classified cases"), FigureView("Decision regions")
         self.summary = Label(role="muted", wrap=True)
-        chart = Card("Decision regions", self.figure)
-        self._axis_choices = []
-        for side, name in enumerate(("Across", "Up")):
-            choice = narrow(
-                Choice[int](f"Feature {name.lower()}", {}, partial(self._choose_axis, side))
-            )
-            choice.setToolTip("The other features are held at their medians")
-            chart.header.addWidget(Label(name, "muted"))
-            chart.header.addWidget(choice)
-            self._axis_choices.append(choice)
-        cards = column(chart, Card("", self.summary, self.table))
+        cards = column(Card("", self.figure), Card("", self.summary, self.table))
         return Results("Classifying", shares(cards, 8, 5), self._show)
 
     def _forget_choices(self) -> None:
@@ -113,7 +112,7 @@ class ClassifierPanel(Panel[_Answer]):
         # Listed apart from the result, so that a wrong guess of the columns can be put right.
         self._listing_columns.start(
             partial(_header, self.learning.path),
-            lambda header: self.results.result or self._offer_columns(header, "", ()),
+            lambda header: None if self.outcome else self._offer_columns(header, "", ()),
             lambda error: None,
         )
         self.refresh()

@@ -47,12 +47,15 @@ class CountingPanel(SheetPanel[_Answer]):
             each.changed.connect(self.refresh)
             self.editor.replaced.connect(each.release)
         self.table, self.figure = ResultTable("Groups"), FigureView("Conflicts")
-        self.summary, self.views = Label(role="muted", wrap=True), Choice("Show", {}, self._list)
+        self.summary, self.views = (
+            Label(role="muted", wrap=True),
+            Choice[str]("Show", {}, self._list),
+        )
         self.views.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         card = Card("Least-conflict grouping", self.summary, self.table)
         card.header.addWidget(self.views)
         cards = shares(column(Card("", self.figure), card), 1, 1)
-        self.lay_out(self.editor, Results("Grouping", cards, self._show), 350)
+        self.lay_out(self.editor, Results("Grouping", cards, self._show), 370)
 
     @property
     def outcome(self) -> Outcome | None:

@@ -22,7 +22,7 @@ class Discounts(QWidget):
         self.percents: dict[str, int] = {}
         self._names: list[str] = []
         self._rows = [
-            (Label(), QSlider(Qt.Orientation.Horizontal, maximum=100), Label(role="muted"))
+            (Label(), QSlider(Qt.Orientation.Horizontal), Label(role="muted"))
             for _ in range(_SLIDERS)
         ]
         grid = QGridLayout(self)
@@ -30,6 +30,7 @@ class Discounts(QWidget):
         grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("100% "))
         for at, (name, slider, amount) in enumerate(self._rows):
             amount.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            slider.setMaximum(100)
             slider.setToolTip("The share of this source's masses that goes to the whole frame")
             slider.valueChanged.connect(partial(self._slide, at))
             for column, part in enumerate((name, slider, amount)):

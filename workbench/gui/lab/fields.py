@@ -80,7 +80,9 @@ class OptionalNumber(QWidget):
     def __init__(self, name: str, tip: str, span: tuple[float, float], decimals: int) -> None:
         super().__init__()
         self._fixed = QCheckBox(f"Set {name}")
-        self._number = QDoubleSpinBox(decimals=decimals, keyboardTracking=False, enabled=False)
+        self._number = QDoubleSpinBox(decimals=decimals)
+        self._number.setKeyboardTracking(False)
+        self._number.setEnabled(False)
         self._number.setRange(*span)
         self._number.setSingleStep(0.05 if decimals else 1)
         self._number.setAccessibleName(name[0].upper() + name[1:])

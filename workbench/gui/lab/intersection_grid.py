@@ -42,7 +42,7 @@ class _Cells(QAbstractTableModel):
 
 
 def _with_mass(states: str, mass: float) -> str:
-    return f"{states if len(states) <= 24 else states[:23] + '…'}  {format_share(mass)}"
+    return f"{states if len(states) <= 24 else states[:23] + '…'}\n{format_share(mass)}"
 
 
 class IntersectionGrid(QTableView):
@@ -65,8 +65,6 @@ class IntersectionGrid(QTableView):
         self._cells.beginResetModel()
         self._cells.grid = grid
         self._cells.endResetModel()
-        widest = max(
-            self.fontMetrics().horizontalAdvance(_with_mass(*each)) for each in grid.columns
-        )
+        widest = max(self.fontMetrics().size(0, _with_mass(*each)).width() for each in grid.columns)
         self.horizontalHeader().setMinimumSectionSize(widest + 18)
-        self.verticalHeader().setDefaultSectionSize(theme.scaled(25))
+        self.verticalHeader().setDefaultSectionSize(theme.scaled(38))

@@ -41,7 +41,9 @@ class OverlapPanel(SheetPanel[_Answer]):
 
     def _show(self, answer: _Answer) -> None:
         self.summary.setText(answer.summary)
-        self.table.show_rows(*answer.listing, numeric=range(1, len(answer.listing.headers)))
+        self.table.show_rows(
+            *answer.listing, stretch=-1, numeric=range(1, len(answer.listing.headers))
+        )
         self.figure.show_figure(answer.draw)
 
 

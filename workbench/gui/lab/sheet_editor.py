@@ -57,7 +57,7 @@ class SheetEditor(Card):
         for each in (
             self._undo,
             tool(self, "Add a source", self._add, "table-column-plus-after"),
-            tool(self, "Rename this source", self._rename, "rename-outline"),
+            tool(self, "Rename this source", self._rename, "form-textbox"),
             tool(self, "Remove this source", self._remove, "table-column-remove"),
             tool(self, "Save the sources", self._save, "content-save-outline"),
         ):

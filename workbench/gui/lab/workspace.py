@@ -25,6 +25,8 @@ from workbench.gui.workspace import Workspace
 if TYPE_CHECKING:
     from workbench.gui.window import Window
 
+Write = Callable[[Outcome, Path, Progress], None]
+
 
 class _Tab(NamedTuple):
     kind: type[Panel[Any]]
@@ -48,7 +50,9 @@ class LabWorkspace(Workspace):
     def __init__(self, shell: "Window") -> None:
         super().__init__(shell)
         self._panels: dict[str, Panel[Any]] = {}
-        self._writing = {kind: LatestJob(self, "Exporting") for kind in (_table, _figure)}
+        self._writing: dict[Write, LatestJob] = {
+            write: LatestJob(self, "Exporting") for write in (_table, _figure)
+        }
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
         self.tabs.setAccessibleName("Panels of the lab")
         for tab in _TABS.values():
@@ -91,9 +95,9 @@ class LabWorkspace(Workspace):
                 tip="Open your own table in this panel",
             ),
             command(
-                "The paper's e&xample",
+                "E&xample",
                 lambda: self.panel.load_example(),
-                icon="book-open-variant-outline",
+                icon="book-open-outline",
                 tip="Go back to this panel's example",
             ),
         ]
@@ -126,9 +130,7 @@ class LabWorkspace(Workspace):
         for each in self._exports:
             each.setEnabled(self.panel.outcome is not None)
 
-    def _export(
-        self, write: Callable[[Outcome, Path, Progress], None], kinds: dialogs.FileKinds
-    ) -> None:
+    def _export(self, write: Write, kinds: dialogs.FileKinds) -> None:
         outcome, name = self.panel.outcome, f"{self._name} result{next(iter(kinds.values()))[0]}"
         if outcome and (path := dialogs.ask_save_path(self, "Export the result", kinds, name)):
             work = partial(write, outcome, path)

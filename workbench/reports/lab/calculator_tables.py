@@ -90,7 +90,7 @@ def decision_listing(decision: Decision) -> Listing:
 
 def lines_of(rivals: Rivals) -> list[tuple[str, MassFunction | WorkbenchError]]:
     """Return each rule's title with its outcome, then the first few sources."""
-    outcomes = {**rivals.results, **rivals.refusals}
+    outcomes: dict[str, MassFunction | WorkbenchError] = {**rivals.results, **rivals.refusals}
     lines = [(RULES[rule].title, outcomes[rule]) for rule in RULES if rule in outcomes]
     return [*lines, *list(rivals.sources.items())[:SHOWN_SOURCES]]
 

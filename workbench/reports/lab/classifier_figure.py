@@ -39,7 +39,7 @@ def draw_classifier(chart: CaseMap, figure: Figure) -> None:
     shown = np.random.default_rng(0).permutation(len(cases.labels))[:_DRAWN_CASES]
     points, labels = cases.values[shown][:, [across, up]], [cases.labels[at] for at in shown]
     _draw_cases(regions, points, labels, colors)
-    ignorance.scatter(*points.T, s=2, color=ink(), alpha=0.6, linewidths=0)
+    ignorance.scatter(points[:, 0], points[:, 1], s=2, color=ink(), alpha=0.6, linewidths=0)
     regions.set(title="Decisions", ylabel=short(cases.features[up]))
     ignorance.set(title="Ignorance: mass not on one class")
     for axes in (regions, ignorance):
@@ -61,4 +61,5 @@ def _draw_cases(axes: Axes, points: Floats, labels: list[int], colors: list[str]
     for (place, count), marks in slices.items():
         rows, fills = zip(*marks, strict=True)
         wedge = Path.wedge(90 + 360 * place / count, 90 + 360 * (place + 1) / count)
-        axes.scatter(*points[list(rows)].T, s=size, c=fills, marker=wedge, linewidths=0)
+        across, up = points[list(rows)].T
+        axes.scatter(across, up, s=size, c=fills, marker=wedge, linewidths=0)

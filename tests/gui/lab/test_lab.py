@@ -1,0 +1,174 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from tests.gui.driving import answering, click, messages, named, press, settle
+from workbench.gui.lab.calculator import CalculatorPanel
+
+Key = Qt.Key
+
+
+def open_panel(window, name):
+    panel = window.go_to("lab", name).panel
+    settle()
+    return panel
+
+
+def click_cell(view, row, column):
+    place = view.visualRect(view.model().index(row, column)).center()
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle()
+
+
+def type_in(panel, row, column, text):
+    click_cell(panel.editor.grid, row, column)
+    QTest.keyClick(panel.editor.grid, Key.Key_Return)
+    line = QApplication.focusWidget()
+    QTest.keyClicks(line, text)
+    QTest.keyClick(line, Key.Key_Return)
+    settle()
+
+
+def choose(box, text):
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+    QTest.keyClick(box.view(), Key.Key_Return)
+    settle()
+
+
+def filling(*texts):
+    def fill(dialog):
+        for line, text in zip(dialog.findChildren(QLineEdit), texts, strict=True):
+            line.setText(text)
+        click(dialog, "OK")
+
+    return fill
+
+
+def dempster(panel):
+    return {row[0]: row[2] for row in panel.bars.texts()}
+
+
+@pytest.fixture
+def calculator(window):
+    return open_panel(window, "calculator")
+
+
+def test_the_calculator_opens_on_zadehs_example(calculator):
+    assert dempster(calculator)["tumour"] == "1.0000"
+    cells = calculator.grid.model()
+    marked = [
+        cells.index(r, c).data(Qt.ItemDataRole.BackgroundRole) for r in (0, 1) for c in (0, 1)
+    ]
+    assert [each is not None for each in marked] == [True, True, True, False]
+    click_cell(calculator.rules, 4, 0)
+    assert dempster(calculator)["meningitis"] == "0.4999"
+
+
+def test_a_slider_discounts_its_source(calculator):
+    QTest.keyClick(named(calculator, "Discount of Doctor 1"), Key.Key_PageUp)
+    settle()
+    assert dempster(calculator)["concussion"] == "0.9891"
+
+
+def test_typed_sources_are_checked_kept_and_can_be_taken_back(calculator, qtbot):
+    type_in(calculator, 1, 1, "0.4")
+    assert calculator.outcome is None
+    assert "sum to 1.4" in named(calculator, "There is no result").text.text()
+    type_in(calculator, 0, 1, "50%")
+    type_in(calculator, 4, 0, "tumour|stroke")
+    assert list(dempster(calculator)) == ["meningitis", "concussion", "tumour", "stroke"]
+    qtbot.addWidget(next_run := CalculatorPanel())
+    next_run.show()
+    settle()
+    assert next_run.editor.sheet == calculator.editor.sheet
+    for _ in range(3):
+        click(calculator, "Take back the last change")
+    settle()
+    assert dempster(calculator)["tumour"] == "1.0000"
+
+
+def test_sources_are_added_renamed_removed_and_saved(calculator, tmp_path):
+    click(calculator, "Add a source")
+    with answering(filling("<b>Scan")):
+        click(calculator, "Rename this source")
+    click_cell(calculator.editor.grid, 0, 1)
+    click(calculator, "Remove this source")
+    QTest.keyClick(calculator.editor.grid, Key.Key_Left)
+    QTest.keyClick(calculator.editor.grid, Key.Key_Delete)
+    with answering(tmp_path / "mine.csv"):
+        click(calculator, "Save the sources")
+    lines = (tmp_path / "mine.csv").read_text().splitlines()
+    assert lines == ["set,Doctor 2,<b>Scan", "concussion,0.99,", "tumour,0.01,", "*,0.0,1.0"]
+
+
+def test_the_menu_changes_the_frame_and_adds_likelihoods(calculator):
+    refine, coarsen, doubt, likelihoods = (
+        named(calculator, "Transform the sources").menu().actions()
+    )
+    for command, texts in (
+        (doubt, ("Doctor 1", "concussion", "0.5")),
+        (refine, ("tumour", "benign|malignant")),
+        (coarsen, ("meningitis|concussion", "other")),
+        (likelihoods, ("0", "1", "0")),
+    ):
+        with answering(filling(*texts)):
+            command.trigger()
+    assert dempster(calculator) == {"other": "0.0000", "benign": "1.0000", "malignant": "0.0000"}
+
+
+def test_the_view_shows_decisions(calculator):
+    choose(calculator.views, "Best acts")
+    assert [row[1] for row in calculator.rules.texts()[:3]] == ["surgery", "surgery", "antibiotics"]
+
+
+def test_a_refused_file_leaves_the_sources_alone(window, calculator, tmp_path):
+    (tmp_path / "bad.csv").write_text("set,m\na,0.7\nb,0.7\n")
+    with answering(tmp_path / "bad.csv", lambda box: None):
+        press(window, "Ctrl+I")
+    assert "sum to 1.4" in messages()[0]
+    assert dempster(calculator)["tumour"] == "1.0000"
+
+
+def test_overlapping_frames_show_table_5_and_export_it(window, tmp_path):
+    panel = open_panel(window, "overlap")
+    assert [row[-1] for row in panel.table.texts()[:3]] == ["0.4550", "0.1900", "0.3550"]
+    assert not panel.figure.image.isNull()
+    for keys, name in (("Ctrl+E", "fused.csv"), ("Ctrl+Shift+E", "fused.svg")):
+        with answering(tmp_path / name):
+            press(window, keys)
+        assert "BetP" in (tmp_path / name).read_text()
+
+
+def test_counting_shows_table_7_and_takes_a_number_of_groups(window):
+    panel = open_panel(window, "sources")
+    assert [row[-1] for row in panel.table.texts()] == ["S1, S2", "S3, S4"]
+    QTest.keyClick(named(panel, "Set the number of groups"), Key.Key_Space)
+    QTest.keyClick(named(panel, "The number of groups"), Key.Key_Down)
+    settle()
+    assert [row[3] for row in panel.table.texts()] == ["0.9024"]
+    choose(panel.views, "Every split in two")
+    assert panel.outcome.listing.rows[-2][-1] == pytest.approx(1.14)
+
+
+def test_retrieval_explains_the_selected_document(window):
+    panel = open_panel(window, "retrieval")
+    click_cell(panel.table, 1, 0)
+    arguments = [row[0] for row in panel.arguments.texts()]
+    assert arguments == ["D5 (its own assumption)", "D3 → D5", "D4 → D3 → D5"]
+    QTest.keyClick(panel.both_ways, Key.Key_Space)
+    settle()
+    assert panel.table.rows[0][4] > 0.5
+
+
+def test_the_classifier_takes_a_users_file_and_another_class_column(window, tmp_path):
+    panel = open_panel(window, "classifier")
+    assert "88.9%" in panel.summary.text()
+    rows = "".join(f"{at // 15},{at / 7:.2f},{at * at % 31 / 3:.3f}{at}\n" for at in range(30))
+    (tmp_path / "mine.csv").write_text(f"kind,x,y\n{rows}")
+    with answering(tmp_path / "mine.csv"):
+        press(window, "Ctrl+I")
+    assert panel.outcome is None
+    choose(panel.label, "kind")
+    assert [panel.table.rows[at][2] for at in (0, 29)] == ["0", "1"]
