@@ -31,7 +31,7 @@ _METHOD = (
     "sampled marginals. Verdicts use p-values corrected by Holm's method for the number of "
     "comparisons. Agreement means that these records do not refute the model, not that it is true.",
     "m is the mass on exactly a set, Bel the mass that implies it, Pl the mass that does not "
-    "rule it out, and BetP its pignistic probability; * is the whole frame. Intervals are "
+    "rule it out, and BetP its pignistic probability. Intervals are "
     "Wilson's, and each holds on its own. The Jousselme distance runs from 0, for equal mass "
     "functions, to 1.",
 )

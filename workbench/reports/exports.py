@@ -31,9 +31,10 @@ def result_rows(result: Validation) -> tuple[list[str], list[Row]]:
     if isinstance(result, Sweep):
         trials: list[Row] = [[str(t.finding or ""), *_test_cells(t.worst)] for t in result.trials]
         return ["finding", *_TEST], trials
+    errors = "standard_error", "conflict_error"
     rows: list[Row] = [["none", "", 0.0, *_outcome_cells(result.outcome)]]
     rows += [[i.kind, i.name, result.rate, *_outcome_cells(i.outcome)] for i in result.influences]
-    return ["kind", "source", "discount", "bel", "pl", "conflict", "standard_error"], rows
+    return ["kind", "source", "discount", "bel", "pl", "conflict", *errors], rows
 
 
 def _set_rows(comparison: Comparison) -> Iterator[Row]:
@@ -50,5 +51,11 @@ def _test_cells(each: VariableComparison) -> Row:
 
 def _outcome_cells(outcome: Outcome | None) -> Row:
     if outcome is None:
-        return [None] * 4
-    return [outcome.bel, outcome.pl, outcome.conflict, outcome.standard_error]
+        return [None] * 5
+    return [
+        outcome.bel,
+        outcome.pl,
+        outcome.conflict,
+        outcome.standard_error,
+        outcome.conflict_error,
+    ]

@@ -1,7 +1,7 @@
 """Results as tables of text, the same in the window, the terminal and reports."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.engine.formatting import format_count, format_p_value, format_share, percent
@@ -53,8 +53,8 @@ def sets_table(sets: Sequence[SetComparison]) -> TextTable:
     """Return the model's line and the data's for each set, with confidence intervals."""
     rows: list[tuple[str, ...]] = []
     for each in sets:
-        rows.append((each.text, "model", *map(_with_interval, each.model)))
-        rows.append(("", "data", *map(_with_interval, each.data)))
+        for name, side, measures in _sides(each):
+            rows.append((name, side, *_cells(each, measures, _with_interval)))
     return TextTable(SET_HEADERS, rows)
 
 
@@ -65,10 +65,11 @@ def narrow_lines(variable: VariableComparison) -> Iterator[tuple[tuple[str, ...]
     """
     level = f"{percent(1 - variable.alpha)} CI"
     for each in variable.sets:
-        for name, side, measures in ((each.text, "model", each.model), ("", "data", each.data)):
-            yield (name, side, *(format_share(one.value) for one in measures)), measures
+        for name, side, measures in _sides(each):
+            values = _cells(each, measures, lambda one: format_share(one.value))
+            yield (name, side, *values), measures
             if measures.m.low < measures.m.high:
-                yield ("", level, *map(_interval, measures)), None
+                yield ("", level, *_cells(each, measures, _interval)), None
 
 
 def sweep_table(sweep: Sweep, most: int | None = None) -> TextTable:
@@ -101,6 +102,16 @@ def influences_table(explanation: Explanation, most: int | None = None) -> TextT
     return TextTable(headers, rows, range(2, len(headers)))
 
 
+def _sides(each: SetComparison) -> list[tuple[str, str, Measures]]:
+    name = f"{each.text} (anything)" if each.is_whole_frame and each.text == "*" else each.text
+    return [(name, "model", each.model), ("", "data", each.data)]
+
+
+def _cells(each: SetComparison, measures: Measures, show: Callable[[Estimate], str]) -> list[str]:
+    """Show each measure. The whole frame's Bel, Pl and BetP are always 1, and say nothing."""
+    return [show(measures.m), "", "", ""] if each.is_whole_frame else list(map(show, measures))
+
+
 def _with_interval(estimate: Estimate) -> str:
     value, low, high = map(format_share, estimate)
     return value if estimate.low == estimate.high else f"{value} ({low}–{high})"
@@ -109,7 +120,7 @@ def _with_interval(estimate: Estimate) -> str:
 def _interval(estimate: Estimate) -> str:
     """Round outwards, so that a narrow interval never shows as a point."""
     low, high = math.floor(round(estimate.low * 1e3, 6)), math.ceil(round(estimate.high * 1e3, 6))
-    return f"{low / 1e3:.3f}–{high / 1e3:.3f}" if estimate.low < estimate.high else ""
+    return f"{low / 1e3:.3f}–{high / 1e3:.3f}"
 
 
 def _changes(before: Outcome, after: Outcome | None, shown: Sequence[str]) -> list[str]:
@@ -123,6 +134,8 @@ def _changes(before: Outcome, after: Outcome | None, shown: Sequence[str]) -> li
             cells.append("–")
         elif abs(new - old) < _ROUNDING:
             cells.append("none")
+        elif after and abs(new - old) < after.margin(before, of_conflict=name == "Conflict"):
+            cells.append("unclear")
         else:
             cells.append(f"{'+' if new > old else '−'}{format_share(abs(new - old))}")
     return cells

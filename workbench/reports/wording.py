@@ -77,6 +77,11 @@ def comparison_notes(comparison: Comparison) -> list[str]:
         notes.append(f"There are too few records to judge {listed(thin)}.")
     if absent and variables:
         notes.append(f"The data say nothing of {listed(absent)}.")
+    if comparison.disagreeing and len({round(v.data.records) for v in variables.values()}) > 1:
+        notes.append(
+            "Records are left out where they have gaps. Gaps that depend on the answers can "
+            "alone set model and data apart."
+        )
     if not variables:
         expected = comparison.records * (1 - comparison.model.conflict)
         notes.append(f"The model expects about {counted(expected, 'record')} to be left.")
@@ -168,9 +173,11 @@ def explanation_summary(explanation: Explanation) -> str:
         text += f" Not listed: {counted(explanation.idle, 'source')} with no bearing on it."
     outcomes = [explanation.outcome, *(i.outcome for i in explanation.influences if i.outcome)]
     if any(each.sampled for each in outcomes):
-        error = max(each.standard_error for each in outcomes)
-        text += " Some results are sampled"
-        text += f", with a standard error of at most {format_share(error)}." if error else "."
+        error = max(max(each.standard_error, each.conflict_error) for each in outcomes)
+        text += (
+            f" Some results are sampled, with a standard error of at most {format_share(error)};"
+            " a change that sampling could explain is marked unclear."
+        )
     if any(each.is_pseudo for each in outcomes):
         text += " Some results come from a pseudo-belief function."
     return text

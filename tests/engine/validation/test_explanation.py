@@ -7,8 +7,10 @@ import workbench as wb
 from tests.brute_force import BruteForce
 from tests.engine.validation.cases import X, pump
 from tests.random_networks import random_findings, random_network
+from tests.reference import reference
 from workbench.engine.network.findings import read_findings
 from workbench.engine.network.relation import Box
+from workbench.reports.tables import influences_table
 
 
 def witnesses():
@@ -110,3 +112,11 @@ def test_total_conflict_is_traced_to_the_findings_at_odds():
 def test_a_mistaken_question_says_what_is_wrong(statement, message):
     with pytest.raises(wb.ModelError, match=message):
         wb.explain(pump(), statement)
+
+
+def test_sampling_error_is_not_shown_as_a_change():
+    network = wb.load(reference("belief/loopy_15x4.dsnet"))
+    explanation = wb.explain(network, "V0=a", ["V14=a", "V13=b"], rate=1e-4)
+    assert explanation.outcome.sampled and 0 < explanation.outcome.conflict_error < 0.003
+    changes = {cell for row in influences_table(explanation).rows[1:] for cell in row[3::2]}
+    assert "unclear" in changes and changes <= {"none", "unclear"}

@@ -79,6 +79,11 @@ class Comparison:
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.variables)} variables: {self.verdict}>"
 
+    def _repr_html_(self) -> str:
+        from workbench.engine.display.beliefs import comparison_html
+
+        return comparison_html(self)
+
     @property
     def verdict(self) -> Verdict:
         """The verdict on the whole model, which allows for the number of variables."""

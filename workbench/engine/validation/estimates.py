@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Floats
-from workbench.engine.beliefs.sets import format_set, membership, set_order
+from workbench.engine.beliefs.sets import format_set, full_mask, membership, set_order
 from workbench.engine.results import Marginal
 
 MEASURES = ("m", "Bel", "Pl", "BetP")
@@ -37,6 +37,7 @@ class SetComparison:
 
     mask: int
     text: str
+    is_whole_frame: bool
     model: Measures
     data: Measures
 
@@ -45,11 +46,12 @@ def side_by_side(model: Marginal, data: Marginal, alpha: float) -> tuple[SetComp
     """Return every state, then every other set on which either side has mass."""
     focal = {mask for marginal in (model, data) for mask, _ in marginal.items()}
     masks = sorted(focal | {1 << at for at in range(len(model.frame))}, key=set_order)
+    whole = full_mask(len(model.frame))
     z = NormalDist().inv_cdf(1 - alpha / 2)
     step = _BLOCK_CELLS // len(masks) + 1
     blocks = [masks[start : start + step] for start in range(0, len(masks), step)]
     return tuple(
-        SetComparison(mask, format_set(mask, model.frame), from_model, from_data)
+        SetComparison(mask, format_set(mask, model.frame), mask == whole, from_model, from_data)
         for block in blocks
         for mask, from_model, from_data in zip(
             block, _measures(model, block, z), _measures(data, block, z), strict=True

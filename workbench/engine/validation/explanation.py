@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from workbench.engine.errors import LimitError, ModelError, TotalConflictError
 from workbench.engine.network.edits.ignorance import add_ignorance, check_rate
@@ -24,6 +24,8 @@ _Case: TypeAlias = tuple[Network, tuple[AnyFinding, ...]]
 
 # Changes smaller than this are rounding, and would only shuffle sources that tie.
 _DIGITS = 10
+# Among a hundred sampled sources, two standard errors would let several changes through.
+_ERRORS_APART = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +33,14 @@ class Outcome:
     """The belief in a statement and the conflict.
 
     Bel and Pl are None if no statement was asked about, or if the conflict is total.
-    `standard_error` is 0 when they are exact.
+    `standard_error` is theirs and `conflict_error` the conflict's: both are 0 when exact.
     """
 
     bel: float | None
     pl: float | None
     log_plausibility: float
     standard_error: float = 0.0
+    conflict_error: float = 0.0
     sampled: bool = False
     is_pseudo: bool = False
 
@@ -50,6 +53,12 @@ class Outcome:
     def is_total_conflict(self) -> bool:
         """Whether nothing at all is left, which a conflict that rounds to 1 does not show."""
         return self.log_plausibility == -math.inf
+
+    def margin(self, other: Self, *, of_conflict: bool) -> float:
+        """Return how far sampling alone may set this outcome and `other` apart."""
+        if of_conflict:
+            return _ERRORS_APART * math.hypot(self.conflict_error, other.conflict_error)
+        return _ERRORS_APART * math.hypot(self.standard_error, other.standard_error)
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,15 +198,16 @@ def _outcome(
     from workbench.engine.reasoning import ask, infer
 
     network, findings = case
-    query = [asked.variable] if isinstance(asked, Finding) else []
+    query = asked.variable if isinstance(asked, Finding) else network.variables[0].name
     try:
         result = infer(network, findings, query=query, seed=seed, progress=progress)
     except TotalConflictError:
         return Outcome(None, None, -math.inf)
     bel = pl = None
     error, sampled = 0.0, result.method == "sampled"
+    marginal, conflict = result[query], result.conflict
+    conflict_error = (1 - conflict) * math.sqrt(abs(conflict) / marginal.records)
     if isinstance(asked, Finding):
-        marginal = result[asked.variable]
         bel, pl = marginal.bel(asked.states), marginal.pl(asked.states)
         wanted = network.variable(asked.variable).mask(asked.states)
         inside = {mask for mask, _ in marginal.items() if not mask & ~wanted}
@@ -207,15 +217,17 @@ def _outcome(
         answer = ask(network, asked.rule, findings, seed=seed, progress=progress)
         bel, pl, error = answer.bel, answer.pl, answer.standard_error
         sampled |= answer.method == "sampled"
-    return Outcome(bel, pl, result.log_plausibility, error, sampled, result.is_pseudo)
+    pseudo = isinstance(asked, Finding) and marginal.is_pseudo
+    return Outcome(bel, pl, result.log_plausibility, error, conflict_error, sampled, pseudo)
 
 
 def _change(before: Outcome, after: Outcome | None) -> tuple[float, float]:
-    """Return how far the belief moves, and how far the weight of conflict does."""
+    """Return how far the belief moves beyond chance, and how far the weight of conflict does."""
     if after is None:
         return -1.0, -1.0
     pairs = ((before.bel, after.bel), (before.pl, after.pl))
-    moved = sum(abs(old - new) for old, new in pairs if old is not None and new is not None)
+    moves = (abs(old - new) for old, new in pairs if old is not None and new is not None)
+    moved = sum(each for each in moves if each >= after.margin(before, of_conflict=False))
     same = after.log_plausibility == before.log_plausibility
     relief = 0.0 if same else abs(after.log_plausibility - before.log_plausibility)
     return round(moved, _DIGITS), round(relief, _DIGITS)

@@ -9,11 +9,11 @@ from workbench.engine.network.findings import AnyFinding, Finding
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress
 from workbench.engine.validation.explanation import Explanation, Outcome, explain
-from workbench.gui.compare.page import Page
-from workbench.gui.compare.subject import meaning
+from workbench.gui.document import meaning
 from workbench.gui.widgets.bars import Bar
 from workbench.gui.widgets.layout import Card, column, holder, row
 from workbench.gui.widgets.notices import Banner, EmptyState
+from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import Label
 from workbench.reports import tables, wording

@@ -46,7 +46,9 @@ class SideBySide(Card):
 
 def _rows(variable: VariableComparison) -> Iterator[list[Cell]]:
     for (name, side, *texts), measures in tables.narrow_lines(variable):
-        if measures:
+        if measures and not texts[-1]:
+            yield [name, side, None, measures.m.value, None, None, None]
+        elif measures:
             m, bel, pl, betp = (each.value for each in measures)
             yield [name, side, Bar(bel, pl, betp, side == "data"), m, bel, pl, betp]
         else:

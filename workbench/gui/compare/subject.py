@@ -10,6 +10,7 @@ from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.validation.comparison import Comparison, VariableComparison, compare
 from workbench.engine.validation.sweep import Sweep, sweep
+from workbench.gui.document import meaning
 from workbench.reports.wording import held_out_note
 
 
@@ -59,11 +60,6 @@ class Subject:
                 self.network, self.data, self.share, relearn=self.relearn, progress=progress
             )
             return self._held_out
-
-
-def meaning(network: Network) -> tuple[object, ...]:
-    """Return the parts of a network that results depend on."""
-    return network.variables, network.tables, network.relations, network.training
 
 
 def _measure(variables: Iterable[VariableComparison]) -> None:

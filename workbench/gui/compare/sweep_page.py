@@ -6,12 +6,12 @@ from functools import partial
 from workbench.engine.network.findings import Finding
 from workbench.engine.validation.sweep import Sweep
 from workbench.engine.validation.verdicts import Verdict
-from workbench.gui.compare.page import Page
 from workbench.gui.compare.side_by_side import SideBySide, beside
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.tables import TONES, VerdictTable
 from workbench.gui.widgets.layout import button, column, holder
 from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.page import Page
 from workbench.reports import tables, wording
 
 

@@ -13,7 +13,6 @@ from workbench.engine.progress import Progress
 from workbench.gui import dialogs, theme
 from workbench.gui.actions import action
 from workbench.gui.compare.explain_page import ExplainPage, Question
-from workbench.gui.compare.page import Page
 from workbench.gui.compare.settings_bar import SettingsBar
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.sweep_page import SweepPage
@@ -22,6 +21,7 @@ from workbench.gui.jobs import LatestJob
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.layout import button, column, row
 from workbench.gui.widgets.notices import EmptyState
+from workbench.gui.widgets.page import Page
 from workbench.gui.workspace import Workspace
 from workbench.reports.exports import export_results
 from workbench.reports.report import write_report
@@ -36,7 +36,6 @@ _TABS = {
     "Explain": "See how a belief and the conflict change without each source",
 }
 _REPORTS = {"Web page": [".html", ".htm"], "PDF": [".pdf"]}
-_TABLES = {"CSV": [".csv"], "Excel": [".xlsx"], "TSV": [".tsv"]}
 
 
 class CompareWorkspace(Workspace):
@@ -54,8 +53,8 @@ class CompareWorkspace(Workspace):
         self._no_data = [self._ask_for_data() for _ in self._pages[:_EXPLAIN]]
         self._report_job = LatestJob(self, "Writing the report")
         self._export_job = LatestJob(self, "Exporting")
-        self._add_commands()
         self._lay_out()
+        self._add_commands()
         self.document.changed.connect(self._refresh)
         self.document.replaced.connect(self._start_afresh)
         for signal in (self.settings.changed, self.question.changed, self.tabs.currentChanged):
@@ -111,6 +110,11 @@ class CompareWorkspace(Workspace):
         )
         self.add_to_toolbar([self.report, self.export])
         self.add_to_menu("export", [self.report, self.export])
+        tabs = [
+            action(self, f"&{title}", partial(self.tabs.setCurrentIndex, at), tip=tip)
+            for at, (title, tip) in enumerate(_TABS.items())
+        ]
+        self.add_to_menu("own", [*tabs, None, self.report, self.export])
 
     def _ask_for_model(self) -> EmptyState:
         return EmptyState(
@@ -202,7 +206,9 @@ class CompareWorkspace(Workspace):
         tab = self.tabs.currentIndex()
         result = self._pages[tab].result
         name = ("comparison", "sweep", "explanation")[tab]
-        if result and (path := self._ask_path("Export the table", _TABLES, f"{name}.csv")):
+        if result and (
+            path := self._ask_path("Export the table", dialogs.TABLE_KINDS, f"{name}.csv")
+        ):
             self._export_job.start(
                 lambda _: export_results(result, path), lambda _: self.shell.say(f"Wrote {path}")
             )
