@@ -198,6 +198,12 @@ def test_the_bootstrap_trusts_true_edges_alone(chain, counts):
         resampling.bootstrap(learned, 0)
 
 
+def test_an_open_direction_earns_no_confidence(chain):
+    confidence = resampling.bootstrap(wb.learn(precise(**chain)), 5, seed=1)
+    assert confidence.of_edge("A", "B") == 1
+    assert confidence.of_arc("A", "B") == confidence.of_arc("B", "A") == 0
+
+
 def test_other_processes_give_the_same_confidence(chain, monkeypatch):
     learned = wb.learn(take(precise(**chain), np.arange(40)), method="pc")
     alone = resampling.bootstrap(learned, 6, seed=1)

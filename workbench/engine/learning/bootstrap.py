@@ -6,17 +6,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, replace
+from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 
 from workbench.engine.errors import ModelError
 from workbench.engine.learning.learner import Learned
+from workbench.engine.learning.marks import HEAD, OPEN
 from workbench.engine.learning.settings import DEFAULT_RESAMPLES, Settings
+from workbench.engine.learning.skeleton import pair
 from workbench.engine.learning.structure import search
-from workbench.engine.network.network import Arc
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import take
+
+Found: TypeAlias = tuple[str, str, bool]
 
 # The chance that a record is drawn at least once into a resample as large as the data.
 _DRAWN = 1 - 1 / math.e
@@ -27,18 +32,19 @@ _STEP = "Learning from resampled records"
 
 @dataclass(frozen=True, slots=True)
 class Confidence:
-    """How many of the networks learned from `resamples` had each arc."""
+    """How many of the `resamples` gave each edge: by its ends, and whether they are in order."""
 
     resamples: int
-    arcs: Counter[Arc]
+    edges: Counter[Found]
 
     def of_arc(self, parent: str, child: str) -> float:
-        """Return the share of the resamples that had this arc, in this direction."""
-        return self.arcs[parent, child] / self.resamples
+        """Return the share of the resamples whose records pointed in this direction."""
+        return self.edges[parent, child, True] / self.resamples
 
     def of_edge(self, one: str, other: str) -> float:
-        """Return the share of the resamples that joined the two, in either direction."""
-        return (self.arcs[one, other] + self.arcs[other, one]) / self.resamples
+        """Return the share of the resamples that joined the two in any way."""
+        ways = product(((one, other), (other, one)), (True, False))
+        return sum(self.edges[*ends, directed] for ends, directed in ways) / self.resamples
 
 
 def bootstrap(
@@ -57,25 +63,25 @@ def bootstrap(
         raise ModelError("bootstrap", f"it needs at least one resample, not {resamples}")
     data, settings = learned.data, learned.settings
     seeds = np.random.SeedSequence(seed).spawn(resamples)
-    arcs: Counter[Arc] = Counter()
+    edges: Counter[Found] = Counter()
     for done, own in enumerate(seeds):
         start = time.perf_counter()
         report = portion(progress, done / resamples, (done + 1) / resamples)
-        arcs.update(_arcs_in_resample(data, settings, own, _relabelled(report)))
+        edges.update(_edges_in_resample(data, settings, own, _relabelled(report)))
         if (time.perf_counter() - start) * (resamples - done - 1) > _SECONDS_WORTH_SHARING:
             rest = portion(progress, (done + 1) / resamples, 1)
-            arcs.update(_on_every_core(data, settings, seeds[done + 1 :], rest))
+            edges.update(_on_every_core(data, settings, seeds[done + 1 :], rest))
             break
-    return Confidence(resamples, arcs)
+    return Confidence(resamples, edges)
 
 
 def _relabelled(progress: Progress) -> Progress:
     return lambda fraction, _: progress(fraction, _STEP)
 
 
-def _arcs_in_resample(
+def _edges_in_resample(
     data: Dataset, settings: Settings, seed: np.random.SeedSequence, progress: Progress = silent
-) -> list[Arc]:
+) -> list[Found]:
     random = np.random.default_rng(seed)
     if data.counts is None:
         drawn = take(data, np.flatnonzero(random.random(len(data)) < _DRAWN))
@@ -86,19 +92,26 @@ def _arcs_in_resample(
     if not drawn.total:
         return []
     found = search(drawn, settings, progress)
-    families = zip(found.names, found.parents, strict=True)
-    return [(found.names[parent], child) for child, parents in families for parent in parents]
+    names, ends = found.names, found.graph.ends
+    edges = {pair(a, b): (names[a], names[b], False) for a, near in enumerate(ends) for b in near}
+    for child, parents in enumerate(found.parents):
+        for parent in parents:
+            at_child, at_parent = ends[parent].get(child), ends[child].get(parent)
+            # Likelihood directs an open arc only with joint columns. Otherwise its name did.
+            shown = at_child == HEAD != at_parent or (at_child == OPEN and bool(data.joints))
+            edges[pair(parent, child)] = names[parent], names[child], shown
+    return list(edges.values())
 
 
 def _on_every_core(
     data: Dataset, settings: Settings, seeds: Sequence[np.random.SeedSequence], progress: Progress
-) -> Iterator[Arc]:
+) -> Iterator[Found]:
     # Unlike the standard pool, loky needs no guard in the user's script and can stop at once.
     import loky
 
     pool = loky.ProcessPoolExecutor(min(loky.cpu_count(), len(seeds)))
     try:
-        waiting = {pool.submit(_arcs_in_resample, data, settings, seed) for seed in seeds}
+        waiting = {pool.submit(_edges_in_resample, data, settings, seed) for seed in seeds}
         while waiting:
             progress(1 - len(waiting) / len(seeds), _STEP)
             ended, waiting = wait(waiting, timeout=0.05, return_when=FIRST_COMPLETED)

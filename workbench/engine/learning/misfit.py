@@ -45,8 +45,9 @@ def fit_notes(network: Network, data: Dataset, progress: Progress = silent) -> l
     notes = []
     if families := dependent_families(network, data, progress):
         notes.append(
-            f"No table can represent the families of {', '.join(families)}: their rows hold or "
-            "fail together, as under a discounted rule. A relation can state that."
+            f"No table can represent the families of {', '.join(families)}: in these records "
+            "their rows depend on one another. An arc may be reversed or needless, or a "
+            "discounted rule may hold or fail for all rows at once, which takes a relation."
         )
     empty = {table.variable.name: empty_rows(table) for table in network.tables}
     if rows := listed([f"{name} ({count:,})" for name, count in empty.items() if count]):

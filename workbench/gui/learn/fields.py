@@ -59,7 +59,6 @@ def test_choice() -> Choice[TestName]:
 def caution_field() -> QDoubleSpinBox:
     """Return the field for the caution s."""
     field = QDoubleSpinBox(maximum=1000, decimals=1, singleStep=1)
-    field.setKeyboardTracking(False)
     field.setSpecialValueText("None")
     field.setAccessibleName("Caution")
     field.setToolTip(

@@ -5,14 +5,14 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from workbench.engine.learning.adoption import Change
 from workbench.gui import theme
-from workbench.gui.learn.picture import Picture, Strokes
+from workbench.gui.learn.picture import Picture, Strokes, name_font
 from workbench.gui.network.zoom_view import ZOOM_STEP, ZoomView
 
 _REACH = 6
-_MOST_ZOOM = 1.25
+_LEAST_FIRST_ZOOM, _MOST_ZOOM = 0.62, 1.25
 _LEAST_LEGIBLE_ZOOM = 0.3
 _MOST_WIDE_LINKS = 150
-_HIDDEN_CAUSE = QRectF(-8, -8, 16, 16)
+_HIDDEN_CAUSE = QRectF(-10, -10, 20, 20)
 _ZOOMS = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP}
 
 
@@ -35,17 +35,30 @@ class GraphView(ZoomView):
         theme.changed.connect(self.update)
 
     def show_picture(self, picture: Picture) -> None:
-        """Draw another graph, fitted unless it fills the same frame."""
+        """Draw another graph, legibly. One that fills the same frame leaves the view as it is."""
         before, self.picture = self.picture, picture
         self.mark()
         if picture.frame != before.frame:
-            self.fit(most=_MOST_ZOOM)
+            self.fit(_LEAST_FIRST_ZOOM, _MOST_ZOOM)
+
+    def move_with(self, other: "GraphView") -> None:
+        """Follow as the user pans or zooms another view."""
+
+        def follow() -> None:
+            if other.hasFocus() and other.picture.frame == self.picture.frame:
+                self.centre_on(other.visible_rect().center(), other.zoom)
+
+        other.view_changed.connect(follow)
 
     def mark(self, *names: str) -> None:
         """Pick out some variables, and the edge if there are two."""
         self._marked, self._marked_strokes = names, Strokes()
         if len(names) == 2 and (at := self.picture.link_between(*names)) is not None:
             self.picture.trace(at, self._marked_strokes)
+        for name in names:
+            box = self.picture.boxes.get(name)
+            if box and not self.visible_rect().contains(box):
+                self.reveal(box)
         self.update()
 
     def content_rect(self) -> QRectF:
@@ -57,9 +70,7 @@ class GraphView(ZoomView):
         painter.setRenderHint(
             QPainter.RenderHint.Antialiasing, self.zoom > _LEAST_LEGIBLE_ZOOM or not is_crowded
         )
-        font = theme.font()
-        font.setPixelSize(13)
-        painter.setFont(font)
+        painter.setFont(name_font())
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(theme.faded(colors.accent, 0.3), 8))
         painter.drawPath(self._marked_strokes.solid)
@@ -128,5 +139,8 @@ def _paint_strokes(painter: QPainter, strokes: Strokes, pen: QPen) -> None:
     painter.setBrush(surface)
     painter.drawPath(strokes.hollow)
     for centre in strokes.hidden_causes:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colors().accent)
         painter.drawEllipse(_HIDDEN_CAUSE.translated(centre))
+        painter.setPen(theme.colors().on_accent)
         painter.drawText(_HIDDEN_CAUSE.translated(centre), Qt.AlignmentFlag.AlignCenter, "?")

@@ -49,7 +49,11 @@ class Outcome:
         self._links: dict[frozenset[str], Link] = {}
         for link in (*partial, *saved, *unmarked):
             self._links.setdefault(frozenset(link[:2]), link)
-        self.lines = self._explained(list(self._links.values()), portion(progress, 0.2, 1))
+        rank = {name: at for at, name in enumerate({**model.by_name, **network.by_name})}
+        changed_first = sorted(
+            self._links.values(), key=lambda k: (k.change == "Same", rank[k.source], rank[k.target])
+        )
+        self.lines = self._explained(changed_first, portion(progress, 0.2, 1))
 
     def lines_about(self, name: str, progress: Progress) -> list[Line]:
         """Return a line for each other learned variable, those joined to `name` first."""

@@ -7,20 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath
 
 from workbench.engine.learning.adoption import Change
 from workbench.engine.network import layout
 from workbench.engine.network.network import Network
 from workbench.engine.network.spacing import Floor
 from workbench.engine.progress import Progress
+from workbench.gui import theme
 from workbench.gui.network import arrows
 
-_HEIGHT, _NARROWEST, _WIDEST, _LETTER = 24.0, 44.0, 170.0, 7.5
+_HEIGHT, _NARROWEST, _WIDEST = 24.0, 44.0, 170.0
 _ROW_STEP = 52.0
 _GAP = (10.0, 8.0)
 _RING, _HEAD = 3.5, 9.0
 _POINTS_ALONG = 24
+# These boxes are smaller than the cards for which the bends are meant.
+_BEND_SCALE = 0.5
 
 
 class Link(NamedTuple):
@@ -43,14 +46,22 @@ class Strokes:
     hidden_causes: list[QPointF] = field(default_factory=list)
 
 
+def name_font() -> QFont:
+    """Return the font of the names, in the drawing's own units."""
+    font = theme.font()
+    font.setPixelSize(13)
+    return font
+
+
 def shared_places(model: Network, learned: Network, progress: Progress) -> dict[str, QRectF]:
     """Place both networks' variables: as in the model if it has them all, else in layers."""
     names = list({**model.by_name, **learned.by_name})
-    sizes = {n: (min(max(_LETTER * len(n) + 16, _NARROWEST), _WIDEST), _HEIGHT) for n in names}
+    measure = QFontMetricsF(name_font()).horizontalAdvance
+    sizes = {n: (min(max(measure(n) + 16, _NARROWEST), _WIDEST), _HEIGHT) for n in names}
     drawn = {name: at for name in model.by_name if (at := model.caption(name).position)}
     if len(drawn) == len(names):
         card = max(layout.card_size(each.size)[1] for each in model.variables)
-        across = (max(width for width, _ in sizes.values()) + 3 * _GAP[0]) / layout.CARD_WIDTH
+        across = (max(width for width, _ in sizes.values()) + 4 * _GAP[0]) / layout.CARD_WIDTH
         down = _ROW_STEP / (card + layout.GAP[1])
     else:
         drawn = layout.layered_positions(sizes, learned.arcs, progress)
@@ -81,7 +92,8 @@ class Picture:
         sizes = np.array([(box.width(), box.height()) for box in places.values()]).reshape(-1, 2)
         pairs = np.array([(number[a], number[b]) for a, b, _, _ in links], np.int64).reshape(-1, 2)
         starts, ends = centres[pairs[:, 0]], centres[pairs[:, 1]]
-        controls = arrows.control_points(starts, ends, arrows.clear_bends(centres, sizes, pairs))
+        bends = arrows.clear_bends(centres / _BEND_SCALE, sizes / _BEND_SCALE, pairs) * _BEND_SCALE
+        controls = arrows.control_points(starts, ends, bends)
         starts = arrows.border_points(starts, sizes[pairs[:, 0]], controls, 1.5)
         ends = arrows.border_points(ends, sizes[pairs[:, 1]], controls, 1.5)
         self._curves = np.stack([starts, controls, ends], axis=1)

@@ -40,11 +40,10 @@ class ReasonsCard(Card):
         self.subject.setMinimumContentsLength(14)
         tip = f"See how often each edge returns in {DEFAULT_RESAMPLES} resamples of the data"
         self.bootstrap = button("Bootstrap", self._resample, icon="dice-multiple-outline", tip=tip)
-        self.header.insertWidget(1, self.subject)
-        self.header.insertWidget(2, self.bootstrap)
+        self.header.addWidget(self.subject)
+        self.header.addWidget(self.bootstrap)
         self.subject.currentIndexChanged.connect(self._list)
         self.table.row_selected.connect(lambda row: self.marked.emit(self._lines[row].link[:2]))
-        self._resampling.running_changed.connect(self.bootstrap.setDisabled)
 
     def show_outcome(self, outcome: Outcome) -> None:
         """List a result. The confidence stays for as long as the learned network does."""
@@ -85,7 +84,7 @@ class ReasonsCard(Card):
         self._lines = lines
         compared = ["Change"] if self._outcome and self._outcome.model.variables else []
         resampled = ["Confidence", "This way"] if self._confidence else []
-        headers = ["From", "Edge", "To", *compared, *resampled, "Reason", "Tested given", "p-value"]
+        headers = ["From", "Edge", "To", *compared, *resampled, "Reason", "Given", "p-value"]
         rows: list[list[Cell]] = []
         for line in lines:
             source, target, mark, change = line.link

@@ -1,7 +1,5 @@
 """The learned graph beside the current model, with the reasons below."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSplitter
 
@@ -10,7 +8,7 @@ from workbench.gui.compare.page import Page
 from workbench.gui.learn.graph_view import GraphView
 from workbench.gui.learn.outcome import Outcome
 from workbench.gui.learn.reasons_card import ReasonsCard
-from workbench.gui.widgets.layout import Card, button, column, holder, row
+from workbench.gui.widgets.layout import Card, column, holder, row
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.text import Label
 
@@ -21,7 +19,7 @@ _HIDDEN_KEY = "A question mark: a hidden common cause. A ring: that end could be
 class SearchPage(Page[Outcome]):
     """Both graphs are on the same layout, and their differences are coloured."""
 
-    def __init__(self, adopt: Callable[[], object], open_as_new: Callable[[], object]) -> None:
+    def __init__(self) -> None:
         self.banner, self.reasons = Banner(), ReasonsCard()
         self.current, self.learned = GraphView("Current model"), GraphView("Learned graph")
         self._counts = {
@@ -42,30 +40,20 @@ class SearchPage(Page[Outcome]):
         self._learned_card.header.insertWidget(1, self.as_saved)
         for card in (self._current_card, self._learned_card):
             card.body.setStretch(1, 1)
-        self.reasons.header.addWidget(
-            button("Open as new", open_as_new, tip="Open the learned network in a new window")
-        )
-        self.reasons.header.addWidget(
-            button(
-                "Adopt",
-                adopt,
-                icon="check",
-                tip="Replace the model by the learned network. Undo brings it back",
-            )
-        )
         graphs = row(self._current_card, self._learned_card)
         graphs.setStretch(0, 1)
         graphs.setStretch(1, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(holder(column(graphs, row(None, self._key), gap=2)))
         self.splitter.addWidget(self.reasons)
-        self.splitter.setSizes([6600, 3400])
+        self.splitter.setSizes([6300, 3700])
         layout = column(self.banner, self.splitter)
         layout.setStretch(1, 1)
         super().__init__("Learning", holder(layout))
         self.as_saved.toggled.connect(self._draw_learned)
         self.reasons.marked.connect(self._mark)
-        for view in (self.current, self.learned):
+        for view, other in ((self.current, self.learned), (self.learned, self.current)):
+            view.move_with(other)
             view.variable_clicked.connect(self.reasons.list_pairs_with)
             view.link_clicked.connect(self.reasons.select)
 

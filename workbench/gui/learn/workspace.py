@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from workbench.engine.formatting import counted
 from workbench.engine.learning.adoption import adopted, in_terms_of
 from workbench.engine.network.network import Network
 from workbench.engine.network.spacing import arranged
@@ -48,10 +47,21 @@ class LearnWorkspace(Workspace):
         self._request: Request | None = None
         self._learned: Learned | None = None
         self._handing_over = LatestJob(self, "Laying out the network")
-        self.form, self.search = SearchForm(self.learn), SearchPage(self._adopt, self._open_as_new)
+        self.form, self.search = SearchForm(self.learn), SearchPage()
         self.caution, self.fit = caution_field(), FitPage(self._use_tables)
         self.question, self.test = IndependenceForm(), IndependencePage()
-        self._status = Label(role="muted")
+        self._outdated = Label("The settings have changed", "warning")
+        self._outdated.setToolTip("Learn again to apply them")
+        open_as_new = button(
+            "Open as new", self._open_as_new, tip="Open the learned network in a new window"
+        )
+        adopt = button(
+            "Adopt",
+            self._adopt,
+            icon="check",
+            tip="Replace the model by the learned network. Undo brings it back",
+        )
+        self._offers = holder(row(self._outdated, open_as_new, adopt))
         self._ready = EmptyState(
             "auto-fix",
             "Learn a network from these data",
@@ -131,7 +141,7 @@ class LearnWorkspace(Workspace):
             self._stack.addWidget(page)
         self._caution_form = holder(column(form(self.caution)))
         layout = column(
-            row(self.tabs, None, self._status, self._caution_form), self._stack, margin=theme.MARGIN
+            row(self.tabs, None, self._offers, self._caution_form), self._stack, margin=theme.MARGIN
         )
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -157,6 +167,7 @@ class LearnWorkspace(Workspace):
         if self.search.result:
             self._learned = self.search.result.learned
             self._refresh()
+        self._show_status()
 
     def _refresh(self) -> None:
         data, model, tab = self._data, self.document.network, self.tabs.currentIndex()
@@ -186,16 +197,8 @@ class LearnWorkspace(Workspace):
         request = self.form.request()
         for each in (self._run, self.form.run):
             each.setEnabled(bool(request.variables))
-        if self._learned and request != self._request and self.tabs.currentIndex() == _SEARCH:
-            self._status.set_role("warning")
-            self._status.setText(
-                "The settings have changed since this result. Learn again to apply them."
-            )
-        else:
-            self._status.set_role("muted")
-            self._status.setText(
-                counted(self._data.total, "record") if self._data is not None else ""
-            )
+        self._offers.setVisible(bool(self.search.result) and self.tabs.currentIndex() == _SEARCH)
+        self._outdated.setVisible(request != self._request)
 
     def _adopt(self) -> None:
         def adopt(network: Network) -> None:
