@@ -48,6 +48,7 @@ def sources_in(*paths, **options):
     [
         "set,radar,eye\nwet,0.5,\nwet|dry,0.5,0.75\ndry,,0.25\n",
         "Sensors\n\nSet;radar;eye\nwet;50%;\nΩ;50%;0,75\nDRY;;0,25\ndry;0;\n",
+        "radar,remarks,eye,set\n0.5,checked,,wet\n0.5,,0.75,*\n,,0.25,dry\n",
         'mass,source,set\n0.5,radar,wet\n0.5,radar,*\n0.25,eye,dry\n0.75,eye,"{wet, dry}"\n',
     ],
 )
@@ -96,7 +97,7 @@ def test_bad_sources_say_where_and_what(table, text, message):
 
 
 def test_utilities_match_the_states_in_any_case(table):
-    assert read_utilities(table("act,WET,dry\ngo,-1,2\n"), ["wet", "dry"], Reader()) == {
+    assert read_utilities(table("WET,plan,dry\n-1,go,2\n"), ["wet", "dry"], Reader()) == {
         "go": {"wet": -1, "dry": 2}
     }
     with pytest.raises(wb.DataError, match=r"line 3.*twice"):

@@ -4,7 +4,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.driving import answering, click, messages, named, press, settle
-from workbench.gui.lab.calculator import CalculatorPanel
 
 Key = Qt.Key
 
@@ -46,6 +45,11 @@ def filling(*texts):
     return fill
 
 
+def run(panel, words):
+    commands = panel.editor.menu.actions()
+    next(each for each in commands if each.text().replace("&", "").startswith(words)).trigger()
+
+
 def dempster(panel):
     return {row[0]: row[2] for row in panel.bars.texts()}
 
@@ -72,50 +76,48 @@ def test_a_slider_discounts_its_source(calculator):
     assert dempster(calculator)["concussion"] == "0.9891"
 
 
-def test_typed_sources_are_checked_kept_and_can_be_taken_back(calculator, qtbot):
+def test_typed_sources_are_checked_guarded_and_can_be_taken_back(window, calculator):
     type_in(calculator, 1, 1, "0.4")
     assert calculator.outcome is None
     assert "sum to 1.4" in named(calculator, "There is no result").text.text()
     type_in(calculator, 0, 1, "50%")
     type_in(calculator, 4, 0, "tumour|stroke")
-    assert list(dempster(calculator)) == ["meningitis", "concussion", "tumour", "stroke"]
-    qtbot.addWidget(next_run := CalculatorPanel())
-    next_run.show()
-    settle()
-    assert next_run.editor.sheet == calculator.editor.sheet
+    assert set(dempster(calculator)) == {"meningitis", "concussion", "tumour", "stroke"}
+    assert "Calculator" in window.go_to("lab").unsaved_work()
     for _ in range(3):
         click(calculator, "Take back the last change")
     settle()
     assert dempster(calculator)["tumour"] == "1.0000"
+    assert not window.go_to("lab").unsaved_work()
 
 
 def test_sources_are_added_renamed_removed_and_saved(calculator, tmp_path):
-    click(calculator, "Add a source")
+    run(calculator, "Add a source")
     with answering(filling("<b>Scan")):
-        click(calculator, "Rename this source")
+        run(calculator, "Rename")
     click_cell(calculator.editor.grid, 0, 1)
-    click(calculator, "Remove this source")
+    run(calculator, "Remove")
     QTest.keyClick(calculator.editor.grid, Key.Key_Left)
     QTest.keyClick(calculator.editor.grid, Key.Key_Delete)
     with answering(tmp_path / "mine.csv"):
-        click(calculator, "Save the sources")
+        run(calculator, "Save")
     lines = (tmp_path / "mine.csv").read_text().splitlines()
     assert lines == ["set,Doctor 2,<b>Scan", "concussion,0.99,", "tumour,0.01,", "*,0.0,1.0"]
 
 
-def test_the_menu_changes_the_frame_and_adds_likelihoods(calculator):
-    refine, coarsen, doubt, likelihoods = (
-        named(calculator, "Transform the sources").menu().actions()
-    )
+def test_the_menu_changes_the_frame_and_adds_likelihoods(calculator, tmp_path):
     for command, texts in (
-        (doubt, ("Doctor 1", "concussion", "0.5")),
-        (refine, ("tumour", "benign|malignant")),
-        (coarsen, ("meningitis|concussion", "other")),
-        (likelihoods, ("0", "1", "0")),
+        ("Discount", ("Doctor 1", "concussion", "0.5")),
+        ("Refine", ("tumour", "benign|malignant")),
+        ("Coarsen", ("meningitis|concussion", "other")),
+        ("Add a source from", ("0", "1", "0")),
     ):
         with answering(filling(*texts)):
-            command.trigger()
+            run(calculator, command)
     assert dempster(calculator) == {"other": "0.0000", "benign": "1.0000", "malignant": "0.0000"}
+    with answering(tmp_path / "changed.xlsx"):
+        run(calculator, "Save")
+    assert not calculator.has_unsaved_work
 
 
 def test_the_view_shows_decisions(calculator):

@@ -154,7 +154,8 @@ def _log_ranks(ranks: Mapping[str, float]) -> Floats:
     values = np.array(list(ranks.values()), float)
     for at in np.flatnonzero(~(np.isfinite(values) & (values >= 1))):
         raise DataError(f"document {list(ranks)[at]}", f"ranks start at 1, not {values[at]:g}")
-    return np.log(values)
+    logs: Floats = np.log(values)
+    return logs
 
 
 def _logistic(logits: Floats) -> Floats:

@@ -225,6 +225,11 @@ class MassFunction:
         masks = [sum(bits[index] for index in indices_of(mask)) for mask in self._masks]
         return MassFunction.unchecked(frame, masks, self._values)
 
+    def _repr_html_(self) -> str:
+        from workbench.engine.display.beliefs import mass_function_html
+
+        return mass_function_html(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, MassFunction):
             return NotImplemented

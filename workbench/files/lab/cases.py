@@ -76,7 +76,10 @@ def _class_column(table: TextTable) -> TextColumn:
     if named := column_called(table, *_CLASS_NAMES):
         return named
     words = [each for each in table.columns if not _is_numeric(each) and not _why_left(table, each)]
-    return words[0] if len(words) == 1 else table.columns[-1]
+    column = words[0] if len(words) == 1 else table.columns[-1]
+    if (column.readings.values(".") % 1 > 0).any():
+        raise DataError(table.where, "no column looks like classes; name the class column")
+    return column
 
 
 def _features(table: TextTable, classes: TextColumn, notes: list[str]) -> list[TextColumn]:

@@ -23,7 +23,7 @@ from workbench.files.data.choices import ColumnChoices
 from workbench.files.data.result_tables import write_table
 from workbench.files.data.text_table import TextColumn, TextTable
 from workbench.files.disk import PathLike
-from workbench.files.lab.tables import NameBook, Reader, column_called, names_in
+from workbench.files.lab.tables import NameBook, Reader, column_called, names_in, without_remarks
 
 _SOURCE_NAMES = ("source", "sensor")
 # A first column of this name has the sets, whatever the sources are called.
@@ -35,7 +35,7 @@ def read_sources(paths: Sequence[PathLike], reader: Reader) -> SourceSheet:
     book, entries, taken = NameBook(), list[tuple[str, Row, float]](), set[str]()
     for number, path in enumerate(paths, 1):
         table = reader.table(path, [*_SOURCE_NAMES, _WIDE, "set", "mass"])
-        own = list(_entries(table, book, Path(path).stem))
+        own = list(_entries(table, book, Path(path).stem, reader.notes))
         for name, column in SourceSheet.of(own).columns.items():
             check_masses(list(column.values()), where=f"{table.where}, source {name}")
         names = {name: name for name, _, _ in own}
@@ -61,25 +61,32 @@ def write_sources(sheet: SourceSheet, path: PathLike) -> None:
 
 
 def read_utilities(path: PathLike, frame: Sequence[str], reader: Reader) -> Utilities:
-    """Return a table with the acts in its first column, and a column for each state."""
+    """Return a table with a column of acts, and a column for each state."""
     table, states = reader.table(path, ["act", *frame]), Spellings(frame)
-    worth = {states.find(name) or name: table.numbers(name).tolist() for name in table.header[1:]}
+    others = (column for column in table.columns if not states.find(column.name))
+    acts = column_called(table, "act") or next(others, None)
+    if acts is None:
+        raise DataError(table.where, "it needs a column of acts")
+    columns = without_remarks((each for each in table.columns if each is not acts), reader.notes)
+    worth = {states.find(c.name) or c.name: table.numbers(c.name).tolist() for c in columns}
     utilities: dict[str, dict[str, float]] = {}
-    for row, act in enumerate(names_in(table, table.columns[0], NameBook())):
+    for row, act in enumerate(names_in(table, acts, NameBook())):
         if act in utilities:
             raise DataError(table.place(row), f"the act {act!r} is listed twice")
         utilities[act] = {state: values[row] for state, values in worth.items()}
     return utilities
 
 
-def _entries(table: TextTable, book: NameBook, stem: str) -> Iterator[tuple[str, Row, float]]:
+def _entries(
+    table: TextTable, book: NameBook, stem: str, notes: list[str]
+) -> Iterator[tuple[str, Row, float]]:
     sets = None if table.header[0] == _WIDE else column_called(table, "set")
     masses = column_called(table, "mass")
     if sets and masses and (named := column_called(table, *_SOURCE_NAMES)):
         sources = [(names_in(table, named, NameBook()), masses)]
     else:
-        sets = sets if sets and masses else table.columns[0]
-        columns = [column for column in table.columns if column is not sets]
+        sets = sets or table.columns[0]
+        columns = without_remarks((each for each in table.columns if each is not sets), notes)
         if not columns:
             raise DataError(table.where, "it needs a column of sets, then one for each source")
         alone = columns == [masses] and sets.name.casefold() == "set"

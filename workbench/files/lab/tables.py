@@ -1,6 +1,6 @@
 """What the lab's readers share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -44,6 +44,17 @@ def column_called(table: TextTable, *names: str) -> TextColumn | None:
     """Return the first column that has one of these names, in any letter case."""
     found = match_names(names, table.header)
     return next((table.column(found[name]) for name in names if name in found), None)
+
+
+def without_remarks(columns: Iterable[TextColumn], notes: list[str]) -> list[TextColumn]:
+    """Return the columns that should hold numbers: all but those that hold only words."""
+    kept = []
+    for column in columns:
+        if column.texts.str.contains(r"\d").any() or not column.texts.str.contains(r"\w").any():
+            kept.append(column)
+        else:
+            notes.append(f"The column {column.name} has no numbers, and is left out.")
+    return kept
 
 
 def names_in(table: TextTable, column: TextColumn, book: NameBook) -> list[str]:

@@ -23,7 +23,7 @@ from workbench.gui.lab.fields import FileField, narrow
 from workbench.gui.lab.intersection_grid import IntersectionGrid
 from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
 from workbench.gui.lab.sheet_panel import SheetPanel
-from workbench.gui.lab.transforms import TransformButton
+from workbench.gui.lab.transforms import Transforms
 from workbench.gui.widgets.bars import bars_of
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.table import Cell, ResultTable
@@ -71,7 +71,7 @@ class CalculatorPanel(SheetPanel[_Answer]):
             "Utilities", "Acts in the first column, then a column for each state", "none"
         )
         self.utilities.set_path(_TREATMENTS)
-        self.editor.header.insertWidget(3, TransformButton(self.editor))
+        self._transforms = Transforms(self.editor)
         for part in (Label("Discounts", "heading"), self.discounts):
             self.editor.body.addWidget(part)
         self.editor.body.addLayout(column(Label("Condition on", "muted"), self.given, gap=2))
@@ -121,7 +121,7 @@ class CalculatorPanel(SheetPanel[_Answer]):
         for table in (self.grid, self.bars, self.rules):
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         top = shares(row(meetings, self._detail), 1, 1)
-        return Results("Combining", shares(column(top, rivals), 3, 5), self._show)
+        return Results("Combining", shares(column(top, rivals), 2, 3), self._show)
 
     def _start_afresh(self) -> None:
         self.discounts.percents, self._pair = {}, (0, 1)
@@ -204,7 +204,8 @@ def _bars(result: MassFunction | WorkbenchError) -> list[list[Cell]]:
     if isinstance(result, WorkbenchError) or result.is_void:
         return []
     bars = zip(result.frame, bars_of(result), strict=True)
-    return [[state, bar, bar.bel, bar.betp, bar.pl] for state, bar in bars]
+    likeliest = sorted(bars, key=lambda pair: -(pair[1].betp or 0))
+    return [[state, bar, bar.bel, bar.betp, bar.pl] for state, bar in likeliest]
 
 
 def _draw(rivals: Rivals, figure: "Figure") -> None:

@@ -14,7 +14,7 @@ from workbench.engine.progress import Progress, portion
 from workbench.gui.data.fields import Choice
 from workbench.gui.jobs import LatestJob
 from workbench.gui.lab.fields import FileField, OptionalNumber, narrow
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares, show_evenly
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.notices import Banner
@@ -154,7 +154,7 @@ class ClassifierPanel(Panel[_Answer]):
         self.a.suggest(answer.base.a)
         self.summary.setText(answer.summary)
         self.notes.say(answer.notes)
-        self.table.show_rows(*answer.listing, stretch=-1)
+        show_evenly(self.table, answer.listing)
         self.figure.show_figure(answer.draw)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from workbench.engine.applications.overlapping import fusion_of
 from workbench.engine.beliefs.sheet import SourceSheet
 from workbench.engine.progress import Progress
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares, show_evenly
 from workbench.gui.lab.sheet_panel import SheetPanel
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column
@@ -41,9 +41,7 @@ class OverlapPanel(SheetPanel[_Answer]):
 
     def _show(self, answer: _Answer) -> None:
         self.summary.setText(answer.summary)
-        self.table.show_rows(
-            *answer.listing, stretch=-1, numeric=range(1, len(answer.listing.headers))
-        )
+        show_evenly(self.table, answer.listing, range(1, len(answer.listing.headers)))
         self.figure.show_figure(answer.draw)
 
 

@@ -1,23 +1,25 @@
 """What the five panels share: inputs on the left, and a result that can be exported."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QLayout, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHeaderView, QLayout, QSplitter, QWidget
 
 from workbench.files.bundled import bundled
 from workbench.files.data.suffixes import DATA_SUFFIXES
 from workbench.gui import dialogs, theme
-from workbench.gui.compare.page import Page
 from workbench.gui.widgets.figure import Draw
 from workbench.gui.widgets.layout import column, holder
+from workbench.gui.widgets.page import Page
+from workbench.gui.widgets.table import ResultTable
 from workbench.reports.lab.listing import Listing
 
 EXAMPLES = bundled("sample_models") / "lab"
-WRITTEN_TABLES = {"CSV": [".csv"], "Excel": [".xlsx"], "TSV": [".tsv"]}
+
+_EVEN_WIDTH = 760
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,11 @@ class Panel(QWidget, Generic[T]):
         raise NotImplementedError
 
     @property
+    def has_unsaved_work(self) -> bool:
+        """Whether something was typed that no file holds."""
+        return False
+
+    @property
     def outcome(self) -> Outcome | None:
         """What is on show, unless it is out of date."""
         return self.results.result
@@ -86,3 +93,13 @@ def shares(layout: QBoxLayout, *stretches: int) -> QBoxLayout:
     for at, stretch in enumerate(stretches):
         layout.setStretch(at, stretch)
     return layout
+
+
+def show_evenly(table: ResultTable, listing: Listing, numeric: Collection[int] = ()) -> None:
+    """Fill a table. A few narrow columns share its width equally."""
+    table.show_rows(*listing, stretch=-1, numeric=numeric)
+    header = table.horizontalHeader()
+    if header.count() * max(map(header.sectionSize, range(header.count()))) <= theme.scaled(
+        _EVEN_WIDTH
+    ):
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

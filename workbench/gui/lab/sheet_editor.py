@@ -1,22 +1,22 @@
 """The card in which sources are opened, typed and saved."""
 
-import json
+from collections import deque
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QMenu, QPushButton, QTableView
 
 from workbench.engine.beliefs.sheet import SourceSheet
 from workbench.engine.progress import Progress
 from workbench.gui import dialogs, theme
+from workbench.gui.actions import action
 from workbench.gui.jobs import LatestJob
 from workbench.gui.lab.fields import tool
 from workbench.gui.lab.forms import ask_fields
-from workbench.gui.lab.panel import WRITTEN_TABLES, ask_table
+from workbench.gui.lab.panel import ask_table
 from workbench.gui.lab.sheet_grid import SheetModel
-from workbench.gui.settings import settings
 from workbench.gui.widgets.layout import Card
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.text import Label
@@ -37,7 +37,7 @@ class _Grid(QTableView):
 
 
 class SheetEditor(Card):
-    """Holds a `sheet`, at first the example. What was typed comes back in the next run."""
+    """Holds a `sheet`, at first the example."""
 
     changed = Signal()
     replaced = Signal()
@@ -46,22 +46,31 @@ class SheetEditor(Card):
     def __init__(self, title: str, example: Path, hint: str) -> None:
         self._model, self.grid, self._news = SheetModel(), _Grid(), Banner()
         super().__init__(title, self.grid, self._news, Label(hint, "small", wrap=True))
-        self._example, self._key = example, f"lab/{example.stem}"
+        self._example, self._stored = example, deque([self.sheet], _HISTORY)
         self._history: list[SourceSheet] = []
         self._reading, self._saving = LatestJob(self, "Reading"), LatestJob(self, "Saving")
         self.body.setStretch(1, 1)
         self._set_up_grid(title)
         self._undo = tool(self, "Take back the last change", self._take_back, "undo")
         self._undo.setEnabled(False)
-        self.header.setSpacing(0)
-        for each in (
-            self._undo,
-            tool(self, "Add a source", self._add, "table-column-plus-after"),
-            tool(self, "Rename this source", self._rename, "form-textbox"),
-            tool(self, "Remove this source", self._remove, "table-column-remove"),
-            tool(self, "Save the sources", self._save, "content-save-outline"),
-        ):
-            self.header.addWidget(each)
+        self.menu = QMenu(self)
+        commands = {
+            "&Add a source": self._add,
+            "Re&name this source…": self._rename,
+            "Re&move this source": self._remove,
+            "&Save the sources…": self._save,
+        }
+        self.menu.addActions([action(self, text, run) for text, run in commands.items()])
+        more = QPushButton("Edit")
+        more.setToolTip(f"Add, rename, remove or save {title.lower()}")
+        more.setMenu(self.menu)
+        self.header.addWidget(self._undo)
+        self.header.addWidget(more)
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether the sheet is neither one that was read nor one that was saved."""
+        return not any(self.sheet is each for each in self._stored)
 
     @property
     def sheet(self) -> SourceSheet:
@@ -92,14 +101,11 @@ class SheetEditor(Card):
         """Take a change that the user made."""
         self._reading.drop()
         self._remember()
-        self._show(sheet, typed=True)
+        self._show(sheet)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.sheet.columns and not self._reading.running:
-            if typed := settings().value(self._key):
-                self._show(_loaded(str(typed)), typed=True)
-            else:
-                self.load_example()
+            self.load_example()
 
     def _set_up_grid(self, title: str) -> None:
         self.grid.setModel(self._model)
@@ -124,7 +130,7 @@ class SheetEditor(Card):
         self.grid.horizontalHeader().setDefaultSectionSize(min(widths[0], theme.scaled(110)))
         self.grid.setColumnWidth(0, min(widths[1], theme.scaled(170)))
 
-    def _show(self, sheet: SourceSheet, *, typed: bool) -> None:
+    def _show(self, sheet: SourceSheet) -> None:
         current: QModelIndex = self.grid.currentIndex()
         row, column = current.row(), min(current.column(), len(sheet.columns))
         self._model.show_sheet(sheet)
@@ -132,14 +138,14 @@ class SheetEditor(Card):
         self._fit()
         self._news.say("")
         self._undo.setEnabled(bool(self._history))
-        settings().setValue(self._key, _dumped(sheet) if typed else "")
         self.changed.emit()
 
     def _show_file(self, read: tuple[SourceSheet, list[str]]) -> None:
         self._remember()
         self.replaced.emit()
         self.grid.setCurrentIndex(QModelIndex())
-        self._show(read[0], typed=False)
+        self._stored.append(read[0])
+        self._show(read[0])
         self._news.say(" ".join(read[1]))
 
     def _remember(self) -> None:
@@ -148,7 +154,7 @@ class SheetEditor(Card):
 
     def _take_back(self) -> None:
         self._reading.drop()
-        self._show(self._history.pop(), typed=True)
+        self._show(self._history.pop())
 
     def _add(self) -> None:
         name = self.sheet.free_name(f"Source {len(self.sheet.columns) + 1}")
@@ -173,12 +179,18 @@ class SheetEditor(Card):
             self._news.say("The last source cannot be removed.", "warning")
 
     def _save(self) -> None:
-        if path := dialogs.ask_save_path(self, "Save the sources", WRITTEN_TABLES, "sources.csv"):
+        if path := dialogs.ask_save_path(
+            self, "Save the sources", dialogs.TABLE_KINDS, "sources.csv"
+        ):
             self._saving.start(
                 partial(_write, self.sheet, path),
-                lambda _: self._news.say(f"Saved as {path.name}.", "good"),
+                partial(self._note_saved, path),
                 partial(dialogs.show_error, self),
             )
+
+    def _note_saved(self, path: Path, sheet: SourceSheet) -> None:
+        self._stored.append(sheet)
+        self._news.say(f"Saved as {path.name}.", "good")
 
 
 def _read(path: Path, progress: Progress) -> tuple[SourceSheet, list[str]]:
@@ -189,22 +201,8 @@ def _read(path: Path, progress: Progress) -> tuple[SourceSheet, list[str]]:
     return read_sources([path], reader), reader.notes
 
 
-def _write(sheet: SourceSheet, path: Path, progress: Progress) -> None:
+def _write(sheet: SourceSheet, path: Path, progress: Progress) -> SourceSheet:
     from workbench.files.lab.sources import write_sources
 
     write_sources(sheet, path)
-
-
-def _dumped(sheet: SourceSheet) -> str:
-    return json.dumps([sheet.rows, {name: [*each.items()] for name, each in sheet.columns.items()}])
-
-
-def _loaded(text: str) -> SourceSheet:
-    rows, columns = json.loads(text)
-    return SourceSheet(
-        tuple(map(tuple, rows)),
-        {
-            name: {None if row is None else tuple(row): mass for row, mass in cells}
-            for name, cells in columns.items()
-        },
-    )
+    return sheet

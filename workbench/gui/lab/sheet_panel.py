@@ -14,6 +14,10 @@ class SheetPanel(Panel[T]):
         self.editor = SheetEditor(title, example, hint)
         self.editor.changed.connect(self.refresh)
 
+    @property
+    def has_unsaved_work(self) -> bool:
+        return self.editor.is_unsaved
+
     def ask_open(self) -> None:
         self.editor.ask_open()
 

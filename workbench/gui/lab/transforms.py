@@ -2,37 +2,32 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtCore import QObject
 
 from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.beliefs.operations import coarsen, discount_contextually, refine
 from workbench.engine.beliefs.sheet import SourceSheet
 from workbench.engine.errors import look_up
 from workbench.gui.actions import action
-from workbench.gui.icons import icon
 from workbench.gui.lab.forms import ask_fields
 from workbench.gui.lab.sheet_editor import SheetEditor
 from workbench.gui.tables.numbers import read_mass
 
 
-class TransformButton(QToolButton):
+class Transforms(QObject):
     """Refines, coarsens or discounts the sources in an editor, or adds one from likelihoods."""
 
     def __init__(self, editor: SheetEditor) -> None:
-        super().__init__(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        super().__init__(editor)
         self._editor = editor
-        self.setIcon(icon("function-variant"))
-        self.setAccessibleName("Transform the sources")
-        self.setToolTip("Refine, coarsen, discount in a context, or add a source from likelihoods")
-        menu = QMenu(self)
         commands = {
             "&Refine a state…": self._refine,
             "&Coarsen some states…": self._coarsen,
             "&Discount this source in a context…": self._discount,
             "Add a source from &likelihoods…": self._add_likelihoods,
         }
-        menu.addActions([action(self, text, run) for text, run in commands.items()])
-        self.setMenu(menu)
+        editor.menu.addSeparator()
+        editor.menu.addActions([action(self, text, run) for text, run in commands.items()])
 
     def _change(self, change: Callable[[MassFunction], MassFunction], only: str = "") -> None:
         sources = self._editor.sheet.sources()
@@ -41,7 +36,7 @@ class TransformButton(QToolButton):
 
     def _refine(self) -> None:
         ask_fields(
-            self,
+            self._editor,
             "Refine a state",
             {"State": "", "Finer states": ""},
             lambda state, parts: self._change(lambda source: refine(source, {state: parts})),
@@ -50,7 +45,7 @@ class TransformButton(QToolButton):
 
     def _coarsen(self) -> None:
         ask_fields(
-            self,
+            self._editor,
             "Coarsen some states",
             {"States": "", "New state": ""},
             lambda states, name: self._change(lambda source: coarsen(source, {name: states})),
@@ -66,7 +61,7 @@ class TransformButton(QToolButton):
 
         fields = {"Source": self._editor.source, "When the truth is in": "", "Reliability": "0.8"}
         hint = "The source is trusted less when the truth lies in one set."
-        ask_fields(self, "Discount in a context", fields, apply, hint)
+        ask_fields(self._editor, "Discount in a context", fields, apply, hint)
 
     def _add_likelihoods(self) -> None:
         sheet = self._editor.sheet
@@ -80,4 +75,6 @@ class TransformButton(QToolButton):
             "The generalised Bayesian theorem turns these numbers into a source."
         )
         if sheet.frame:
-            ask_fields(self, "Add from likelihoods", dict.fromkeys(sheet.frame, "1"), apply, hint)
+            ask_fields(
+                self._editor, "Add from likelihoods", dict.fromkeys(sheet.frame, "1"), apply, hint
+            )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
+from workbench.engine.formatting import listed
 from workbench.engine.progress import Progress
 from workbench.files.data.result_tables import write_table
 from workbench.gui import dialogs, theme
@@ -17,7 +18,7 @@ from workbench.gui.lab.calculator import CalculatorPanel
 from workbench.gui.lab.classifier import ClassifierPanel
 from workbench.gui.lab.counting import CountingPanel
 from workbench.gui.lab.overlap import OverlapPanel
-from workbench.gui.lab.panel import WRITTEN_TABLES, Outcome, Panel
+from workbench.gui.lab.panel import Outcome, Panel
 from workbench.gui.lab.retrieval import RetrievalPanel
 from workbench.gui.widgets.layout import column
 from workbench.gui.workspace import Workspace
@@ -76,6 +77,10 @@ class LabWorkspace(Workspace):
         if subject in _TABS:
             self.tabs.setCurrentIndex(list(_TABS).index(subject))
 
+    def unsaved_work(self) -> str:
+        titles = [_TABS[name].title for name, each in self._panels.items() if each.has_unsaved_work]
+        return f"The sources typed under {listed(titles)} have not been saved." if titles else ""
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show_panel()
@@ -104,7 +109,7 @@ class LabWorkspace(Workspace):
         self._exports = [
             command(
                 "Export &table…",
-                partial(self._export, _table, WRITTEN_TABLES),
+                partial(self._export, _table, dialogs.TABLE_KINDS),
                 icon="table-arrow-right",
                 shortcut="Ctrl+E",
                 tip="Write this panel's result as CSV or Excel",

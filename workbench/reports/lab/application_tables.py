@@ -7,6 +7,7 @@ from workbench.engine.applications.case_base import CaseBase, Cases, Verdicts
 from workbench.engine.applications.citations import Arguments
 from workbench.engine.applications.clustering import Clustering, Grouping
 from workbench.engine.applications.overlapping import Fusion
+from workbench.engine.applications.relevance import RankCurve
 from workbench.engine.applications.retrieval import Ranking
 from workbench.engine.applications.search import Reranked
 from workbench.engine.beliefs.sets import masks_from, set_order, show_set, states_of
@@ -157,7 +158,9 @@ def ranking_summary(reranked: Reranked) -> str:
     """Return how the support was found, and with which λ and curve."""
     ranking, curve = reranked
     text = f"{counted(len(ranking), 'document')}, with λ = {ranking.reliability:.4g}"
-    if curve:
+    if curve == RankCurve():
+        text += " and prior = 1 / (1 + rank)"
+    elif curve:
         sign = "−" if curve.slope < 0 else "+"
         text += f" and logit(prior) = {curve.intercept:.3g} {sign} {abs(curve.slope):.3g} ln(rank)"
     if ranking.method == "exact":
