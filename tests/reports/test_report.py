@@ -1,16 +1,22 @@
 import csv
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import workbench as wb
 from tests.engine.validation.cases import pump, records, single
+from tests.reference import reference
 from workbench.engine.network import edits
 from workbench.engine.progress import silent
-from workbench.reports import contents, pages
+from workbench.engine.records.dataset import GAP
+from workbench.engine.records.selection import select
+from workbench.reports import contents, pages, wording
 from workbench.reports.sheet import TEXT_WIDTH, Type
-from workbench.reports.style import figure_style
+from workbench.reports.style import figure_style, save_figure
 
 ODD = ["<script>x</script>", "$x^$", "=1+1", 'a "b", c|d', "温度 ж", "long " * 40 + "end"]
 
@@ -177,3 +183,35 @@ def test_exports_keep_every_digit(study, tmp_path):
 def test_no_exported_name_becomes_a_formula(odd, tmp_path):
     names = {row["variable"] for row in exported(odd, tmp_path)}
     assert names == {*ODD, "'=1+1"} - {"=1+1"}
+
+
+@pytest.mark.parametrize("name", ["belief/captain.dsnet", "bayesian/hepar2.bif"])
+def test_every_node_of_a_network_with_no_layout_fits_the_page(name):
+    network, sheet = wb.load(reference(name)), Recorder()
+    with figure_style():
+        _, drawing = contents.network_section(network, [], silent)
+        drawing.draw(sheet, 0, 0)
+    names = [(left, right) for text, left, right in sheet.texts[:-1]]
+    assert len(names) == len(network.variables) + len(network.relations)
+    assert all(left >= 0 and right <= TEXT_WIDTH for left, right in names)
+    assert drawing.height < 700
+
+
+def test_the_notes_name_what_could_not_be_judged():
+    model = pump()
+    data = select(wb.sample(model, 400, seed=1), ["Oil", "Flow", "Noise", "Alarm"])
+    *whole, alarm = data.columns
+    codes = np.where(np.arange(400) < 5, alarm.codes, len(alarm.sets))
+    thin = replace(alarm, sets=(*alarm.sets, GAP), codes=codes)
+    assert wording.comparison_notes(wb.compare(model, wb.Dataset((*whole, thin)))) == [
+        "There are too few records to judge Alarm.",
+        "The data say nothing of Bearing, Intake and Suction.",
+    ]
+
+
+def test_a_figure_is_saved_by_its_ending(tmp_path):
+    figure = Figure()
+    save_figure(figure, tmp_path / "f.PNG")
+    assert (tmp_path / "f.PNG").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(wb.WorkbenchError, match="must end in"):
+        save_figure(figure, tmp_path / "f.bmp")

@@ -70,8 +70,8 @@ def comparison_notes(comparison: Comparison) -> list[str]:
         notes.append(TRAINING_NOTE)
     elif training:
         notes.append(
-            f"The model was fitted to {counted(training.records, 'record')}, and the test allows "
-            "for their chance errors too. It takes the records at hand to be different ones."
+            f"The test allows for chance in the {counted(training.records, 'record')} that the "
+            "model was fitted to, and assumes that none of them is among these."
         )
     if thin and comparison.verdict is not Verdict.TOO_FEW:
         notes.append(f"There are too few records to judge {listed(thin)}.")
@@ -118,19 +118,22 @@ def variable_summary(variable: VariableComparison) -> str:
 def sweep_headline(sweep: Sweep) -> str:
     """Return the sweep's verdict as a title."""
     if sweep.verdict is Verdict.DISAGREES:
-        return "The sweep finds that the model disagrees with the data"
+        return "The model disagrees with the data in the sweep"
     if sweep.verdict is Verdict.TOO_FEW:
-        return "Too few records to judge the model under single findings"
+        return "Too few records to judge the model in the sweep"
     data = "its own training data" if sweep.on_training_data else "the data"
-    return f"The model agrees with {data} under every single finding"
+    return f"The model agrees with {data} in the sweep"
 
 
 def sweep_summary(sweep: Sweep) -> str:
     """Return what the sweep tried and found."""
-    tried = counted(sum(trial.finding is not None for trial in sweep.trials), "single finding")
+    tried = sum(trial.finding is not None for trial in sweep.trials)
+    if not tried:
+        return "No finding leaves another variable to compare."
     refuting = sum(bool(trial.disagreeing and trial.finding) for trial in sweep.trials)
     text = (
-        f"{tried} tried. Model and data part under {refuting or 'none'} of them at the "
+        f"{counted(tried, 'single finding')} tried. Model and data part under "
+        f"{refuting or 'none'} of them at the "
         f"{percent(sweep.alpha)} level, allowing for {counted(sweep.comparisons, 'comparison')}."
     )
     if any(trial.disagreeing and not trial.finding for trial in sweep.trials):

@@ -41,3 +41,11 @@ def test_a_sweep_can_be_cancelled():
 
     with pytest.raises(wb.CancelledError):
         wb.sweep(pump(), wb.sample(pump(), 100, seed=1), progress=stop)
+
+
+def test_a_finding_that_the_model_rules_out_counts_against_it_once():
+    first, second = parity(linked=True).variables
+    model = wb.Network((first, second), (wb.Table.from_rows(first, [], {(): {"h": 1.0}}),))
+    swept = wb.sweep(model, wb.sample(parity(linked=True), 300, seed=1))
+    assert [str(each) for each in swept.skipped] == ["A=t"]
+    assert "A" in next(trial for trial in swept.trials if not trial.finding).disagreeing

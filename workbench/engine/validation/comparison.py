@@ -43,7 +43,7 @@ class VariableComparison:
     @cached_property
     def distance(self) -> float:
         """The Jousselme distance between the two marginals, from 0 to 1."""
-        return jousselme_distance(self.model, self.data)
+        return round(jousselme_distance(self.model, self.data), 14)
 
     @cached_property
     def sets(self) -> tuple[SetComparison, ...]:

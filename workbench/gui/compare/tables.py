@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -30,6 +31,7 @@ class VerdictTable(ResultTable):
         super().__init__(name)
         self.setItemDelegate(_Styling(self))
         self.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         theme.changed.connect(self._narrow)
 
     def show_rows(

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
@@ -77,6 +78,7 @@ class CompareWorkspace(Workspace):
 
     def _lay_out(self) -> None:
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.tabs.setAccessibleName("Ways to test the model")
         for (title, tip), page in zip(_TABS.items(), self._pages, strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(title), tip)
