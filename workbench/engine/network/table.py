@@ -67,6 +67,21 @@ class Table:
         return cls(variable, tuple(parents), "by_state", cases, tuple(sets), masses, support)
 
     @classmethod
+    def unchecked(
+        cls, variable: Variable, parents: Scope, sets: tuple[int, ...], masses: Floats
+    ) -> Self:
+        """Wrap a `by_state` table that its maker has checked, with `masses` in C order."""
+        made, put = object.__new__(cls), object.__setattr__
+        put(made, "variable", variable)
+        put(made, "parents", parents)
+        put(made, "kind", "by_state")
+        put(made, "cases", tuple([parent.singletons for parent in parents]))
+        put(made, "sets", sets)
+        put(made, "masses", read_only(masses))
+        put(made, "support", None)
+        return made
+
+    @classmethod
     def vacuous(cls, variable: Variable, parents: Sequence[Variable] = ()) -> Self:
         """Make a table that says nothing."""
         rows = configuration_count(parents)

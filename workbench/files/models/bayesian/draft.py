@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Floats, read_only
+from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError, WorkbenchError, look_up
 from workbench.engine.network.network import Caption, Network, Note, Scenario
 from workbench.engine.network.table import Table, check_table_size
@@ -136,6 +136,6 @@ class Draft(Generic[Part]):
         masses[rounded] /= totals[rounded, np.newaxis]
         start = 0
         for family, sets, _, _ in group:
-            own = read_only(masses[start : start + family.rows])
-            yield Table.by_state(family.child, family.parents, sets, own)
+            own = masses[start : start + family.rows]
+            yield Table.unchecked(family.child, family.parents, sets, own)
             start += family.rows
