@@ -59,8 +59,13 @@ def test_large_results_have_no_dust():
 
 @pytest.mark.parametrize("count", [15, 320, 2000])
 def test_long_runs_of_opposed_sources_cancel(count):
-    result = wb.combine([support("a", 0.9)] * count + [support("b", 0.9)] * count)
-    assert (result.mass("a"), result.mass("b")) == pytest.approx((0.5, 0.5), abs=1e-9)
+    sources = [support("a", 0.9)] * count + [support("b", 0.9)] * count
+    for result in (
+        wb.combine(sources),
+        wb.combine(sources, "conjunctive", normalize=True),
+        wb.fuse_overlapping(sources, normalize=True),
+    ):
+        assert (result.mass("a"), result.mass("b")) == pytest.approx((0.5, 0.5), abs=1e-9)
 
 
 def test_a_state_that_fell_below_the_smallest_float_can_still_win():

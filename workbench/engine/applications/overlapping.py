@@ -42,7 +42,10 @@ def fuse_overlapping(
     sources: Iterable[MassFunction], *, normalize: bool = False, progress: Progress = silent
 ) -> MassFunction:
     """Fuse mass functions whose frames may differ. See `fusion_of` for the rule."""
-    fused = fusion_of(sources, progress=progress).mass
+    listed = listed_sources(sources)
+    if normalize and len({frozenset(source.frame) for source in listed}) == 1:
+        return combine(listed, progress=progress)
+    fused = fusion_of(listed, progress=progress).mass
     return normalise(fused) if normalize else fused
 
 

@@ -43,6 +43,8 @@ def combine(
     """
     apply = look_up(rule, RULES, where="combination", kind="rule").apply
     listed = on_one_frame(sources)
+    if normalize and apply is conjunctive:
+        apply = _dempster  # what survives may be too small for a float until it is normalised
     if mode == "all_at_once" or apply is _dempster:
         result = apply(listed, progress)
     elif mode == "left_to_right":

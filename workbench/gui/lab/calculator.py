@@ -116,11 +116,12 @@ class CalculatorPanel(SheetPanel[_Answer]):
             meetings.header.addWidget(narrow(each))
         self._detail.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._detail.header.setStretch(0, 100)
+        self._detail.body.setStretch(1, 1)
         rivals.header.insertWidget(1, self.conflict)
         rivals.header.addWidget(self.views)
         for table in (self.grid, self.bars, self.rules):
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        top = shares(row(meetings, self._detail), 1, 1)
+        top = shares(row(meetings, self._detail), 4, 3)
         return Results("Combining", shares(column(top, rivals), 2, 3), self._show)
 
     def _start_afresh(self) -> None:
@@ -164,7 +165,7 @@ class CalculatorPanel(SheetPanel[_Answer]):
             usual = summaries[line] if line < len(RULES) else "A source, after its discount"
             self._detail.heading.setText(str(cells[0]))
             self.summary.setText(f"No result: {cells[-1]}." if cells[-1] else f"{usual}.")
-            self.bars.show_rows(["State", "", "Bel", "BetP", "Pl"], answer.details[line], stretch=1)
+            self.bars.show_rows(["State", "Bel to Pl", "BetP"], answer.details[line], stretch=1)
 
 
 def _calm(line: Sequence[Cell]) -> list[Cell]:
@@ -205,7 +206,7 @@ def _bars(result: MassFunction | WorkbenchError) -> list[list[Cell]]:
         return []
     bars = zip(result.frame, bars_of(result), strict=True)
     likeliest = sorted(bars, key=lambda pair: -(pair[1].betp or 0))
-    return [[state, bar, bar.bel, bar.betp, bar.pl] for state, bar in likeliest]
+    return [[state, bar, bar.betp] for state, bar in likeliest]
 
 
 def _draw(rivals: Rivals, figure: "Figure") -> None:

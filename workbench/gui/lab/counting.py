@@ -71,7 +71,8 @@ class CountingPanel(SheetPanel[_Answer]):
     def _show(self, answer: _Answer) -> None:
         found, self._listings = answer.found, answer.listings
         self.groups.suggest(len(found.groups))
-        self.tolerance.suggest(-math.expm1(-found.tolerable[len(found.groups) - 1]))
+        # Rounded up to 1, the suggestion would tolerate anything.
+        self.tolerance.suggest(min(-math.expm1(-found.tolerable[len(found.groups) - 1]), 0.999))
         self.summary.setText(tables.clustering_summary(found))
         self.views.offer({title: title for title in self._listings})
         self._list(self._view if self._view in self._listings else "Groups")

@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QToolButton, QWidget
 
+from workbench.gui import theme
 from workbench.gui.actions import action
 from workbench.gui.lab.panel import ask_table
 from workbench.gui.widgets.layout import column, row
@@ -27,6 +28,7 @@ def narrow(box: Box) -> Box:
     """Return a drop-down list that no long name of the user's can widen."""
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(7)
+    box.setMinimumWidth(theme.scaled(56))
     return box
 
 

@@ -97,8 +97,9 @@ def shares(layout: QBoxLayout, *stretches: int) -> QBoxLayout:
 
 def show_evenly(table: ResultTable, listing: Listing, numeric: Collection[int] = ()) -> None:
     """Fill a table. A few narrow columns share its width equally."""
-    table.show_rows(*listing, stretch=-1, numeric=numeric)
     header = table.horizontalHeader()
+    header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+    table.show_rows(*listing, stretch=-1, numeric=numeric)
     if header.count() * max(map(header.sectionSize, range(header.count()))) <= theme.scaled(
         _EVEN_WIDTH
     ):

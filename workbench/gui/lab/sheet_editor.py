@@ -64,6 +64,8 @@ class SheetEditor(Card):
         more = QPushButton("Edit")
         more.setToolTip(f"Add, rename, remove or save {title.lower()}")
         more.setMenu(self.menu)
+        more.setEnabled(False)
+        self.changed.connect(lambda: more.setEnabled(True))
         self.header.addWidget(self._undo)
         self.header.addWidget(more)
 

@@ -111,7 +111,7 @@ def rivals_listing(
             rows.append([title, *cells(outcome), ""])
         except WorkbenchError as error:
             rows.append([title, *blank, error.what])
-    return Listing(["Rule or source", *headers, "Note"], rows)
+    return Listing(["From", *headers, "Note"], rows)
 
 
 def _view(rivals: Rivals, view: str, utilities: Utilities) -> _View:
