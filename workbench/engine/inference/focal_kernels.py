@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.engine.arrays import Bools, Floats, Words
 from workbench.engine.inference.loops import Indices
-from workbench.engine.kernels import ONE, inlined, kernel, lowest_bit
+from workbench.engine.kernels import ONE, bit_count, inlined, kernel, lowest_bit
 
 Places: TypeAlias = NDArray[np.int32]  # A set's row plus 1, or 0 where there is none.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -247,6 +247,9 @@ def absorb(
             )
             if held < 0:
                 return count, at, spent
+        spent += held * (8 * words + 40)
+        for word in range(source.shape[1]):
+            spent += 1 + 4 * bit_count(source[at, word])
         if count + held >= len(sets):
             return count, at, spent
         for one in range(held):

@@ -130,6 +130,9 @@ def _gathered(
             budget.foresee(spent / (done - start) * (length - done) / 2)
         elif done < length:
             room *= 4
+            if done == start:
+                # One set alone filled the table, and its work starts again, out of the cache.
+                budget.foresee(16 * spent)
             old_sets, old_masses = sets[:count], masses[:count]
             sets, masses, places = _table(room, words, budget)
             sets[:count], masses[:count] = old_sets, old_masses
@@ -141,5 +144,7 @@ def _gathered(
 
 def _table(room: int, words: int, budget: Budget) -> tuple[Words, Floats, kernels.Places]:
     # A kernel may use three such tables.
-    budget.reserve(3 * room * (8 * words + 16))
+    size = room * (8 * words + 16)
+    budget.reserve(3 * size)
+    budget.spend(size / 4)
     return np.empty((room, words), np.uint64), np.empty(room), np.zeros(2 * room, np.int32)
