@@ -15,14 +15,14 @@ Size: TypeAlias = tuple[float, float]
 Node: TypeAlias = tuple[Literal["variable", "relation"], str]
 Key = TypeVar("Key", bound=Hashable)
 
-CARD_WIDTH = 220.0
+CARD_WIDTH = 200.0
 TITLE_HEIGHT = 28.0
-ROW_HEIGHT = 20.0
+ROW_HEIGHT = 25.0
 CARD_PADDING = 4.0
 MOST_ROWS = 8
 RELATION_SIZE: Size = (140.0, 32.0)
-GAP: Size = (32.0, 48.0)
-_LANE: Size = (0.0, 0.0)
+GAP: Size = (56.0, 56.0)
+_LANE: Size = (24.0, 0.0)
 _PAGE_ASPECT = 1.8
 _CAREFUL_NODES = 600
 _SWEEPS = 24
