@@ -70,12 +70,13 @@ def test_the_local_search_finds_what_the_exact_one_does(seed, monkeypatch):
     assert [each.weight for each in searched.curve] == pytest.approx(exact)
 
 
-@pytest.mark.parametrize(("size", "extra"), [(8, 1), (70, 25)])
-def test_planted_events_are_found_despite_strays(size, extra):
+@pytest.mark.parametrize(("size", "cells"), [(8, 0), (8, grouping.CELLS), (70, grouping.CELLS)])
+def test_planted_events_are_found_despite_strays(size, cells, monkeypatch):
+    monkeypatch.setattr(grouping, "CELLS", cells)
     random, frame, sources = Random(1), [str(at) for at in range(size)], []
     for at in range(200):
         state = frame[at % 5] if at % 33 else random.choice(frame[5:])
-        wider = (state, *random.sample(frame, extra)) if at < 24 else "*"
+        wider = (state, *random.sample(frame, 3)) if at < 24 else "*"
         mass = random.uniform(0.5, 0.9)
         sources.append(
             wb.MassFunction(frame, {(state,): mass, wider: 0.05, tuple(frame): 0.95 - mass})

@@ -21,6 +21,8 @@ PAIRS = 10_000_000
 TABLE_PAIRS = 10_000_000_000
 TABLE_STATES = 22
 
+_SET_BYTES = 250_000_000
+_ENTRY_BYTES = 120
 _FEW_PAIRS = 200
 _PAIRS_A_REPORT = 200_000
 _TABLE_PAIRS_A_REPORT = 30_000_000
@@ -157,7 +159,8 @@ def _intersect(
             met[both] = so_far(both, zero) + mass * other_mass
         pairs += len(second)
         if pairs > _PAIRS_A_REPORT:
-            limits.check_limit(len(met), PAIRS // 5, "focal sets", where="combination")
+            most = _SET_BYTES // (_ENTRY_BYTES + max(second)[0].bit_length() // 8)
+            limits.check_limit(len(met), most, "focal sets", where="combination")
             progress(fraction, _STEP)
             pairs = 0
     return met
