@@ -2,7 +2,9 @@
 
 Sources are seeded random mass functions, built before the clock starts in each tool's own
 form: for torchbelief, dense tensors in double precision. Each tool's answer is checked against
-ours, and the fastest peer that agrees is the one shown. Times are the best of five on one thread.
+ours, and the fastest peer that agrees is the one shown. Times are the best of two to five, on
+one thread. pybelief sits out frame 16, where it is far behind, and the 1,000 sources, on which
+it fails.
 """
 
 import random
@@ -98,4 +100,4 @@ def rows():
     yield belief_row(random_source(rng, 20, 1000), 2)
     doubts = [rng.uniform(0.05, 0.95) for _ in range(1000)]
     supports = [source_of(10, {rng.randrange(1, 1023): 1 - each, 1023: each}) for each in doubts]
-    yield dempster_row("1,000 simple support functions, frame 10", supports, 1)
+    yield dempster_row("1,000 simple support functions, frame 10", supports, 2, with_pybelief=False)
