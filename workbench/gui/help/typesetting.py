@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QTextBrowser
 from workbench.gui import theme
 
 _PAGE_MARGIN = 24
+_LANGUAGE = QTextFormat.Property.BlockCodeLanguage
 
 
 def typeset(document: QTextDocument) -> None:
@@ -32,8 +33,10 @@ def typeset(document: QTextDocument) -> None:
         if style.headingLevel():
             style.setTopMargin(18)
             style.setBottomMargin(8)
-        elif style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+        elif style.hasProperty(_LANGUAGE):
             style.setBackground(theme.colors().window)
+            before = block.previous().blockFormat().property(_LANGUAGE)
+            style.setTopMargin(0 if before == style.property(_LANGUAGE) else 10)
             style.setNonBreakableLines(False)
         elif not cursor.currentTable():
             style.setLineHeight(4, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
@@ -78,6 +81,8 @@ def go_to_heading(browser: QTextBrowser, anchor: str) -> None:
 def _rule(table: QTextTable) -> None:
     style = table.format()
     style.setCellPadding(6)
+    style.setTopMargin(6)
+    style.setBottomMargin(6)
     style.setBorderCollapse(True)
     style.setBorder(1)
     style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)

@@ -31,6 +31,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"No single colour has any belief yet: red is {interval(one, 'red')}. But blue has "
         f"become less plausible, at {interval(one, 'blue')}.",
         State(STREET, (FIRST,)),
+        with_findings=True,
         table=mass_table({"Mass": one}),
     )
 
@@ -42,6 +43,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"If both are right the car is red, so red gets {FIRST.reliability:g} × "
         f"{SECOND.reliability:g} = {share(two.mass('red'))}, though neither named it alone.",
         State(STREET, (FIRST, SECOND)),
+        with_findings=True,
         table=mass_table({"First": one, "Both": two}),
         exercise="Move a witness's reliability slider in the findings panel.",
     )
@@ -56,6 +58,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"at {interval(three[CAR.name], 'blue')}. The findings panel always shows the conflict: "
         "when it is high, doubt a source before you trust the answer.",
         State(STREET, (FIRST, SECOND, THIRD)),
+        with_findings=True,
         table=mass_table({"Witnesses": two, "All three": three[CAR.name]}),
         exercise="Switch the first witness off, and the conflict goes.",
     )

@@ -62,7 +62,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"The Bayesian model has to share out the rest, and gives a dry night "
         f"{share(bayesian.bel('no'))}. In the table, * stands for all the states.",
         State(told),
-        table=mass_table({"Belief": rain, "Bayesian": bayesian}),
+        table=mass_table({"Mass": rain, "Bayesian": bayesian}),
         exercise="Select Rain and change its mass in the table below the canvas.",
     )
 
@@ -77,7 +77,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"{share(bayesian.bel('wet'))}, and does not show how much of that it made up.",
         State(lawn),
         highlight=(GRASS.name, BAYESIAN_GRASS.name),
-        table=mass_table({"Belief": grass, "Bayesian": bayesian}),
+        table=mass_table({"Mass": grass, "Bayesian": bayesian}),
     )
 
     seen = (Finding(GRASS.name, ("wet",)), Finding(BAYESIAN_GRASS.name, ("wet",)))

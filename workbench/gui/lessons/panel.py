@@ -4,6 +4,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from workbench.engine.progress import Progress
@@ -53,6 +54,8 @@ class LessonPanel(QFrame):
         heading = row(self.place, leave)
         heading.setStretch(0, 1)
         self.setLayout(column(heading, self._page, row(self.back, None, self.next), margin=14))
+        QShortcut(QKeySequence("Alt+Left"), self, self.back.click)
+        QShortcut(QKeySequence("Alt+Right"), self, self.next.click)
         self._job.cancelled.connect(self.end)
         shell.document.replaced.connect(self.end)
         theme.changed.connect(self._fit)
@@ -74,7 +77,7 @@ class LessonPanel(QFrame):
         """Close the panel, and leave the document as it is."""
         self._job.drop()
         self._shell.lesson = None
-        self._highlight(())
+        self._prepare_canvas((), with_findings=True)
         self.hide()
         self.deleteLater()
 
@@ -82,7 +85,6 @@ class LessonPanel(QFrame):
         self.scenes = scenes
         self.next.setEnabled(True)
         self._go(0)
-        self.next.setFocus()
 
     def _advance(self) -> None:
         if self._step + 1 < len(self.scenes):
@@ -106,27 +108,26 @@ class LessonPanel(QFrame):
         self.back.setEnabled(step > 0)
         ending = "Next lesson" if self._number + 1 < len(LESSONS) else "Finish"
         self.next.setText("Next" if step + 1 < len(self.scenes) else ending)
-        # A button loses its shortcut when its text is set.
-        self.back.setShortcut("Alt+Left")
-        self.next.setShortcut("Alt+Right")
         self._page.verticalScrollBar().setValue(0)
         self._fit()
+        self.next.setFocus()
 
     def _set_up(self, scene: Scene) -> None:
         document = self._shell.document
         if document.is_modified:
             self._shell.say("The lesson has moved on. Undo brings your changes back.")
-        is_new = scene.state.variables != document.variables
         document.stage("Lesson step", scene.state)
-        workspace = self._shell.go_to(scene.workspace, scene.subject)
-        if isinstance(workspace, NetworkWorkspace) and is_new:
-            workspace.canvas.fit()
-        self._highlight(scene.highlight)
+        self._shell.go_to(scene.workspace, scene.subject)
+        self._prepare_canvas(scene.highlight, with_findings=scene.with_findings)
 
-    def _highlight(self, names: tuple[str, ...]) -> None:
+    def _prepare_canvas(self, highlight: tuple[str, ...], *, with_findings: bool) -> None:
         workspace = self._shell.workspace("network")
         assert isinstance(workspace, NetworkWorkspace)
-        workspace.highlight(names)
+        # Beside this panel there is little room for the canvas and the findings together.
+        if workspace.commands.side.isChecked() != with_findings:
+            workspace.commands.side.trigger()
+        workspace.highlight(highlight)
+        workspace.fit()
 
     def _fit(self) -> None:
         self.setFixedWidth(theme.scaled(_WIDTH))

@@ -32,6 +32,7 @@ class Scene:
     table: Sequence[Sequence[Cell]] = ()
     tree: "TreePicture | None" = None
     exercise: str = ""
+    with_findings: bool = False
 
 
 def example(name: str) -> Network:

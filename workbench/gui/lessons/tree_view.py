@@ -88,4 +88,4 @@ def _paint_arrow(painter: QPainter, sender: QRectF, receiver: QRectF) -> None:
     start, tip = ends + np.array([_BESIDE * np.sign(along[1]), 0])
     painter.drawLine(QPointF(*start), QPointF(*(tip - 4 * along)))
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.drawPolygon(arrow_head(tip, along))
+    painter.drawPolygon(arrow_head(QPointF(*tip), QPointF(*along), 8))

@@ -11,8 +11,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.engine.formatting import format_share
 from workbench.files.data.result_tables import table_text
@@ -23,7 +23,7 @@ from workbench.gui.widgets.text import plain_tip
 Cell: TypeAlias = str | int | float | Bar | None
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
-_WIDEST = 340
+_WIDEST, _SQUEEZED = 340, 110
 
 
 def cell_text(cell: Cell) -> str:
@@ -102,6 +102,7 @@ class ResultTable(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._rows, self._bars = _Rows(self), _BarDelegate(self)
+        self._stretch = self._least = 0
         self.setModel(self._rows)
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -142,6 +143,10 @@ class ResultTable(QTableView):
         """Return every cell as it is shown."""
         return [[cell_text(cell) for cell in row] for row in self.rows]
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
@@ -175,7 +180,11 @@ class ResultTable(QTableView):
             self.setItemDelegateForColumn(at, self._bars if has_bars else self.itemDelegate())
             width = max(metrics.horizontalAdvance(cell_text(each)) for each in [title, *cells])
             header.resizeSection(at, min(width + 18, theme.scaled(_WIDEST)))
-            modes = QHeaderView.ResizeMode
-            header.setSectionResizeMode(
-                at, modes.Stretch if at == self._stretch else modes.Interactive
-            )
+        self._least = min(header.sectionSize(self._stretch), theme.scaled(_SQUEEZED))
+        self._share_width()
+
+    def _share_width(self) -> None:
+        # Qt's own stretching would squeeze the column to nothing before it scrolled.
+        header = self.horizontalHeader()
+        spare = self.viewport().width() - header.length() + header.sectionSize(self._stretch)
+        header.resizeSection(self._stretch, max(spare, self._least))

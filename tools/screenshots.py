@@ -1,0 +1,88 @@
+"""Regenerate the pictures in docs/images/: `python -m tools.screenshots`. It needs no display."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driving import click, pick, press, settle
+from tests.gui.tutorial import Modeller
+from workbench.gui import startup, theme
+from workbench.gui.document import State
+from workbench.gui.lessons.titles import LESSONS
+from workbench.gui.window import Window
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+
+
+def shoot(window, name):
+    # Figures and panels settle a moment after their results.
+    for _ in range(20):
+        time.sleep(0.02)
+        settle()
+    window.status.clearMessage()
+    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def overview(window):
+    pick(window, "Examples", "Pump diagnosis")
+    user = Modeller(window)
+    user.sample()
+    press(window, "Ctrl+2")
+    scenario = window.document.network.scenarios[1]
+    window.document.set_findings("Load scenario", scenario.findings)
+    network = window.workspace("network")
+    network.select(["Bearing"])
+    network.show_editor(False)
+    network.fit()
+    shoot(window, "workbench")
+
+
+def tutorial(window):
+    user = Modeller(window)
+    user.draw()
+    user.fill_tables()
+    user.observe("Wet", 0)
+    shoot(window, "tutorial-network")
+    user.sample()
+    user.learn()
+    shoot(window, "tutorial-learn")
+    user.compare()
+    shoot(window, "tutorial-compare")
+
+
+def lesson(window):
+    pick(window, "Lessons", LESSONS[3].name)
+    for _ in range(5):
+        click(window.lesson, "Next")
+    shoot(window, "lesson")
+
+
+def main():
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app = QApplication([])
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        QStandardPaths.setTestModeEnabled(True)
+        startup.prepare(app)
+        theme.apply(dark=False, large=False)
+        for scene, size in (
+            (overview, (1440, 810)),
+            (tutorial, (1280, 720)),
+            (lesson, (1280, 720)),
+        ):
+            window = Window()
+            window.resize(*size)
+            window.show()
+            settle()
+            scene(window)
+            window.document.reset(State())
+            window.close()
+            settle()
+
+
+if __name__ == "__main__":
+    main()
