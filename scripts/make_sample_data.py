@@ -11,7 +11,7 @@ from workbench.engine.network.network import Scenario
 from workbench.files.bundled import bundled
 
 FOLDER = bundled("sample_models")
-SEED = 1
+SEED = 12
 RECORDS = {
     "captain": 500,
     "diagnosis": 1000,
