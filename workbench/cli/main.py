@@ -1,6 +1,8 @@
 """The `workbench` command: it opens the window, or runs one of `commands/`."""
 
+import io
 import pkgutil
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -43,11 +45,18 @@ class Workbench(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A name that the terminal cannot show must not cost the result.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except WorkbenchError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(INPUT_MISTAKE)
+        except MemoryError:
+            raise click.ClickException(
+                "this machine ran out of memory; nothing was changed"
+            ) from None
         except KeyboardInterrupt:
             click.echo("Stopped.", err=True)
             ctx.exit(INTERRUPTED)
