@@ -33,6 +33,11 @@ def test_an_empty_row_takes_the_marginal_and_is_named():
     assert fit_notes(fitted, data) == ["Rows that no record supports: Y (1)."]
 
 
+def test_a_state_that_gaps_hide_is_named():
+    data = precise(X=[0, 1, -1], Y=[0, 1, 2])
+    assert fit_notes(wb.fit(drawn(data, Y="X"), data), data)[0].endswith("no mass: Y=s2.")
+
+
 def test_caution_moves_its_share_to_the_whole_frame():
     data = dataset(size=3, X=[1, 1, 1, 2], Y=[1, 1, 2, 2])
     table = wb.fit(drawn(data, Y="X"), data, caution=2).table("Y")

@@ -57,7 +57,8 @@ def test_the_score_finds_arcs_of_alarm_that_pc_loses():
 
 @pytest.mark.parametrize("name", ["vote.arff", "soybean.arff", "Chile.csv"])
 def test_public_data_give_a_model_that_answers_exactly(name):
-    learned = wb.learn(wb.read_data(reference(f"data/{name}")))
+    data = wb.read_data(reference(f"data/{name}"))
+    learned = wb.learn(data)
     assert len(learned.edges) >= len(learned.network.variables) - 1
     assert wb.infer(learned.network).method == "exact"
 
@@ -113,6 +114,33 @@ def test_each_pair_has_its_reason(chain):
         learned.reason("A", "A")
 
 
+def test_a_variable_with_no_table_keeps_its_links():
+    # X and Y are `*` in every record, and only the joint columns say that Y = X.
+    x, y, z = (wb.Variable(name, ("a", "b")) for name in "XYZ")
+    same = {(state,): {state: 1.0} for state in "ab"}
+    coin = wb.Table.from_rows(z, [], {(): {"a": 0.5, "b": 0.5}})
+    data = wb.sample(wb.Network((x, y, z), (wb.Table.from_rows(y, [x], same), coin)), 200, seed=1)
+    tied = wb.independence(data, "X", "Y", ["Z"])
+    assert (tied.p_value, next(tied.notes())) == (
+        0,
+        "Joint columns tie the two together in 200 records.",
+    )
+    assert wb.independence(data, "X", "Z").p_value == 1
+    learned = wb.learn(data)
+    assert (skeleton(learned.edges), learned.notes) == (skeleton(["XY"]), ())
+    assert wb.infer(learned.network, ["Y=a"])["X"].bel("a") == 1
+
+
+@pytest.mark.parametrize("method", ["auto", "pc", "tree"])
+@pytest.mark.parametrize("names", ["AB", "BA"])
+def test_a_column_whose_gaps_follow_another_is_its_child(chain, names, method):
+    cause, blank = chain["A"], np.random.default_rng(3).random(2_000) < 0.6 * chain["A"]
+    data = precise(**{names[0]: cause, names[1]: np.where(blank, -1, chain["B"])})
+    learned = wb.learn(data, method=method)
+    assert learned.edges == ((*names, "---"),)
+    assert wb.infer(learned.network)[names[0]].mass("s1") == pytest.approx(cause.mean())
+
+
 def test_a_hidden_cause_is_marked_and_covered():
     random = np.random.default_rng(2)
     a, hidden, d = random.integers(2, size=(3, 5_000))
@@ -124,7 +152,7 @@ def test_a_hidden_cause_is_marked_and_covered():
     assert marks == {(frozenset("AB"), "o->"), (frozenset("BC"), "<->"), (frozenset("CD"), "o->")}
     # With B → C or C → B alone, the network would claim an independence that B or C breaks.
     (extra,) = skeleton(learned.network.arcs) - skeleton(learned.edges)
-    assert "no false independence" in learned.reason(*extra).verdict
+    assert "cover a dependence" in learned.reason(*extra).verdict
     assert "refuse" in wb.learn(data, hidden_causes=True, max_parents=2).notes[0]
 
 

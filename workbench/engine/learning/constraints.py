@@ -1,6 +1,7 @@
 """What the user already knows about the arcs."""
 
 from collections.abc import Sequence
+from copy import copy
 from graphlib import CycleError, TopologicalSorter
 from math import prod
 
@@ -40,6 +41,12 @@ class Constraints:
         for arc in settings.required:
             self._require(arc)
         self._refuse_cycles()
+
+    def forbidding(self, arcs: set[tuple[int, int]]) -> "Constraints":
+        """Return a copy that forbids these arcs too."""
+        stricter = copy(self)
+        stricter._forbidden = self._forbidden | arcs
+        return stricter
 
     def allows(self, parent: int, child: int) -> bool:
         """Whether this arc may be drawn."""

@@ -188,15 +188,21 @@ def agreements(
     u and u′ are a record's centred, standardised indicators of its set in the two strata.
     """
     found = np.zeros(at)
-    table = np.empty((classes.shape[1], classes.shape[1]))
+    table = np.zeros((classes.shape[1], classes.shape[1]))
+    diagonal = np.empty((1, len(table)))
     inside, both = np.empty(len(known), np.uint64), np.empty(len(known), np.uint64)
     _intersect(strata[at], known, inside)
     for other in range(at):
         count = _intersect(inside, strata[other], both)
-        if count:
-            own, theirs = classes[at % len(classes)], classes[other % len(classes)]
-            _cross(own, theirs, both, count, weights, table)
-            found[other] = _agreement(table, totals[at], totals[other])
+        if count == 0:
+            continue
+        if len(classes) == 1:
+            _cross(both[np.newaxis], classes[0], both, count, weights, diagonal)
+            for place in range(len(table)):
+                table[place, place] = diagonal[0, place]
+        else:
+            _cross(classes[at], classes[other], both, count, weights, table)
+        found[other] = _agreement(table, totals[at], totals[other])
     return found
 
 

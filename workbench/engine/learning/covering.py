@@ -9,7 +9,7 @@ from workbench.engine.learning.skeleton import Judge, Pair, Skeleton
 from workbench.engine.progress import Progress
 
 # Past this many claims the level falls in proportion, or chance alone would add many arcs.
-_CLAIMS_AT_FULL_LEVEL = 100
+_CLAIMS_AT_FULL_LEVEL = 10
 
 
 def covering_dag(

@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from workbench.engine import limits
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import set_order
 from workbench.engine.errors import DataError, LimitError, ModelError, suggestion
@@ -76,10 +77,15 @@ def held_sets(column: Column) -> list[int]:
 
 def table_extents(data: Dataset, names: Sequence[str]) -> tuple[list[int], list[int]]:
     """Return about how many rows each variable gives a child's table, and columns its own."""
-    columns = [data.column(name) for name in names]
-    sets = [len(held_sets(column)) for column in columns]
-    sizes = [column.variable.size for column in columns]
-    return sizes if data.joints else list(map(max, sizes, sets)), sets
+    rows, widths = [], []
+    for column in map(data.column, names):
+        size = column.variable.size
+        widths.append(len(held_sets(column)))
+        try:
+            rows.append(size if data.joints or is_precise(column) else len(_cases(column)))
+        except LimitError:
+            rows.append(limits.TABLE_CELLS)
+    return rows, widths
 
 
 def _records_for(network: Network, data: Dataset) -> Dataset:

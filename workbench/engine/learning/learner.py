@@ -113,7 +113,7 @@ def learn_with(
     open_arcs = tuple(arc for arc in network.arcs if arc not in settled)
     network = replace(network, training=replace(network.training, open_arcs=open_arcs))
     notes = (
-        *_column_notes(held),
+        *_column_notes(held, {name for arc in network.arcs for name in arc}),
         *_search_notes(structure, data),
         *fit_notes(network, chosen, portion(progress, 0.95, 1)),
     )
@@ -147,10 +147,10 @@ def _drawn(structure: Structure, data: Dataset) -> Network:
     return Network(data.variables, tuple(tables), name="Learned network")
 
 
-def _column_notes(held: dict[str, list[int]]) -> Iterator[str]:
+def _column_notes(held: dict[str, list[int]], joined: set[str]) -> Iterator[str]:
     if blank := [name for name, sets in held.items() if not sets]:
         yield f"Left out, with no cell recorded: {listed(blank)}."
-    if constant := [name for name, sets in held.items() if len(sets) == 1]:
+    if constant := [name for name, sets in held.items() if len(sets) == 1 and name not in joined]:
         yield f"The same in every record, so tied to nothing: {listed(constant)}."
 
 

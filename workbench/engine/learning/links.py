@@ -5,23 +5,26 @@ variables, and the messages along the way serve the next one too.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import prod
 
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Words
+from workbench.engine.arrays import Ints, Words
 from workbench.engine.inference.schedule import Schedule
+from workbench.engine.kernels import kernel
 from workbench.engine.learning.store import Store
 from workbench.engine.network.variable import Scope
 from workbench.engine.progress import Progress
-from workbench.engine.records.bits import word_count
+from workbench.engine.records.bits import everyone, word_count
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.projection import cells_on, projections
 
 _KEPT_BYTES = 200 << 20
-_WORDS_AT_ONCE = 1 << 17
+# Few enough for a clique and its messages to stay in the cache.
+_WORDS_AT_ONCE = 128
 
 
 class Links:
@@ -46,6 +49,7 @@ class Links:
         limits.check_limit(size, limits.MEMORY_BYTES // 2, "bytes", where="the joint columns")
         scopes = [tuple(linked[each] for each in sorted(members)) for members in self._members]
         self._bits = projections(cells, scopes, progress)
+        self._everyone = everyone(len(data))[np.newaxis]
         self._messages = Store(_KEPT_BYTES)
 
     def project(self, wanted: Sequence[int]) -> Words:
@@ -80,6 +84,7 @@ class Links:
 
         rising = sorted(asked)
         bits = self._absorb(root, inboxes[root], asked)
+        bits = bits.reshape(*(self._sizes[each] for each in rising), self._words)
         return bits.transpose([*map(rising.index, wanted), -1]).reshape(-1, self._words)
 
     def _path(self, start: int, end: int) -> list[int]:
@@ -93,23 +98,36 @@ class Links:
         self, clique: int, messages: list[tuple[frozenset[int], Words]], keep: frozenset[int]
     ) -> Words:
         """Intersect a clique with its messages, and forget all but `keep`."""
-        parts = [(self._members[clique], self._bits[clique]), *messages]
-        axes = sorted(frozenset[int]().union(*(scope for scope, _ in parts)))
-        sizes, words = self._sizes, self._words
-        arrays = [
-            bits.reshape([*(sizes[each] if each in scope else 1 for each in axes), words])
-            for scope, bits in parts
-        ]
-        forgotten = tuple(axis for axis, each in enumerate(axes) if each not in keep)
-        result = np.empty([*(sizes[each] for each in sorted(keep)), words], np.uint64)
-        step = max(_WORDS_AT_ONCE // self._configurations(frozenset(axes)), 64)
-        for start in range(0, words, step):
-            block = slice(start, start + step)
-            product = arrays[0][..., block]
-            for array in arrays[1:]:
-                product = product & array[..., block]
-            np.bitwise_or.reduce(product, forgotten, out=result[..., block])
-        return result
+        scope, bits = self._members[clique], self._bits[clique]
+        messages = messages or [(frozenset(), self._everyone)]
+        for done, (their_scope, theirs) in enumerate(messages, 1):
+            needed = keep.union(*(later for later, _ in messages[done:]))
+            axes = sorted(scope | their_scope)
+            scopes = scope, their_scope, needed & (scope | their_scope)
+            cells = self._configurations(scope | their_scope)
+            limits.check_limit(cells, limits.TABLE_CELLS, "cells", where="the joint columns")
+            shapes = (tuple(self._sizes[v] if v in each else 1 for v in axes) for each in scopes)
+            result = np.zeros((self._configurations(scopes[2]), self._words), np.uint64)
+            _intersect_and_project(bits, theirs, result, _rows(*shapes))
+            scope, bits = scopes[2], result
+        return bits
 
     def _configurations(self, variables: frozenset[int]) -> int:
         return prod([self._sizes[each] for each in variables])
+
+
+@lru_cache(maxsize=64)
+def _rows(*shapes: tuple[int, ...]) -> Ints:
+    """Return, for each cell of the whole, its row in an array of each shape."""
+    numbers = (np.arange(prod(shape), dtype=np.int32).reshape(shape) for shape in shapes)
+    return np.stack(np.broadcast_arrays(*numbers), axis=-1).reshape(-1, len(shapes))
+
+
+@kernel
+def _intersect_and_project(one: Words, other: Words, result: Words, rows: Ints) -> None:
+    for start in range(0, result.shape[1], _WORDS_AT_ONCE):
+        end = min(start + _WORDS_AT_ONCE, result.shape[1])
+        for cell in range(len(rows)):
+            first, second, to = one[rows[cell, 0]], other[rows[cell, 1]], result[rows[cell, 2]]
+            for word in range(np.uint64(start), np.uint64(end)):
+                to[word] |= first[word] & second[word]

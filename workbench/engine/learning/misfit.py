@@ -1,5 +1,6 @@
 """What fitted tables cannot say of their records."""
 
+from collections.abc import Iterator
 from itertools import combinations, islice
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from workbench.engine.formatting import listed
 from workbench.engine.learning.chi_squared import ChiSquared
 from workbench.engine.learning.counting import pearson
+from workbench.engine.learning.fitting import held_sets
 from workbench.engine.learning.strata import Strata
 from workbench.engine.learning.support import empty_rows
 from workbench.engine.network.network import Network
@@ -52,7 +54,18 @@ def fit_notes(network: Network, data: Dataset, progress: Progress = silent) -> l
     empty = {table.variable.name: empty_rows(table) for table in network.tables}
     if rows := listed([f"{name} ({count:,})" for name, count in empty.items() if count]):
         notes.append(f"Rows that no record supports: {rows}.")
+    if lost := listed(list(_lost_sets(network, aligned(data, network.variables)))):
+        notes.append(f"Recorded only beside a gap in a parent, and so given no mass: {lost}.")
     return notes
+
+
+def _lost_sets(network: Network, data: Dataset) -> Iterator[str]:
+    # Labelling through joint columns narrows a child's sets, so there they need not all return.
+    for table in () if data.joints else network.tables:
+        child = table.variable
+        for mask in held_sets(data.column(child.name)):
+            if mask not in table.sets:
+                yield f"{child.name}={child.text(mask)}"
 
 
 def _row_dependence(table: Table, strata: Strata) -> ChiSquared:

@@ -83,7 +83,7 @@ def _why_joined(structure: Structure, x: int, y: int) -> str:
     if structure.constraints.requires_edge(x, y):
         return "Required"
     if y not in structure.graph.ends[x]:
-        return "Added so that the network claims no false independence"
+        return "Added to cover a dependence"
     if y not in structure.skeleton.neighbours[x]:
         return "Added by the score"
     return "Dependent in every test"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, count, islice
+from itertools import chain, combinations, islice
 from typing import Protocol, TypeAlias
 
 import networkx as nx
@@ -19,7 +19,8 @@ Pair: TypeAlias = tuple[int, int]
 
 # Around a hub the subsets are past counting, so each end offers only its likeliest ones.
 _MOST_SUBSETS = 64
-_FIRST_PASS_SUBSETS = 2
+# The size of the sets, and how many each end offers.
+_QUICK_PASSES = (1, 2), (1, 4), (2, 2)
 
 
 class Judge(Protocol):
@@ -129,26 +130,27 @@ def thin(
 ) -> None:
     """Drop the edges that sets of neighbours separate, smaller sets first.
 
-    Edges go only at the end of a pass, so the order of the edges has no effect. A quick
-    pass at each size clears most of them, which leaves fewer sets for the full pass.
+    Edges go only at the end of a pass, so the order of the edges has no effect. Quick passes
+    with the likeliest sets clear most edges, which leaves fewer sets for the full passes.
     """
     near = skeleton.neighbours
-    for size in count(1):
+    full_passes = ((size, _MOST_SUBSETS) for size in range(1, len(near)))
+    for step, (size, most) in enumerate(chain(_QUICK_PASSES, full_passes)):
         if max(map(len, near)) <= size:
-            return
-        for half, limit in enumerate((_FIRST_PASS_SUBSETS, _MOST_SUBSETS)):
-            step = 2 * (size - 1) + half
-            report = portion(progress, 1 - 0.7**step, 1 - 0.7 ** (step + 1))
-            edges = [edge for edge in skeleton.edges() if not constraints.requires_edge(*edge)]
-            blocks, separated = skeleton.blocks(), []
-            for done, (x, y) in enumerate(edges):
-                report(done / len(edges), f"Testing {len(edges):,} edges given sets of {size}")
-                sets = skeleton.subsets(
-                    x, y, (near[x] & blocks[x, y], near[y] & blocks[x, y]), size, limit
-                )
-                if skeleton.is_separated(x, y, sets, judge):
-                    separated.append((x, y))
-            skeleton.remove(separated)
+            continue
+        report, trials = portion(progress, 1 - 0.7**step, 1 - 0.7 ** (step + 1)), []
+        for (x, y), block in skeleton.blocks().items():
+            report(0, "Choosing sets to test")
+            sets = list(skeleton.subsets(x, y, (near[x] & block, near[y] & block), size, most))
+            if sets and not constraints.requires_edge(x, y):
+                trials.append((sets, x, y))
+        separated = []
+        # Tests that are given the same set share most of their work.
+        for done, (sets, x, y) in enumerate(sorted(trials)):
+            report(done / len(trials), f"Testing {len(trials):,} edges given sets of {size}")
+            if skeleton.is_separated(x, y, sets, judge):
+                separated.append((x, y))
+        skeleton.remove(separated)
 
 
 def drop_chance_loops(skeleton: Skeleton, judge: Judge, constraints: Constraints) -> None:

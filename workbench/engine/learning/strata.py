@@ -139,6 +139,24 @@ class Strata:
         """Count a variable's sets in each stratum, among the `known` records."""
         return tabulate(self.of(given), self.classes(variable, given), known, self.weights)
 
+    def is_constant(self, variable: int) -> bool:
+        """Whether all the records hold the same set."""
+        return self._classes[variable].shape[1] == 1
+
+    def hides_links(self, variable: int) -> bool:
+        """Whether a variable's set never varies, so that only joint columns show its links."""
+        return bool(self.data.joints) and self.is_constant(variable) and not self.precise[variable]
+
+    def tying(self, x: int, y: int, given: Given) -> float:
+        """Count the records that in some stratum rule out a pair of states, but neither alone."""
+        allowed = self._project((*given, x, y)).reshape(
+            -1, self.sizes[x], self.sizes[y], len(self.everyone)
+        )
+        across, down = (np.bitwise_or.reduce(allowed, axis, keepdims=True) for axis in (2, 1))
+        return self.count(
+            np.bitwise_or.reduce(across & down & ~allowed, (0, 1, 2)) & self.known(x, y, *given)
+        )
+
     def _linked(self, given: Given) -> bool:
         """Whether labelling by `given` can narrow another variable's set."""
         return bool(self.data.joints) and self.overlap(given)

@@ -8,6 +8,7 @@ from workbench.engine.learning.constraints import Constraints
 from workbench.engine.learning.covering import covering_dag
 from workbench.engine.learning.fci import ancestral_graph
 from workbench.engine.learning.fitting import table_extents
+from workbench.engine.learning.gaps import distorting_arcs
 from workbench.engine.learning.independence import Tester
 from workbench.engine.learning.marks import Parents, PartialGraph, pattern, unshielded_triples
 from workbench.engine.learning.order_search import best_scoring
@@ -52,12 +53,27 @@ class Structure:
     scored: bool
 
 
+class _Steady:
+    """Passes progress on, and can repeat the last report for a step that has no news."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._last = progress, (0.0, "")
+
+    def __call__(self, fraction: float, step: str) -> None:
+        self._last = max(fraction, self._last[0]), step
+        self._progress(*self._last)
+
+    def again(self, fraction: float, step: str) -> None:
+        self._progress(*self._last)
+
+
 def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
     """Find the arcs among all the columns. They are taken by name, so their order has no effect."""
+    progress = steady = _Steady(progress)
     names = tuple(sorted(data.by_name))
     constraints = Constraints(names, *table_extents(data, names), settings)
     strata = Strata(data, names, portion(progress, 0, 0.05))
-    judge = Tester(strata, settings.alpha, settings.test)
+    judge = Tester(strata, settings.alpha, settings.test, steady.again)
     skeleton = associations(judge, len(names), constraints, portion(progress, 0.05, 0.2))
     copies = _set_copies_aside(skeleton, strata, constraints)
     thinning, orienting = portion(progress, 0.2, 0.65), portion(progress, 0.65, 0.75)
@@ -81,11 +97,14 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
             colliders = dict.fromkeys(unshielded_triples(near), -1.0)
         else:
             colliders = weigh_colliders(skeleton, judge, orienting)
-        order = causal_order(near, collider_arcs(colliders), colliders, constraints)
+        sound = constraints
+        if strata.has_gaps:
+            sound = constraints.forbidding(distorting_arcs(strata, constraints, orienting))
+        order = causal_order(near, collider_arcs(colliders), colliders, sound)
         parents = direct_along(order, near, skeleton, constraints)
         if scored:
-            parents = _refined(parents, order, skeleton, strata, constraints, finishing)
-            reconcile(parents, skeleton, judge, constraints, portion(progress, 0.95, 1))
+            parents = _refined(parents, order, skeleton, strata, sound, finishing)
+            reconcile(parents, skeleton, judge, sound, portion(progress, 0.95, 1))
         graph = pattern(parents, constraints)
     # Without joint columns every direction of an open arc gives the same belief function.
     if data.joints:
@@ -119,7 +138,7 @@ def _set_copies_aside(
     copies = {}
     for copy, near in enumerate(skeleton.neighbours):
         original = originals.setdefault(strata.signature(copy), copy)
-        if original in near:
+        if original in near and not strata.is_constant(copy):
             copies[copy] = original
             # An edge that the original may not have stays with the copy.
             shared = near & skeleton.neighbours[original]

@@ -12,9 +12,9 @@ from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress, portion
 from workbench.engine.records.dataset import Dataset
-from workbench.gui.compare.page import Page
 from workbench.gui.widgets.layout import Card, button, column, holder
 from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import Cell, ResultTable
 
 _MOST_SETS = 64

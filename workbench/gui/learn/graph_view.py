@@ -9,7 +9,7 @@ from workbench.gui.learn.picture import Picture, Strokes, name_font
 from workbench.gui.network.zoom_view import ZOOM_STEP, ZoomView
 
 _REACH = 6
-_LEAST_FIRST_ZOOM, _MOST_ZOOM = 0.62, 1.25
+_LEAST_FIRST_ZOOM, _MOST_ZOOM = 0.7, 1.3
 _LEAST_LEGIBLE_ZOOM = 0.3
 _MOST_WIDE_LINKS = 150
 _HIDDEN_CAUSE = QRectF(-10, -10, 20, 20)
@@ -39,7 +39,8 @@ class GraphView(ZoomView):
         before, self.picture = self.picture, picture
         self.mark()
         if picture.frame != before.frame:
-            self.fit(_LEAST_FIRST_ZOOM, _MOST_ZOOM)
+            enlarged = theme.scaled(100) / 100
+            self.fit(_LEAST_FIRST_ZOOM * enlarged, _MOST_ZOOM * enlarged)
 
     def move_with(self, other: "GraphView") -> None:
         """Follow as the user pans or zooms another view."""

@@ -9,11 +9,11 @@ from workbench.engine.learning.settings import DEFAULT_ALPHA
 from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import Dataset
 from workbench.gui import theme
-from workbench.gui.compare.page import Page, Work
 from workbench.gui.learn.fields import SETTINGS_WIDTH, Choice, by_title, form, test_choice
 from workbench.gui.learn.variable_list import TickList
 from workbench.gui.widgets.layout import Card
 from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.page import Page, Work
 from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import Label
 

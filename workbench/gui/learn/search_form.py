@@ -29,6 +29,19 @@ class Request(NamedTuple):
     settings: Settings
 
 
+class _Level(QDoubleSpinBox):
+    """The significance level, shown with no trailing zeros."""
+
+    def __init__(self) -> None:
+        super().__init__(decimals=8, minimum=1e-8, maximum=0.5, value=DEFAULT_ALPHA)
+        self.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        self.setAccessibleName("Significance")
+        self.setToolTip("The level α of the tests. A larger one keeps more arcs")
+
+    def textFromValue(self, value: float) -> str:
+        return super().textFromValue(value).rstrip("0")
+
+
 class SearchForm(Card):
     """The method, the variables and the constraints, above the Learn button."""
 
@@ -39,10 +52,7 @@ class SearchForm(Card):
         tip = "FCI allows for causes that were not recorded. The best tree suits small data"
         self.method = Choice("Method", tip, _METHODS)
         self.test, self.caution = test_choice(), caution_field()
-        self.alpha = QDoubleSpinBox(decimals=4, minimum=0.0001, maximum=0.5, value=DEFAULT_ALPHA)
-        self.alpha.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
-        self.alpha.setAccessibleName("Significance")
-        self.alpha.setToolTip("The level α of the tests. A larger one keeps more arcs")
+        self.alpha = _Level()
         self.parents = QSpinBox(maximum=20)
         self.parents.setSpecialValueText("No limit")
         self.parents.setAccessibleName("Most parents")
@@ -54,9 +64,7 @@ class SearchForm(Card):
             self.tabs.addTab(title)
             pages.addWidget(page)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
-        self.run = button(
-            "Learn", learn, icon="auto-fix", primary=True, tip="Learn arcs and tables (Ctrl+R)"
-        )
+        self.run = button("Learn", learn, primary=True, tip="Learn arcs and tables (Ctrl+R)")
         self.body.addLayout(form(self.method, self.test, self.alpha, self.parents, self.caution))
         for part in (self.tabs, pages, self.run):
             self.body.addWidget(part)

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from workbench.engine.formatting import counted
-from workbench.gui.compare.page import Page
 from workbench.gui.learn.graph_view import GraphView
 from workbench.gui.learn.outcome import Outcome
 from workbench.gui.learn.reasons_card import ReasonsCard
 from workbench.gui.widgets.layout import Card, column, holder, row
 from workbench.gui.widgets.notices import Banner
+from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.text import Label
 
 _OPEN_KEY = "A hollow head: independence leaves the direction open"
@@ -28,6 +28,7 @@ class SearchPage(Page[Outcome]):
             "Reversed": Label(role="warning"),
         }
         self._key = Label(role="small")
+        self._key.setContentsMargins(12, 0, 0, 0)
         self.as_saved = QCheckBox("As a DAG")
         self.as_saved.setToolTip(
             "Show the network that adopting gives, in place of the partial graph"
@@ -44,9 +45,9 @@ class SearchPage(Page[Outcome]):
         graphs.setStretch(0, 1)
         graphs.setStretch(1, 1)
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self.splitter.addWidget(holder(column(graphs, row(None, self._key), gap=2)))
+        self.splitter.addWidget(holder(column(graphs, self._key, gap=4)))
         self.splitter.addWidget(self.reasons)
-        self.splitter.setSizes([6300, 3700])
+        self.splitter.setSizes([6500, 3500])
         layout = column(self.banner, self.splitter)
         layout.setStretch(1, 1)
         super().__init__("Learning", holder(layout))

@@ -23,7 +23,7 @@ from workbench.gui.learn.search_form import Request, SearchForm
 from workbench.gui.learn.search_page import SearchPage
 from workbench.gui.widgets.layout import button, column, holder, row
 from workbench.gui.widgets.notices import EmptyState
-from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.text import Label, restyle
 from workbench.gui.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from workbench.gui.window import Window
 
 _SEARCH, _FIT, _TEST, _NO_DATA = range(4)
+_ADOPT_TIP = "Replace the model by the learned network. Undo brings it back"
 _TABS = {
     "Learn arcs": "Learn a whole network, arcs and tables, from the data",
     "Fit tables": "Keep the arcs that are drawn, and count their tables from the data",
@@ -52,16 +53,8 @@ class LearnWorkspace(Workspace):
         self.question, self.test = IndependenceForm(), IndependencePage()
         self._outdated = Label("The settings have changed", "warning")
         self._outdated.setToolTip("Learn again to apply them")
-        open_as_new = button(
-            "Open as new", self._open_as_new, tip="Open the learned network in a new window"
-        )
-        adopt = button(
-            "Adopt",
-            self._adopt,
-            icon="check",
-            tip="Replace the model by the learned network. Undo brings it back",
-        )
-        self._offers = holder(row(self._outdated, open_as_new, adopt))
+        self._adoption = button("Adopt", self._adopt, primary=True, tip=_ADOPT_TIP)
+        self._offers = holder(row(self._outdated, self._adoption))
         self._ready = EmptyState(
             "auto-fix",
             "Learn a network from these data",
@@ -78,10 +71,7 @@ class LearnWorkspace(Workspace):
             "table-column", "A test needs two columns", "These data have one."
         )
         self._lay_out()
-        self._run = action(
-            self, "&Learn arcs and tables", self.learn, icon="auto-fix", shortcut="Ctrl+R"
-        )
-        self.add_to_menu("own", [self._run])
+        self._add_commands()
         self.document.changed.connect(self._follow_data)
         self.search.changed.connect(self._keep_result)
         self.form.changed.connect(self._show_status)
@@ -118,6 +108,19 @@ class LearnWorkspace(Workspace):
         self._forget_result()
         self._request = request
         self.search.request(work, work)
+
+    def _add_commands(self) -> None:
+        command = partial(action, self, labelled=True)
+        self._run = command(
+            "&Learn", self.learn, icon="auto-fix", shortcut="Ctrl+R", tip="Learn arcs and tables"
+        )
+        tip = "Open the learned network in a new window"
+        self._uses = (
+            command("&Adopt", self._adopt, icon="check", tip=_ADOPT_TIP),
+            command("&Open as new", self._open_as_new, icon="open-in-new", tip=tip),
+        )
+        self.add_to_menu("own", [self._run, *self._uses])
+        self.add_to_toolbar([self._run, *self._uses])
 
     def _lay_out(self) -> None:
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
@@ -197,8 +200,14 @@ class LearnWorkspace(Workspace):
         request = self.form.request()
         for each in (self._run, self.form.run):
             each.setEnabled(bool(request.variables))
-        self._offers.setVisible(bool(self.search.result) and self.tabs.currentIndex() == _SEARCH)
-        self._outdated.setVisible(request != self._request)
+        on_offer = bool(self.search.result) and self.tabs.currentIndex() == _SEARCH
+        is_current = on_offer and request == self._request
+        for command in self._uses:
+            command.setEnabled(on_offer)
+        self._offers.setVisible(on_offer)
+        self._outdated.setVisible(not is_current)
+        restyle(self._adoption, "primary", is_current)
+        restyle(self.form.run, "primary", not is_current)
 
     def _adopt(self) -> None:
         def adopt(network: Network) -> None:
