@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from workbench.engine.formatting import format_count, format_p_value, format_share, percent
 from workbench.engine.validation.comparison import Comparison, VariableComparison
 from workbench.engine.validation.estimates import MEASURES, Estimate, Measures, SetComparison
-from workbench.engine.validation.explanation import Explanation, Outcome
+from workbench.engine.validation.explanation import Explanation, Outcome, change
 from workbench.engine.validation.sweep import Sweep
 
 NO_FINDING, AS_IT_STANDS = "(no finding)", "(as it stands)"
 SET_HEADERS = ("Set", "From", *MEASURES)
-_ROUNDING = 1e-10
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +131,7 @@ def _changes(before: Outcome, after: Outcome | None, shown: Sequence[str]) -> li
             cells.append("")
         elif old is None or new is None:
             cells.append("–")
-        elif abs(new - old) < _ROUNDING:
+        elif not change(old, new):
             cells.append("none")
         elif after and abs(new - old) < after.margin(before, of_conflict=name == "Conflict"):
             cells.append("unclear")

@@ -10,6 +10,7 @@ from tests.random_networks import random_findings, random_network
 from tests.reference import reference
 from workbench.engine.network.findings import read_findings
 from workbench.engine.network.relation import Box
+from workbench.engine.validation.explanation import change
 from workbench.reports.tables import influences_table
 
 
@@ -120,3 +121,8 @@ def test_sampling_error_is_not_shown_as_a_change():
     assert explanation.outcome.sampled and 0 < explanation.outcome.conflict_error < 0.003
     changes = {cell for row in influences_table(explanation).rows[1:] for cell in row[3::2]}
     assert "unclear" in changes and changes <= {"none", "unclear"}
+
+
+def test_a_tiny_belief_can_change_but_rounding_cannot():
+    assert change(1e-9, 3e-9) == pytest.approx(2e-9)
+    assert change(0.02, 0.02 + 5e-9) == 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
+from workbench.engine.beliefs.mass import SUM_TOLERANCE
 from workbench.engine.errors import LimitError, ModelError, TotalConflictError
 from workbench.engine.network.edits.ignorance import add_ignorance, check_rate
 from workbench.engine.network.findings import (
@@ -23,7 +24,7 @@ Kind: TypeAlias = Literal["finding", "table", "relation"]
 _Case: TypeAlias = tuple[Network, tuple[AnyFinding, ...]]
 
 # Changes smaller than this are rounding, and would only shuffle sources that tie.
-_DIGITS = 10
+_DIGITS = 13
 # Among a hundred sampled sources, two standard errors would let several changes through.
 _ERRORS_APART = 3
 
@@ -123,9 +124,14 @@ def explain(
             influences.append(Influence(kind, name, _outcome(case, asked, seed, step)))
         except (LimitError, ModelError) as refusal:
             influences.append(Influence(kind, name, None, str(refusal)))
-    influences.sort(key=lambda each: _change(outcome, each.outcome), reverse=True)
+    influences.sort(key=lambda each: _importance(outcome, each.outcome), reverse=True)
     idle = len(heard) + len(network.tables) + len(network.relations) - count
     return Explanation(network, str(asked or ""), heard, rate, outcome, tuple(influences), idle)
+
+
+def change(old: float, new: float) -> float:
+    """Return the difference, or 0 if tables that sum to 1 only roughly could account for it."""
+    return 0.0 if math.isclose(old, new, rel_tol=SUM_TOLERANCE, abs_tol=1e-13) else new - old
 
 
 def _read_statement(statement: str | Finding | None, network: Network) -> AnyFinding | None:
@@ -221,12 +227,12 @@ def _outcome(
     return Outcome(bel, pl, result.log_plausibility, error, conflict_error, sampled, pseudo)
 
 
-def _change(before: Outcome, after: Outcome | None) -> tuple[float, float]:
+def _importance(before: Outcome, after: Outcome | None) -> tuple[float, float]:
     """Return how far the belief moves beyond chance, and how far the weight of conflict does."""
     if after is None:
         return -1.0, -1.0
     pairs = ((before.bel, after.bel), (before.pl, after.pl))
-    moves = (abs(old - new) for old, new in pairs if old is not None and new is not None)
+    moves = (abs(change(old, new)) for old, new in pairs if old is not None and new is not None)
     moved = sum(each for each in moves if each >= after.margin(before, of_conflict=False))
     same = after.log_plausibility == before.log_plausibility
     relief = 0.0 if same else abs(after.log_plausibility - before.log_plausibility)
