@@ -149,6 +149,8 @@ MISTAKES = {
         ("functable = (muddy, #1, clean)", 'equation = "Shoes (Grass) = 0"', "Equation to Table"),
         ("(0.4, 0.6)", "(0.4, @undef)", "table of Hose: one of its rows is only partly defined"),
         ("functable =", "functabel =", "did you mean 'functable'"),
+        ("node TITLE1", "node TITLE1 node TITLE2", "line 27, .*expected node and a name"),
+        ("evidence = damp;", "node Inner { };", "line 15, node Grass .*a node inside it"),
         ("bnet Lawn", "net Lawn", "it must hold one bnet block"),
     ],
 }

@@ -67,9 +67,16 @@ def _nodes(parts: Iterable[Block]) -> list[Block]:
                 classes[found[2]] = block
             else:
                 nodes.append(block)
-        elif not block.header.startswith("define") and "parents" in block.fields:
+        elif _is_node_like(block):
             raise ModelError(repr(block.header[:60]), "expected node and a name")
+        if block.header[:5] != "bnet " and any(map(_is_node_like, block.children)):
+            raise ModelError(block.header[:60], "it has a node inside it; is a } missing?")
     return nodes
+
+
+def _is_node_like(block: Block) -> bool:
+    words = block.header.split()
+    return words[:1] != ["define"] and ("node" in words[:1] or "parents" in block.fields)
 
 
 def _check_fields(block: Block) -> None:
