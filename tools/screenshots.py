@@ -32,11 +32,12 @@ def overview(window):
     user = Modeller(window)
     user.sample()
     press(window, "Ctrl+2")
-    scenario = window.document.network.scenarios[1]
+    scenario = window.document.network.scenarios[2]
     window.document.set_findings("Load scenario", scenario.findings)
     network = window.workspace("network")
-    network.select(["Bearing"])
-    network.show_editor(False)
+    network.select(["Flow"])
+    network.show_editor(True)
+    settle()
     network.fit()
     shoot(window, "workbench")
 

@@ -11,6 +11,7 @@ from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
+from workbench.engine.records.sampling import sample
 from workbench.gui.document import State
 from workbench.gui.jobs import LatestJob
 
@@ -107,3 +108,16 @@ def test_cancelled_results_stay_stale_until_they_are_asked_for(window):
     click(window, "Update results")
     settle()
     assert window.document.model_result.value["Rain"].pl("no") == pytest.approx(0.7)
+
+
+def test_the_verdict_follows_both_results(document):
+    wetter = Network((RAIN,), (Table.from_rows(RAIN, (), {(): {"yes": 0.6, "*": 0.4}}),))
+    document.reset(State(LAWN, (), sample(LAWN, 2000, seed=1)))
+    settle()
+    assert document.comparison.value.disagreeing == []
+    document.edit("Change", lambda _: wetter)
+    assert document.comparison.stale
+    settle()
+    assert document.comparison.value.disagreeing == ["Rain"]
+    document.attach(None)
+    assert (document.comparison.value, document.data_result.value) == (None, None)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel
 
 from tests.gui.driving import answering, click, named, pick, press, settle
 from tests.gui.tutorial import Modeller
+from workbench.files.models import formats
 from workbench.gui.widgets.table import ResultTable
 
 
@@ -66,3 +67,18 @@ def test_draw_edit_sample_learn_and_compare(window, tmp_path):
     assert learned == pytest.approx([0.533, 0.667], abs=0.03)
     user.compare()
     assert "not validation" in text_on_screen(window)
+
+
+def test_a_number_that_is_still_being_typed_is_saved_and_asked_about(window, tmp_path):
+    user = Modeller(window)
+    user.draw()
+    with answering(tmp_path / "lawn"):
+        press(window, "Ctrl+S")
+    user.fill_tables()
+    press(window, "Ctrl+S")
+    user.type("\t0.25")
+    press(window, "Ctrl+S")
+    assert formats.load(tmp_path / "lawn.dsnet").table("Wet").row(3).mass("no") == 0.25
+    user.type("0.5")
+    with answering("Cancel"):
+        press(window, "Ctrl+W")

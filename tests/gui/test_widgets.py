@@ -33,6 +33,7 @@ def test_findings_are_typed_refused_with_a_hint_and_retracted(qtbot, window):
     document = window.document
     document.edit("Add", lambda _: Network((Variable("Grass", ("wet", "dry")),)))
     edit = FindingsEdit(document)
+    window.workspace("start").layout().addWidget(edit)
     edit.show()
     qtbot.keyClicks(edit.line, "Gras=wet\r")
     assert "did you mean 'Grass'" in edit.problem.text()

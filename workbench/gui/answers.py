@@ -18,7 +18,7 @@ def marginals(
     """Return every marginal, already read, so that painting computes nothing."""
     from workbench.engine.reasoning import infer
 
-    result = infer(source, findings, progress=progress)
+    result = infer(source, findings, seed=0, progress=progress)
     read = dict(result)
     return Result(read, read.__getitem__, result.method, result.log_plausibility)
 
@@ -34,9 +34,10 @@ def data_marginals(
 
 
 def comparison(
-    network: Network, dataset: Dataset, findings: tuple[AnyFinding, ...], progress: Progress
+    network: Network, dataset: Dataset, from_model: Result, from_data: Result, progress: Progress
 ) -> "Comparison":
-    """Return the model beside the data."""
-    from workbench.engine.validation.comparison import compare
+    """Return the verdict on two results."""
+    from workbench.engine.records.alignment import aligned
+    from workbench.engine.validation.comparison import compare_results
 
-    return compare(network, dataset, findings, progress=progress)
+    return compare_results(network, aligned(dataset, network.variables), from_model, from_data)

@@ -94,6 +94,8 @@ class Document(QObject):
         self.model_result: Live[Result] = Live(self, "Reasoning from the model")
         self.data_result: Live[Result] = Live(self, "Reasoning from the data")
         self.comparison: Live[Comparison] = Live(self, "Comparing model and data")
+        self.model_result.changed.connect(self._compare)
+        self.data_result.changed.connect(self._compare)
 
     @property
     def network(self) -> Network:
@@ -220,12 +222,19 @@ class Document(QObject):
     def _compute_data(self) -> None:
         if self.dataset is None:
             self.data_result.compute(None)
+        else:
+            inputs = self.network, self.dataset, self.findings
+            self.data_result.compute(partial(answers.data_marginals, *inputs))
+
+    def _compare(self) -> None:
+        model, data = self.model_result, self.data_result
+        if self.dataset is not None and (model.stale or data.stale):
+            self.comparison.await_inputs()
+        elif self.dataset is not None and model.value and data.value:
+            inputs = self.network, self.dataset, model.value, data.value
+            self.comparison.compute(partial(answers.comparison, *inputs))
+        elif self.comparison.stale or self.comparison.value or self.comparison.error:
             self.comparison.compute(None)
-            return
-        inputs = self.network, self.dataset, self.findings
-        self.data_result.compute(partial(answers.data_marginals, *inputs))
-        work = partial(answers.comparison, *inputs)
-        self.comparison.compute(work if self.network.variables else None)
 
 
 def meaning(network: Network) -> tuple[object, ...]:

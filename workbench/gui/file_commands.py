@@ -84,6 +84,7 @@ class FileCommands:
 
     def keep_work(self, then: Then) -> None:
         """Call `then` once unsaved work is saved or given up, and not if the user cancels."""
+        self._window.finish_typing()
         if not self._document.is_modified:
             then()
             return
@@ -186,6 +187,7 @@ class FileCommands:
         )
 
     def _drafts_may_stay_out(self) -> bool:
+        self._window.finish_typing()
         drafts = self._document.drafts
         question, answers = "Leave out the rows that sum to over 1?", ["Leave them out"]
         return not drafts or bool(

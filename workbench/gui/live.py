@@ -39,6 +39,13 @@ class Live(QObject, Generic[T]):
         self.job.start(work, lambda v: self._settle(v, None), lambda e: self._settle(None, e))
         self.changed.emit()
 
+    def await_inputs(self) -> None:
+        """Mark the value as stale, while what it will be computed from is not ready."""
+        self.job.drop()
+        if not self.stale:
+            self.stale = True
+            self.changed.emit()
+
     def _settle(self, value: T | None, error: WorkbenchError | None) -> None:
         self.value, self.error, self.stale = value, error, False
         self.changed.emit()

@@ -1,7 +1,10 @@
 """Setting the application up, so that the window shows first and never waits afterwards."""
 
+import builtins
 import gc
+import pkgutil
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from workbench.gui import jobs, theme
 from workbench.gui.icons import application_icon
 from workbench.gui.settings import settings
 from workbench.gui.window import Window
+from workbench.gui.workspace import WORKSPACES
 
 # How long a working thread may keep the interpreter from the window's.
 _SWITCH_SECONDS = 0.0005
@@ -21,6 +25,9 @@ _WARM_UP_AFTER_MS = 150
 
 def prepare(app: QApplication) -> None:
     """Give the application its name and the user's theme."""
+    # PySide reads the source of every module that is imported, for a feature that is not used
+    # here. That is slow, and it can break a package that is importing itself.
+    builtins.__import__ = vars(builtins)["__orig_import__"]
     app.setApplicationName("belief-workbench")
     app.setApplicationDisplayName("Belief Workbench")
     app.setDesktopFileName("belief-workbench")
@@ -41,8 +48,7 @@ def first_window(app: QApplication, file: Path | None) -> Window:
     window.recovery.look()
     if file:
         QTimer.singleShot(0, window, lambda: window.files.open(file))
-    warming = jobs.LatestJob(app, "Preparing")
-    QTimer.singleShot(_WARM_UP_AFTER_MS, warming, lambda: warming.start(_warm_up, lambda _: None))
+    QTimer.singleShot(_WARM_UP_AFTER_MS, app, lambda: _load_when_idle(app, _workspace_modules()))
     return window
 
 
@@ -51,6 +57,21 @@ def finish() -> None:
     for run, thread in jobs.activity.threads.items():
         run.stopped = True
         thread.join()
+
+
+def _workspace_modules() -> Iterator[str]:
+    for name in WORKSPACES:
+        package = import_module(f"{__package__}.{name}")
+        yield from (m.name for m in pkgutil.iter_modules(package.__path__, f"{package.__name__}."))
+
+
+def _load_when_idle(app: QApplication, modules: Iterator[str]) -> None:
+    """Import a module between events, since Qt's classes belong on this thread; then the engine."""
+    if module := next(modules, None):
+        import_module(module)
+        QTimer.singleShot(1, app, lambda: _load_when_idle(app, modules))
+    else:
+        jobs.LatestJob(app, "Preparing").start(_warm_up, lambda _: None)
 
 
 def _warm_up(progress: Progress) -> None:

@@ -59,7 +59,7 @@ class StatusBar(QStatusBar):
             run = slow[0]
             self.step.setText(f"{run.job.label}: {run.step}"[:90] if run.step else run.job.label)
             self.progress.setValue(round(run.fraction * 100))
-        lives = self._document.model_result, self._document.data_result, self._document.comparison
+        lives = self._document.model_result, self._document.data_result
         self.resume.setVisible(any(live.stale and not live.job.running for live in lives))
         if not runs:
             self._timer.stop()

@@ -92,6 +92,14 @@ class Window(QMainWindow):
         """Show a mistake in a dialog."""
         dialogs.show_error(self, error)
 
+    def finish_typing(self) -> None:
+        """Make a half-typed cell or name part of the document, as leaving its field would."""
+        field = self.focusWidget()
+        if field and field.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
+            field.clearFocus()
+            if field.isVisible():
+                field.setFocus()
+
     def new_window(self, network: Network | None = None) -> "Window":
         """Open another window: empty, or on an unsaved `network` with this window's data."""
         other = Window()
@@ -144,6 +152,7 @@ class Window(QMainWindow):
         self._ask_to_close(close_and_go_on)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
         if (self.document.is_modified or self._other_work()) and not self._may_close:
             event.ignore()
             self._ask_to_close(lambda: QTimer.singleShot(0, self, self._close_now))

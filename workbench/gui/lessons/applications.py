@@ -7,13 +7,15 @@ from workbench.engine.applications.clustering import cluster_sources
 from workbench.engine.applications.overlapping import fuse_overlapping
 from workbench.engine.formatting import listed
 from workbench.engine.progress import Progress
+from workbench.files.bundled import bundled
 from workbench.files.lab.cases import read_learning, read_queries
 from workbench.files.lab.documents import read_search
 from workbench.files.lab.sources import read_sources
 from workbench.files.lab.tables import Reader
 from workbench.gui.document import State
-from workbench.gui.lab.panel import EXAMPLES
 from workbench.gui.lessons.scene import Scene, interval, share
+
+EXAMPLES = bundled("sample_models") / "lab"
 
 
 def scenes(progress: Progress) -> Iterator[Scene]:

@@ -113,12 +113,14 @@ class LessonPanel(QFrame):
         self.next.setFocus()
 
     def _set_up(self, scene: Scene) -> None:
+        self._shell.finish_typing()
         document = self._shell.document
         if document.is_modified:
             self._shell.say("The lesson has moved on. Undo brings your changes back.")
         document.stage("Lesson step", scene.state)
         self._shell.go_to(scene.workspace, scene.subject)
-        self._prepare_canvas(scene.highlight, with_findings=scene.with_findings)
+        if scene.workspace == "network":
+            self._prepare_canvas(scene.highlight, with_findings=scene.with_findings)
 
     def _prepare_canvas(self, highlight: tuple[str, ...], *, with_findings: bool) -> None:
         workspace = self._shell.workspace("network")
