@@ -75,7 +75,8 @@ def test_a_number_is_not_an_interval():
         "0.1\t0\t0.5\t0.4\n0.2\t0\t0.5\t0.3\n0.3\t0\t0.5\t0.2\n0.4\t0\t0.5\t0.1",
         "dry\twet\n0.5\t0.1\n0.5\t0.2\n0.5\t0.3\n0.5\t0.4\n",
         "wet\t0.1\t0.2\t0.3\t0.4\ndry\t0.5\t0.5\t0.5\t0.5\n",
-        "Wind\tRain\twet\tdry\n1\tTRUE\t0.2\t0.5\n\tFALSE\t0.4\t0.5\n0\tTRUE\t0.1\t0.5\n\tFALSE\t0.3\t0.5",
+        "WIND\train\twet\tdry\n1\tTRUE\t.2\t.5\n\tFALSE\t.4\t.5\n \n"
+        "0\tTRUE\t0.1\t0.5\n\tFALSE\t0.3\t0.5",
         "Rain\ttrue\t\tfalse\t\nWind\t0\t1\t0\t1\nwet\t.1\t.2\t.3\t.4\ndry\t.5\t.5\t.5\t.5\n",
         "\t\t\nwet\tdry\t\n0.1\t0.5\t\n0.2\t0.5\t\n0.3\t0.5\t\n0.4\t0.5\t\n\t\t\n",
         "0.1\t0\t0.5\n0.2\t0\t0.5\n0.3\t0\t0.5\n0.4\t0\t0.5\n\n",

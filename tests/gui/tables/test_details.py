@@ -4,7 +4,7 @@ from workbench.engine.network.relation import Tuples
 from workbench.gui.tables.forms import ask_to_tick
 
 
-def test_a_variable_is_renamed_and_described(user, document, qtbot):
+def test_a_variable_is_renamed_and_described(user, document):
     user.panel.show_variable("Rain")
     user.turn_to(1)
     user.panel.focus_editor()
@@ -12,9 +12,7 @@ def test_a_variable_is_renamed_and_described(user, document, qtbot):
     user.type("Hose\n")
     assert "another variable has this name" in user.banner()
     user.press("Ctrl+A")
-    with qtbot.waitSignal(user.panel.renamed) as signal:
-        user.type("<b>Storm\t\tAt night")
-    assert signal.args == ["variable", "Rain", "<b>Storm"]
+    user.type("<b>Storm\t\tAt night")
     assert document.network.caption("<b>Storm").description == "At night"
     assert document.network.relations[0].focal[0][0].text.startswith('if "<b>Storm" == yes')
     assert document.undo_stack.count() == 2

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
@@ -137,19 +137,19 @@ def _has_headings(sheet: Sheet, cells: Cells) -> bool:
 
 
 def _is_title(sheet: Sheet, text: str) -> bool:
-    names = {RECORDS, *(parent.name for parent in sheet.table.parents)}
-    return bool(_spellings(text) & names or _set_called(sheet, text))
+    return bool(_parent_called(sheet, text) or _set_called(sheet, text)) or text.strip() == RECORDS
 
 
 def _pasted_by_name(
     sheet: Sheet, cells: Cells, area: Area, progress: Progress
 ) -> tuple[Sheet, Area]:
     table = sheet.table
+    if any(_parent_called(sheet, title) for title in cells[0]):
+        cells = [row for row in cells if any(map(str.strip, row))]
     labels: dict[Variable, list[str]] = {}
     places: dict[int, int] = {}
     for at, (title, *column) in enumerate(transposed(cells)):
-        parents = (p for p in table.parents if p.name in _spellings(title) and p not in labels)
-        if parent := next(parents, None):
+        if (parent := _parent_called(sheet, title)) and parent not in labels:
             labels[parent] = column
         elif (mask := _set_called(sheet, title)) and mask not in places:
             places[mask] = at
@@ -227,8 +227,15 @@ def _is_number(text: str) -> bool:
     return True
 
 
-def _spellings(text: str) -> set[str]:
-    return {text, text.strip(), text.replace("'", "")}
+def _spellings(text: str, names: Iterable[str]) -> list[str]:
+    # A spreadsheet gives `true` back as `TRUE`, and may keep the apostrophe that guards a name.
+    recased = [name for name in names if name.casefold() == text.strip().casefold()]
+    return [text, text.replace("'", ""), *(recased if len(recased) == 1 else ())]
+
+
+def _parent_called(sheet: Sheet, text: str) -> Variable | None:
+    parents = {each.name: each for each in sheet.table.parents}
+    return next((parents[name] for name in _spellings(text, parents) if name in parents), None)
 
 
 def _set_called(sheet: Sheet, text: str) -> int:
@@ -237,9 +244,7 @@ def _set_called(sheet: Sheet, text: str) -> int:
 
 
 def _mask(variable: Variable, text: str) -> int:
-    # A spreadsheet gives `true` back as `TRUE`.
-    recased = [state for state in variable.states if state.casefold() == text.strip().casefold()]
-    for spelling in (text, text.replace("'", ""), *(recased if len(recased) == 1 else ())):
+    for spelling in _spellings(text, variable.states):
         try:
             return variable.mask(spelling)
         except ModelError:

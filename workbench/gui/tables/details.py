@@ -75,8 +75,7 @@ class _Details(Page):
             return
         self.name.setModified(False)
         old, new = self.subject, self.name.text().strip()
-        if old != new and self.change(f"Rename {old}", lambda n: self._rename(n, old, new)):
-            self.renamed.emit(old, new)
+        self.change(f"Rename {old}", lambda network: self._rename(network, old, new))
         self.name.setText(self.subject)
 
     def _take_caption(self) -> None:

@@ -19,7 +19,6 @@ class Page(QWidget):
     """Edits the variable or relation called `subject`. Its `tools` sit beside the panel's tabs."""
 
     refused = Signal(str)
-    renamed = Signal(str, str)
 
     def __init__(self, document: Document) -> None:
         super().__init__()

@@ -35,9 +35,9 @@ _TABS: dict[Kind, tuple[str, str]] = {
 
 
 class EditorPanel(QFrame):
-    """Follows the document by itself. `renamed(kind, old, new)` tells of a rename made here."""
+    """Follows the document by itself. `sought` names a variable that it turned to on its own."""
 
-    renamed = Signal(str, str, str)
+    sought = Signal(str)
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -87,7 +87,11 @@ class EditorPanel(QFrame):
         """Drop the buttons' labels where they do not fit."""
         page, styles = self._stack.currentWidget(), Qt.ToolButtonStyle
         buttons = page.tools.findChildren(QToolButton) if isinstance(page, Page) else []
-        room = self.width() - self.tabs.sizeHint().width() - self.title.sizeHint().width()
+        room = (
+            self.width()
+            - self.tabs.sizeHint().width()
+            - max(self.title.sizeHint().width(), self.title.minimumWidth())
+        )
         shown = [each.text() for each in buttons if not each.isHidden()]
         needed = sum(
             self.fontMetrics().horizontalAdvance(text) + theme.scaled(40) for text in shown
@@ -100,6 +104,8 @@ class EditorPanel(QFrame):
 
     def _build(self) -> None:
         self.title = Label("", "heading")
+        # The tabs then stay in place from one short name to the next.
+        self.title.setMinimumWidth(theme.scaled(72))
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Editor pages")
         for title in _TABS[self._kind]:
@@ -128,7 +134,6 @@ class EditorPanel(QFrame):
             self._stack.addWidget(page)
             header.addWidget(page.tools)
             page.refused.connect(self._refuse)
-            page.renamed.connect(self._announce_rename)
         self._header = holder(header)
         self._header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = column(self._header, self._stack, self.banner, gap=4)
@@ -211,10 +216,8 @@ class EditorPanel(QFrame):
             self.subject if self._kind == "variable" and self.subject in names else names[0]
         )
         self.tabs.setCurrentIndex(0)
+        self.sought.emit(self.subject)
         self.table.go_to_overfull()
-
-    def _announce_rename(self, old: str, new: str) -> None:
-        self.renamed.emit(self._kind, old, new)
 
 
 def _names(network: Network, kind: Kind) -> list[str]:

@@ -1,0 +1,36 @@
+"""The editor panel in its place under the canvas."""
+
+import pytest
+
+from tests.gui.driving import named
+from tests.gui.tables.conftest import LAWN, User
+from workbench.gui.document import State
+
+
+@pytest.fixture
+def workspace(window):
+    window.document.reset(State(LAWN))
+    made = window.go_to("network")
+    made.select(["Rain"])
+    made.show_editor(True)
+    made.editor.focus_editor()
+    return made
+
+
+def test_keys_in_the_grid_never_reach_the_canvas(workspace):
+    user = User(workspace.editor)
+    user.press("Ctrl+C", "Delete", "Right", "Ctrl+V", "Ctrl+D", "Insert")
+    assert user.cells() == [["0", "0.3", "0.7"]]
+    assert workspace.document.network.variables == LAWN.variables
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert workspace.document.network is LAWN
+
+
+def test_a_variable_renamed_in_the_editor_stays_selected(workspace):
+    user = User(workspace.editor)
+    user.turn_to(1)
+    named(workspace.editor, "Name").setFocus()
+    user.press("End")
+    user.type("fall\n")
+    assert list(workspace.canvas.selected_variables) == ["Rainfall"]
+    assert workspace.editor.subject == "Rainfall"
