@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate
 from typing import Literal, TypeAlias, TypeVar
 
@@ -28,6 +29,7 @@ _CAREFUL_NODES = 600
 _SWEEPS = 24
 
 
+@cache
 def card_size(states: int) -> Size:
     """Return the size of the card of a variable with this many states."""
     return CARD_WIDTH, TITLE_HEIGHT + ROW_HEIGHT * min(states, MOST_ROWS) + 2 * CARD_PADDING
@@ -43,7 +45,9 @@ def node_sizes(network: Network) -> dict[Node, Size]:
 def stored_positions(network: Network) -> dict[Node, Point]:
     """Return the position of each variable and relation that has one."""
     captions = {"variable": network.captions, "relation": network.relation_captions}
-    found = ((node, captions[node[0]].get(node[1])) for node in node_sizes(network))
+    nodes: list[Node] = [("variable", name) for name in network.by_name]
+    nodes += [("relation", relation.name) for relation in network.relations]
+    found = ((node, captions[node[0]].get(node[1])) for node in nodes)
     return {node: caption.position for node, caption in found if caption and caption.position}
 
 

@@ -13,7 +13,7 @@ from workbench.gui.document import Document
 from workbench.gui.network.diagram import Diagram, Part, names_of
 from workbench.gui.network.faces import Faces
 from workbench.gui.network.links import paint_links
-from workbench.gui.network.pictures import READABLE_ZOOM, Pictures
+from workbench.gui.network.pictures import READABLE_ZOOM, Pictures, paint_blocks
 from workbench.gui.network.shapes import RADIUS, hexagon, row_rect
 from workbench.gui.network.zoom_view import ZoomView
 
@@ -172,20 +172,18 @@ class Canvas(ZoomView):
 
     def ring(self, painter: QPainter, parts: Iterable[Part], color: QColor, pixels: float) -> None:
         """Outline those of some parts that are shapes."""
-        diagram, out = self.diagram, pixels / 2 / self.zoom
-        numbers = np.array([diagram.number[p] for p in parts if p in diagram.number], np.intp)
-        shapes = np.intersect1d(numbers, diagram.shapes_in(self.visible_rect())).tolist()
-        few = len(shapes) <= _MOST_ROUNDED_RINGS
-        pen = QPen(color, pixels if few else 1)
+        diagram, out = self.diagram, (pixels / 2 + 1) / self.zoom
+        numbers = np.array([at for at in map(diagram.number.get, parts) if at is not None], np.intp)
+        shapes = numbers[np.isin(numbers, diagram.shapes_in(self.visible_rect()), kind="table")]
+        if len(shapes) > _MOST_ROUNDED_RINGS:
+            paint_blocks(painter, diagram, shapes, theme.faded(color, 0.3))
+            return
+        pen = QPen(color, pixels)
         pen.setCosmetic(True)
         painter.setPen(pen)
-        painter.setBrush(Qt.BrushStyle.NoBrush if few else theme.faded(color, 0.15))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
-        if not few:
-            boxes = np.hstack([diagram.low[shapes], diagram.sizes[shapes]]).tolist()
-            painter.drawRects([QRectF(*box) for box in boxes])
-            return
-        for shape in shapes:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for shape in shapes.tolist():
             box = diagram.rect(shape).adjusted(-out, -out, out, out)
             if diagram.shapes[shape].kind == "relation":
                 painter.drawPolygon(hexagon(box))

@@ -46,15 +46,7 @@ class NetworkCommands(QObject):
         self._add_editing()
         self._add_arranging()
         self._add_viewing()
-        findings = workspace.findings
-        workspace.add_to_menu("own", [self.variable, self.arc, self.relation, self.note, None])
-        workspace.add_to_menu("own", [self.table, self.reverse, self.ignorance, None])
-        workspace.add_to_menu("own", [self.lay_out, self.align, None, findings.add_source])
-        workspace.add_to_menu("own", [self.retract, findings.clear, findings.scenarios.save, None])
-        workspace.add_to_menu("own", [self.query, self.explain])
-        workspace.add_to_toolbar([self.variable, self.arc, self.relation, self.note, None])
-        workspace.add_to_toolbar([self.lay_out, self.compact, self.editor, None])
-        workspace.add_to_toolbar([self.zoom_out, self.zoom_in, self.fit, self.find_part])
+        self._fill_menus()
         self._canvas.installEventFilter(self)
         self._canvas.selection_changed.connect(self._enable)
         workspace.document.changed.connect(self._enable)
@@ -227,20 +219,20 @@ class NetworkCommands(QObject):
         )
         self.fit = make("&Fit to window", workspace.fit, "Ctrl+0", "fit-to-screen-outline")
         actual = make("&Actual size", lambda: canvas.zoom_by(1 / canvas.zoom), "Ctrl+9")
-        self.compact = make(
+        self.compact: QAction = make(
             "&Compact nodes",
             lambda: workspace.set_compact(self.compact.isChecked()),
             "Ctrl+M",
             "arrow-collapse-vertical",
             tip="Show names without bars",
         )
-        self.editor = make(
+        self.editor: QAction = make(
             "&Table editor",
             lambda: workspace.show_editor(self.editor.isChecked()),
             "Ctrl+T",
             "dock-bottom",
         )
-        self.side = make(
+        self.side: QAction = make(
             "Findin&gs and inspector",
             lambda: workspace.side.setVisible(self.side.isChecked()),
             "Ctrl+I",
@@ -250,6 +242,17 @@ class NetworkCommands(QObject):
         self.side.setChecked(True)
         workspace.add_to_menu("view", [self.zoom_in, self.zoom_out, actual, self.fit, None])
         workspace.add_to_menu("view", [self.compact, self.editor, self.side])
+
+    def _fill_menus(self) -> None:
+        workspace, findings = self._workspace, self._workspace.findings
+        workspace.add_to_menu("own", [self.variable, self.arc, self.relation, self.note, None])
+        workspace.add_to_menu("own", [self.table, self.reverse, self.ignorance, None])
+        workspace.add_to_menu("own", [self.lay_out, self.align, None, findings.add_source])
+        workspace.add_to_menu("own", [self.retract, findings.clear, findings.scenarios.save, None])
+        workspace.add_to_menu("own", [self.query, self.explain])
+        workspace.add_to_toolbar([self.variable, self.arc, self.relation, self.note, None])
+        workspace.add_to_toolbar([self.lay_out, self.compact, self.editor, None])
+        workspace.add_to_toolbar([self.zoom_out, self.zoom_in, self.fit, self.find_part])
 
     def _is(self, *kinds: str) -> bool:
         return self._canvas.current is not None and self._canvas.current.kind in kinds

@@ -35,8 +35,10 @@ def names_of(parts: Iterable[Part], kind: str) -> list[str]:
 
 def drawn_sizes(network: Network, *, compact: bool) -> dict[Node, Size]:
     """Return the size of each variable and relation."""
-    small = {("variable", name): COMPACT_SIZE for name in network.by_name if compact}
-    return {node: small.get(node, size) for node, size in node_sizes(network).items()}
+    sizes = node_sizes(network)
+    if compact:
+        sizes.update({("variable", name): COMPACT_SIZE for name in network.by_name})
+    return sizes
 
 
 class Diagram:
@@ -74,7 +76,7 @@ class Diagram:
     def __contains__(self, part: Part) -> bool:
         return part in self.number or part in self.link_number
 
-    def move(self, shapes: Sequence[int], centres: Floats) -> None:
+    def move(self, shapes: Ints, centres: Floats) -> None:
         """Show some shapes elsewhere, as during a drag."""
         self.centres[shapes] = centres
         self._trace()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
-from PySide6.QtCore import QObject, QPointF
+from PySide6.QtCore import QObject, QPointF, QRectF
 
 from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network import edits
@@ -19,6 +19,8 @@ from workbench.gui.network.shapes import note_size
 
 Change: TypeAlias = Callable[[Network], Network]
 NEW_STATES = ("yes", "no")
+# No new shape has to go this far to find room.
+_FAR = 4000
 
 
 def moved(network: Network, places: Mapping[Part, Point]) -> Network:
@@ -33,9 +35,9 @@ def moved(network: Network, places: Mapping[Part, Point]) -> Network:
 
 def floor_of(diagram: Diagram, shapes: Iterable[int]) -> Floor:
     """Return the room that some shapes take up."""
-    floor, centres, sizes = Floor(), diagram.centres.tolist(), diagram.sizes.tolist()
-    for shape in shapes:
-        floor.take(centres[shape], sizes[shape])
+    floor, at = Floor(), list(shapes)
+    for centre, size in zip(diagram.centres[at].tolist(), diagram.sizes[at].tolist(), strict=True):
+        floor.take(centre, size)
     return floor
 
 
@@ -205,5 +207,6 @@ class Editing(QObject):
             if shapes := canvas.selected_shapes:
                 box = canvas.diagram.rect(shapes[-1])
                 point = QPointF(box.center().x(), box.bottom() + GAP[1] + size[1] / 2)
-        floor = floor_of(canvas.diagram, range(len(canvas.diagram.shapes)))
+        around = QRectF(point, point).adjusted(-_FAR, -_FAR, _FAR, _FAR)
+        floor = floor_of(canvas.diagram, canvas.diagram.shapes_in(around).tolist())
         return floor.place((round(point.x(), 0), round(point.y(), 0)), size)

@@ -57,7 +57,8 @@ class FindingRow(QWidget):
         self._document, self._at = document, 0
         self._shown: tuple[AnyFinding, bool, bool] | None = None
         self.switch, self.text, self.percent = QCheckBox(), _Statement(), Label(role="small")
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=100, pageStep=10)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(100)
         self.remove = tool(command(self, "Remove", self._remove, "close"), labelled=False)
         self.switch.setToolTip("Switch this finding on or off")
         self.slider.setToolTip("Reliability")

@@ -117,7 +117,7 @@ class Moving:
     def __init__(self, editing: Editing, lead: Part, start: QPointF) -> None:
         self._editing, self._canvas, self._start = editing, editing.canvas, start
         self._diagram = diagram = editing.canvas.diagram
-        self._shapes = editing.canvas.selected_shapes
+        self._shapes = np.array(editing.canvas.selected_shapes)
         self._homes, self._lead = diagram.centres[self._shapes], np.array(diagram.centre(lead))
         self._linking = Linking(editing, lead if len(self._shapes) == 1 else None, None)
         still = np.setdiff1d(diagram.shapes_in(editing.canvas.visible_rect()), self._shapes)
@@ -141,7 +141,7 @@ class Moving:
         self._diagram.move(self._shapes, self._homes + centre - self._lead)
 
     def finish(self, point: QPointF) -> None:
-        parts = (self._diagram.shapes[at] for at in self._shapes)
+        parts = (self._diagram.shapes[at] for at in self._shapes.tolist())
         places = {part: self._diagram.centre(part) for part in parts}
         self.cancel()
         if self._linking.link:

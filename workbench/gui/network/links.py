@@ -10,6 +10,8 @@ from workbench.gui.network.diagram import Diagram
 
 # Lines wider than a pixel cost ten times as much, and smooth ones twice as much as jagged.
 _MOST_WIDE_LINKS, _MOST_SMOOTH_LINKS, _MOST_HEADS = 80, 1000, 500
+# More links than this in one view are a smear, and some of them give the same picture.
+_MOST_LINKS = 2500
 _LEAST_HEAD_PIXELS = 5.0
 
 
@@ -29,6 +31,8 @@ def paint_links(
     pen.setCosmetic(quick)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, count <= _MOST_SMOOTH_LINKS)
+    if count > _MOST_LINKS:
+        links = links[:: -(-count // _MOST_LINKS)]
     arcs, ties = links[links < diagram.arc_count], links[links >= diagram.arc_count]
     head = (
         max(HEAD_LENGTH, _LEAST_HEAD_PIXELS / zoom) if zoom > 0.15 and count <= _MOST_HEADS else 0
@@ -51,7 +55,7 @@ def _lines(painter: QPainter, diagram: Diagram, links: Ints, *, short_by: float)
         [diagram.tails[links], diagram.tips[links] - short_by * diagram.headings[links]]
     )
     bent = diagram.bends[links] != 0
-    painter.drawLines([QLineF(*line) for line in ends[~bent].tolist()])
+    painter.drawLines(list(map(QLineF, *ends[~bent].T.tolist())))
     for line, control in zip(
         ends[bent].tolist(), diagram.controls[links[bent]].tolist(), strict=True
     ):

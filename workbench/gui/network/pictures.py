@@ -4,10 +4,12 @@ import math
 import time
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QTransform
 
 from workbench.engine.arrays import Ints
+from workbench.engine.network.layout import CARD_WIDTH
 from workbench.gui import theme
 from workbench.gui.network.diagram import Diagram, Part
 from workbench.gui.network.faces import Face, Faces
@@ -19,7 +21,8 @@ _MOST_PICTURES = 1200
 _LEAST_PICTURE_ZOOM = 0.1
 # What one frame may spend on pictures that say something new, and on those that are only blurred.
 _NEW_SECONDS, _SHARPEN_SECONDS = 0.025, 0.004
-_KEPT_BYTES = 96 << 20
+_KEPT_BYTES = 32 << 20
+_DOT_PIXELS = 2
 
 
 class _Picture(NamedTuple):
@@ -49,43 +52,35 @@ class Pictures:
         """
         view, ratio = painter.transform(), painter.device().devicePixelRatio()
         zoom, scale = view.m11(), view.m11() * ratio
-        corners = (diagram.low[shapes] * zoom + (view.dx(), view.dy())) * ratio
-        places = zip(
-            shapes.tolist(), corners.round().tolist(), diagram.sizes[shapes].tolist(), strict=True
-        )
+        if zoom < _LEAST_PICTURE_ZOOM or len(shapes) > _MOST_PICTURES:
+            paint_blocks(painter, diagram, shapes, theme.faded(theme.colors().model, 0.6))
+            return True
+        corners = ((diagram.low[shapes] * zoom + (view.dx(), view.dy())) * ratio).round().tolist()
+        sizes, blanks, sharp, spent = diagram.sizes[shapes].tolist(), [], True, 0.0
         painter.save()
-        painter.resetTransform()
-        painter.scale(1 / ratio, 1 / ratio)
+        painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        tiny = zoom < _LEAST_PICTURE_ZOOM or len(shapes) > _MOST_PICTURES
-        blanks, whole, spent = [], True, 0.0
-        for shape, (x, y), size in places:
-            picture = None
-            if not tiny:
-                part, start = diagram.shapes[shape], time.perf_counter()
-                picture = self._picture(part, faces, size) if spent < _NEW_SECONDS else None
-                blurred = picture and picture.scale != scale and sharpen
-                if spent < (_SHARPEN_SECONDS if blurred else 0 if picture else _NEW_SECONDS):
-                    picture = self._render(part, faces, size, scale, far=zoom < READABLE_ZOOM)
-                    spent += time.perf_counter() - start
-                whole = whole and picture is not None and picture.scale == scale
+        for shape, (x, y), size in zip(shapes.tolist(), corners, sizes, strict=True):
+            part, start = diagram.shapes[shape], time.perf_counter()
+            picture = self._picture(part, faces, size) if spent < _NEW_SECONDS else None
+            blurred = picture and picture.scale != scale and sharpen
+            if spent < (_SHARPEN_SECONDS if blurred else 0 if picture else _NEW_SECONDS):
+                picture = self._render(part, faces, size, scale, far=zoom < READABLE_ZOOM)
+                spent += time.perf_counter() - start
             if picture is None:
-                blanks.append(QRectF(x, y, max(1, size[0] * scale), max(1, size[1] * scale)))
+                blanks.append(shape)
             elif picture.scale == scale:
                 painter.drawPixmap(QPointF(x, y), picture.pixmap)
             else:
-                source = QRectF(0, 0, size[0] * picture.scale, size[1] * picture.scale)
-                painter.drawPixmap(
-                    QRectF(x, y, size[0] * scale, size[1] * scale), picture.pixmap, source
-                )
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colors().model if tiny else theme.colors().track)
-        painter.drawRects(blanks)
+                sharp, (width, height) = False, size
+                source = QRectF(0, 0, width * picture.scale, height * picture.scale)
+                target = QRectF(x, y, width * scale, height * scale)
+                painter.drawPixmap(target, picture.pixmap, source)
         painter.restore()
-        self._trim(
-            {diagram.shapes[shape] for shape in shapes} if self._bytes > _KEPT_BYTES else None
-        )
-        return whole
+        paint_blocks(painter, diagram, np.array(blanks, np.intp), theme.colors().track)
+        if self._bytes > _KEPT_BYTES:
+            self._keep_only({diagram.shapes[shape] for shape in shapes})
+        return sharp and not blanks
 
     def _picture(self, part: Part, faces: Faces, size: list[float]) -> _Picture | None:
         kept = self._kept.get(part)
@@ -108,10 +103,24 @@ class Pictures:
         self._bytes += _bytes(picture)
         return picture
 
-    def _trim(self, visible: set[Part] | None) -> None:
-        if visible is not None:
-            self._kept = {part: each for part, each in self._kept.items() if part in visible}
-            self._bytes = sum(map(_bytes, self._kept.values()))
+    def _keep_only(self, parts: set[Part]) -> None:
+        self._kept = {part: each for part, each in self._kept.items() if part in parts}
+        self._bytes = sum(map(_bytes, self._kept.values()))
+
+
+def paint_blocks(painter: QPainter, diagram: Diagram, shapes: Ints, color: QColor) -> None:
+    """Paint shapes as plain boxes, or as dots where they are smaller than that."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    if CARD_WIDTH * painter.transform().m11() < _DOT_PIXELS + 1:
+        pen = QPen(color, _DOT_PIXELS)
+        pen.setCosmetic(True)
+        painter.setPen(pen)
+        painter.drawPointsNp(*np.ascontiguousarray(diagram.centres[shapes].T))
+        return
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color)
+    boxes = np.hstack([diagram.low[shapes], diagram.sizes[shapes]])
+    painter.drawRects(list(map(QRectF, *boxes.T.tolist())))
 
 
 def _bytes(picture: _Picture) -> int:

@@ -152,7 +152,7 @@ class Pointer(QObject):
             canvas.gesture = None
             gesture.move(point)
             gesture.finish(point)
-            canvas.unsetCursor()
+            self._hover(point)
             canvas.content_changed()
 
     def _hover(self, point: QPointF) -> None:
@@ -171,9 +171,8 @@ class Pointer(QObject):
 
     def _handle_at(self, point: QPointF) -> Part | None:
         canvas, reach = self._canvas, HANDLE_PIXELS / self._canvas.zoom
-        for shape in canvas.diagram.shapes_in(
-            QRectF(point, point).adjusted(-reach, -reach, reach, reach)
-        ):
+        around = QRectF(point, point).adjusted(-reach, -reach, reach, reach)
+        for shape in map(int, canvas.diagram.shapes_in(around)):
             part = canvas.diagram.shapes[shape]
             if any(
                 (each - point).manhattanLength() <= 1.4 * reach for each in canvas.handles(part)

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from workbench.engine.network import edits
 from workbench.engine.network.layout import TITLE_HEIGHT
-from workbench.engine.network.network import Caption, Network
+from workbench.engine.network.network import Caption, Network, Point
 from workbench.gui import theme
 from workbench.gui.network.diagram import Part
-from workbench.gui.network.editing import Editing
-from workbench.gui.network.shapes import row_rect
+from workbench.gui.network.editing import Editing, floor_of, moved
+from workbench.gui.network.shapes import note_size, row_rect
 from workbench.gui.tables.cells import is_enter
 
 
@@ -67,6 +67,8 @@ class Renaming(QObject):
         shown = read()
 
         def change(network: Network) -> Network:
+            if part.kind == "note" and read().strip():
+                network = moved(network, {part: self._room_for_note(part, read().strip())})
             if state is None:
                 return retitled(network, part, read().strip())
             return edits.rename_state(network, part.name, state, read().strip())
@@ -89,6 +91,11 @@ class Renaming(QObject):
             self._keep = keep
         else:
             self._close()
+
+    def _room_for_note(self, part: Part, text: str) -> Point:
+        diagram = self._canvas.diagram
+        others = (at for at, each in enumerate(diagram.shapes) if each != part)
+        return floor_of(diagram, others).place(diagram.centre(part), note_size(text))
 
     def _close(self) -> None:
         self._keep = None

@@ -16,9 +16,10 @@ TEXT_PIXELS = 12
 _INSET = 9.0
 _NOTE_WIDTH = 260.0
 _MOST_NOTE_LETTERS = 4000
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_CENTRE = Qt.AlignmentFlag.AlignCenter
+_LINE = int(Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip)
+_LEFT = _LINE | Qt.AlignmentFlag.AlignLeft.value
+_RIGHT = _LINE | Qt.AlignmentFlag.AlignRight.value
+_CENTRE = _LINE | Qt.AlignmentFlag.AlignHCenter.value
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
@@ -169,17 +170,14 @@ class ShapePainter:
         else:
             self._text(room, row.state, card_font(), colors.text, _LEFT)
 
-    def _text(
-        self, room: QRectF, text: str, font: QFont, color: QColor, side: Qt.AlignmentFlag
-    ) -> None:
+    def _text(self, room: QRectF, text: str, font: QFont, color: QColor, side: int) -> None:
         """Paint one line. Long names lose their middle, since they often differ at the end."""
         self._painter.setFont(font)
         self._painter.setPen(color)
         if len(text) * font.pixelSize() > room.width():
             text = text if len(text) < 200 else text[:100] + text[-100:]
             text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
-        flags = side | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-        self._painter.drawText(room, flags, text)
+        self._painter.drawText(room, side, text)
 
 
 def _width(text: str, font: QFont) -> float:

@@ -174,7 +174,7 @@ class NetworkWorkspace(Workspace):
             self.editor.show_variable(part.to or part.name)
         elif part and part.kind in ("relation", "tie"):
             self.editor.show_relation(part.name)
-        else:
+        elif self.editor.isHidden():
             self.editor.show_nothing()
 
     def _list_states(self, name: str) -> None:

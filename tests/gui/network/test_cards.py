@@ -1,0 +1,80 @@
+from dataclasses import replace
+from threading import Event
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage
+
+from tests.gui.driving import answering, settle
+from tests.gui.network.pointing import click_state
+from workbench.engine.network import edits
+from workbench.engine.network.table import Table
+from workbench.engine.records.sampling import sample
+from workbench.engine.results import Marginal, Result
+from workbench.gui import answers, theme
+from workbench.gui.network.diagram import Part
+from workbench.gui.network.faces import interval_text
+from workbench.gui.network.shapes import row_rect
+from workbench.gui.widgets.bars import Bar
+
+
+def color_on_bar(canvas, name, share):
+    line = row_rect(canvas.rect_of(Part("variable", name)), 0)
+    point = QPointF(line.left() + 9 + share * (line.width() - 18), line.top() + 19)
+    return canvas.grab().toImage().pixelColor(canvas.transform().map(point).toPoint())
+
+
+def test_a_bar_is_solid_to_belief_and_lighter_to_plausibility(canvas):
+    solid, lighter, rest = (color_on_bar(canvas, "Rain", share) for share in (0.1, 0.36, 0.6))
+    assert (solid, rest) == (theme.LIGHT.model, theme.LIGHT.track)
+    assert solid.lightness() < lighter.lightness() < rest.lightness()
+
+
+def test_stale_bars_dim_until_the_result_comes(qtbot, canvas, monkeypatch):
+    go, marginals = Event(), answers.marginals
+    monkeypatch.setattr(answers, "marginals", lambda *given: go.wait(10) and marginals(*given))
+    canvas.document.recompute()
+    qtbot.waitUntil(lambda: color_on_bar(canvas, "Rain", 0.1) != theme.LIGHT.model)
+    go.set()
+    settle()
+    assert color_on_bar(canvas, "Rain", 0.1) == theme.LIGHT.model
+
+
+@pytest.mark.parametrize(
+    ("bar", "text"),
+    [(Bar(3e-7, 3e-7), "3.0e-7"), (Bar(0, 1 - 1e-6), "0.000 – >0.999"), (Bar(1, 1), "1.000")],
+)
+def test_only_exact_values_show_as_zero_or_one(bar, text):
+    assert interval_text(bar) == text
+
+
+def test_sampled_and_pseudo_results_are_marked(canvas):
+    read = {"Rain": Marginal.unchecked(("yes", "no"), [1, 2, 3], [0.6, 0.5, -0.1])}
+    canvas.document.model_result.compute(lambda _: Result(read, read.get, "sampled", 0.0))
+    settle()
+    assert [text for text, _ in canvas.faces.of("variable", "Rain").badges] == ["pseudo", "sampled"]
+
+
+def test_data_get_their_own_bars_and_disagreement_is_flagged(show, lawn):
+    rain = lawn.variable("Rain")
+    wetter = edits.set_table(lawn, Table.from_rows(rain, [], {(): {"yes": 0.7, "no": 0.3}}))
+    canvas = show(lawn, (), sample(wetter, 2000, seed=1), "sample").canvas
+    face = canvas.faces.of("variable", "Rain")
+    assert face.rows[0].data.bel == pytest.approx(0.7, abs=0.04)
+    assert face.badges == (("≠ data", "warning"),)
+    assert not canvas.faces.of("variable", "Shoes").badges
+    click_state(canvas, "Grass", "wet")
+    assert canvas.faces.of("variable", "Rain").rows[0].data.bel == 1
+
+
+def test_pictures_are_exported_with_names_as_plain_text(show, lawn, tmp_path):
+    name = "<b>&$x$"
+    workspace = show(replace(edits.rename_variable(lawn, "Rain", name), name="A <i> & B"))
+    for suffix in ("svg", "png", "pdf"):
+        with answering(tmp_path / f"lawn.{suffix}"):
+            workspace.export()
+    texts = {each.text for each in ElementTree.parse(tmp_path / "lawn.svg").iter()}
+    assert {name, "0.200 – 0.400"} <= texts
+    assert QImage(str(tmp_path / "lawn.png")).width() == 2 * (730 + 32)
+    assert (tmp_path / "lawn.pdf").read_bytes().startswith(b"%PDF")
