@@ -4,7 +4,8 @@ Every figure comes from seeded draws. Set-valued networks come from `random_netw
 is sampled afresh for training and for testing. Times are CPU times on one thread with the
 kernels warm; ours include fitting the tables, and the peers' include neither that nor reading
 the records. SHD counts the pairs whose edge differs from the true CPDAG's. causal-learn's PC
-runs at α = 0.01 and 0.05, and keeps its better figure for each measure.
+runs at α = 0.01 and 0.05, and keeps its better figure for each measure. The score's constants were
+chosen on other samples of alarm and of four more public networks.
 """
 
 import multiprocessing
@@ -202,7 +203,7 @@ def fci_row(graphs=200):
         differing = [pair for pair in ours | theirs if ours.get(pair) != theirs.get(pair)]
         theirs_wrong += bool(differing) and all(
             (ours.get(pair), theirs.get(pair)) == ("-->", "o->")
-            and not can_have_head(theirs, *pair)
+            and not can_have_head(dag, seen, theirs, *pair)
             for pair in differing
         )
     measured = f"{equal} equal; in {theirs_wrong} it misses a tail that an exhaustive search proves"

@@ -61,10 +61,25 @@ def oracle_marks(dag, seen):
     }
 
 
-def can_have_head(marks, at, other):
-    """Whether some ancestral graph that fits `marks` has an arrowhead at `at`, from `other`.
+def _is_equivalent(ends, dag, seen):
+    """Compare every separation, with a hidden parent in the place of each ↔."""
+    other = nx.empty_graph(seen, nx.DiGraph)
+    for (a, b), mark in ends.items():
+        if mark == ">":
+            other.add_edge(a if ends[b, a] == "-" else frozenset((a, b)), b)
+    return all(
+        d_separated(other, x, y, given) == d_separated(dag, x, y, given)
+        for size in range(seen - 1)
+        for x, y in combinations(range(seen), 2)
+        if (x, y) not in ends
+        for given in combinations(set(range(seen)) - {x, y}, size)
+    )
 
-    It tries every way to fill the circles that adds no unshielded collider and no cycle.
+
+def can_have_head(dag, seen, marks, at, other):
+    """Whether an ancestral graph with the independences of `dag` has a head at `at`, from `other`.
+
+    It tries every way to fill the circles of `marks` that adds no unshielded collider or cycle.
     """
     ends = {}
     for (a, b), mark in marks.items():
@@ -84,7 +99,7 @@ def can_have_head(marks, at, other):
         if not sound(chosen):
             return False
         if not left:
-            return True
+            return _is_equivalent(chosen, dag, seen)
         a, b = left[0]
         return any(
             fill(chosen | {(a, b): at_b, (b, a): at_a}, left[1:])

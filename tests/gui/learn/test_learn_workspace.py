@@ -80,6 +80,7 @@ def test_differences_are_listed_and_adopting_is_one_undo_step(window, true, data
     assert (network.caption(a), network.scenarios) == (true.caption(a), (kept,))
     assert window.document.findings == kept.findings
     assert {line[3] for line in workspace.search.reasons.table.texts()} == {"Same"}
+    assert not named(workspace, "Adopted").isEnabled()
     press(window, "Ctrl+Z")
     assert window.document.network is model
 

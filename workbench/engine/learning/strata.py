@@ -141,7 +141,7 @@ class Strata:
 
     def is_constant(self, variable: int) -> bool:
         """Whether all the records hold the same set."""
-        return self._classes[variable].shape[1] == 1
+        return len(self._classes[variable][0]) == 1
 
     def hides_links(self, variable: int) -> bool:
         """Whether a variable's set never varies, so that only joint columns show its links."""

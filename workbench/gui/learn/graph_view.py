@@ -11,6 +11,7 @@ from workbench.gui.network.zoom_view import ZOOM_STEP, ZoomView
 _REACH = 6
 _LEAST_FIRST_ZOOM, _MOST_ZOOM = 0.7, 1.3
 _LEAST_LEGIBLE_ZOOM = 0.3
+_ALWAYS_WHOLE = 20
 _MOST_WIDE_LINKS = 150
 _HIDDEN_CAUSE = QRectF(-10, -10, 20, 20)
 _ZOOMS = {"+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP}
@@ -40,7 +41,11 @@ class GraphView(ZoomView):
         self.mark()
         if picture.frame != before.frame:
             enlarged = theme.scaled(100) / 100
-            self.fit(_LEAST_FIRST_ZOOM * enlarged, _MOST_ZOOM * enlarged)
+            is_small = len(picture.boxes) <= _ALWAYS_WHOLE
+            self.fit(
+                _LEAST_LEGIBLE_ZOOM if is_small else _LEAST_FIRST_ZOOM * enlarged,
+                _MOST_ZOOM * enlarged,
+            )
 
     def move_with(self, other: "GraphView") -> None:
         """Follow as the user pans or zooms another view."""

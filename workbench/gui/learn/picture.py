@@ -19,6 +19,8 @@ from workbench.gui.network import arrows
 
 _HEIGHT, _NARROWEST, _WIDEST = 24.0, 44.0, 170.0
 _ROW_STEP = 46.0
+# A drawing of this width fills one of the two cards.
+_GOOD_WIDTH = 440.0
 _GAP = (10.0, 8.0)
 _RING, _HEAD = 3.5, 9.0
 _POINTS_ALONG = 24
@@ -61,7 +63,10 @@ def shared_places(model: Network, learned: Network, progress: Progress) -> dict[
     drawn = {name: at for name in model.by_name if (at := model.caption(name).position)}
     if len(drawn) == len(names):
         card = max(layout.card_size(each.size)[1] for each in model.variables)
-        across = (max(width for width, _ in sizes.values()) + 5 * _GAP[0]) / layout.CARD_WIDTH
+        widths = sorted(width + 2 * _GAP[0] for width, _ in sizes.values())
+        span = np.ptp([x for x, _ in drawn.values()]) + layout.CARD_WIDTH
+        tightest = widths[len(widths) // 2] / (layout.CARD_WIDTH + layout.GAP[0])
+        across = float(np.clip(_GOOD_WIDTH / span, tightest, 2 * tightest))
         down = _ROW_STEP / (card + layout.GAP[1])
     else:
         drawn = layout.layered_positions(sizes, learned.arcs, progress)

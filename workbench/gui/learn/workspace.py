@@ -115,12 +115,10 @@ class LearnWorkspace(Workspace):
             "&Learn", self.learn, icon="auto-fix", shortcut="Ctrl+R", tip="Learn arcs and tables"
         )
         tip = "Open the learned network in a new window"
-        self._uses = (
-            command("&Adopt", self._adopt, icon="check", tip=_ADOPT_TIP),
-            command("&Open as new", self._open_as_new, icon="open-in-new", tip=tip),
-        )
-        self.add_to_menu("own", [self._run, *self._uses])
-        self.add_to_toolbar([self._run, *self._uses])
+        self._adopt_command = command("&Adopt", self._adopt, icon="check", tip=_ADOPT_TIP)
+        self._open_command = command("&Open as new", self._open_as_new, icon="open-in-new", tip=tip)
+        self.add_to_menu("own", [self._run, self._adopt_command, self._open_command])
+        self.add_to_toolbar([self._run, self._adopt_command, self._open_command])
 
     def _lay_out(self) -> None:
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
@@ -202,8 +200,13 @@ class LearnWorkspace(Workspace):
             each.setEnabled(bool(request.variables))
         on_offer = bool(self.search.result) and self.tabs.currentIndex() == _SEARCH
         is_current = on_offer and request == self._request
-        for command in self._uses:
-            command.setEnabled(on_offer)
+        is_adopted = bool(
+            self._learned and self._learned.network.tables is self.document.network.tables
+        )
+        self._open_command.setEnabled(on_offer)
+        for adoption in (self._adopt_command, self._adoption):
+            adoption.setEnabled(on_offer and not is_adopted)
+        self._adoption.setText("Adopted" if is_adopted else "Adopt")
         self._offers.setVisible(on_offer)
         self._outdated.setVisible(not is_current)
         restyle(self._adoption, "primary", is_current)
