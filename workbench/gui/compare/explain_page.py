@@ -85,6 +85,7 @@ class ExplainPage(Page[Explanation]):
             "You will see how it changes without each finding, table and relation. "
             "Add findings to see where their conflict comes from.",
         )
+        self.addWidget(self._unasked)
 
     def explain(
         self, network: Network, findings: tuple[AnyFinding, ...], statement: str, rate: float

@@ -52,6 +52,9 @@ class CompareWorkspace(Workspace):
         self._pages: list[Page[Any]] = [self.variables, self.sweep, self.explain]
         self._no_model = [self._ask_for_model() for _ in self._pages]
         self._no_data = [self._ask_for_data() for _ in self._pages[:_EXPLAIN]]
+        for empties in (self._no_model, self._no_data):
+            for page, empty in zip(self._pages, empties, strict=False):
+                page.addWidget(empty)
         self._report_job = LatestJob(self, "Writing the report")
         self._export_job = LatestJob(self, "Exporting")
         self._lay_out()

@@ -70,6 +70,9 @@ class LearnWorkspace(Workspace):
         self._one_column = EmptyState(
             "table-column", "A test needs two columns", "These data have one."
         )
+        self.search.addWidget(self._ready)
+        self.fit.addWidget(self._no_model)
+        self.test.addWidget(self._one_column)
         self._lay_out()
         self._add_commands()
         self.document.changed.connect(self._follow_data)

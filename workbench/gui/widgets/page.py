@@ -56,10 +56,11 @@ class Page(QStackedWidget, Generic[T]):
             self.setCurrentWidget(self._waiting)
 
     def show_instead(self, empty: EmptyState) -> None:
-        """Drop the result, and say what is needed for one."""
+        """Drop the result, and say what is needed for one.
+
+        Add `empty` to the page when it is made: with no parent it would outlive the window.
+        """
         self._forget()
-        if self.indexOf(empty) < 0:
-            self.addWidget(empty)
         self.setCurrentWidget(empty)
 
     def fill(self, result: T) -> None:
