@@ -14,7 +14,7 @@ from workbench.engine.records.sampling import sample
 from workbench.engine.results import Marginal, Result
 from workbench.gui import answers, theme
 from workbench.gui.network.diagram import Part
-from workbench.gui.network.faces import interval_text
+from workbench.gui.network.faces import interval_text, short_labels
 from workbench.gui.network.shapes import row_rect
 from workbench.gui.widgets.bars import Bar
 
@@ -47,6 +47,12 @@ def test_stale_bars_dim_until_the_result_comes(qtbot, canvas, monkeypatch):
 )
 def test_only_exact_values_show_as_zero_or_one(bar, text):
     assert interval_text(bar) == text
+
+
+def test_long_state_names_show_where_they_differ():
+    states = [f"pressure is {level} at the outlet" for level in ("low", "very high")]
+    assert short_labels(states) == ["…low…", "…very high…"]
+    assert short_labels(["very low", "very high"]) == ["very low", "very high"]
 
 
 def test_sampled_and_pseudo_results_are_marked(canvas):

@@ -125,11 +125,14 @@ def _spaced(
             wanted = [sum(x[each] for each in neighbours[n]) / len(neighbours[n]) for n in layer]
             widths = [sizes[node][0] + GAP[0] for node in layer]
             x.update(zip(layer, _in_a_row(wanted, widths), strict=True))
+    heights = [max(sizes[node][1] for node in layer) for layer in layers]
+    # A tall drawing has width to spare on a screen, which lets more arcs pass between nodes.
+    width = max(x.values()) - min(x.values()) + CARD_WIDTH
+    spread = min(max((sum(heights) + GAP[1] * (len(layers) - 1)) / width * 1.2, 1.0), 1.5)
     placed: dict[int, Point] = {}
     top = 0.0
-    for layer in layers:
-        height = max(sizes[node][1] for node in layer)
-        placed.update({node: (x[node], top + height / 2) for node in layer})
+    for layer, height in zip(layers, heights, strict=True):
+        placed.update({node: (x[node] * spread, top + height / 2) for node in layer})
         top += height + GAP[1]
     return placed
 

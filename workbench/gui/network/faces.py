@@ -1,8 +1,9 @@
 """What each card says, as plain values: a card is painted again only when its face changes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from heapq import nlargest
+from os.path import commonprefix
 from typing import Literal, NamedTuple, TypeAlias
 
 from workbench.engine.errors import TotalConflictError
@@ -18,15 +19,17 @@ from workbench.gui.widgets.bars import Bar, bars_of
 Mark: TypeAlias = Literal["", "observed", "excluded"]
 # The names of the theme's colours.
 Tone: TypeAlias = Literal["muted", "finding", "warning", "error"]
+_LONG_STATE = 18
 
 
 class Row(NamedTuple):
-    """One state."""
+    """One state. Its `label` may leave out words that all the states share."""
 
     state: str
     mark: Mark
     model: Bar | None
     data: Bar | None
+    label: str
 
 
 class Face(NamedTuple):
@@ -50,6 +53,20 @@ def interval_text(bar: Bar, digits: int = 3) -> str:
         for share in (bar.bel, bar.pl)
     )
     return low if low == high else f"{low} – {high}"
+
+
+def short_labels(states: Sequence[str]) -> list[str]:
+    """Drop the words that long names all start or end with, so that what differs can be seen."""
+    if len(states) < 2 or max(map(len, states)) <= _LONG_STATE:
+        return list(states)
+    words = [state.split(" ") for state in states]
+    spare = min(map(len, words)) - 1
+    head = min(spare, len(commonprefix(words)))
+    tail = min(spare - head, len(commonprefix([each[::-1] for each in words])))
+    return [
+        "…" * bool(head) + " ".join(each[head : len(each) - tail]) + "…" * bool(tail)
+        for each in words
+    ]
 
 
 def marginal_in(result: Result | None, variable: Variable) -> Marginal | None:
@@ -113,13 +130,17 @@ class Faces:
         model = bars_of(marginal) if marginal else None
         data = bars_of(counted, is_data=True) if counted else None
         marks = self._marks(name)
+        shown = self._states_shown(variable, model, marks)
+        states = [variable.states[at] for at in shown]
         rows = tuple(
             Row(
-                variable.states[at],
-                marks.get(variable.states[at], ""),
-                *(b[at] if b else None for b in (model, data)),
+                state,
+                marks.get(state, ""),
+                model[at] if model else None,
+                data[at] if data else None,
+                label,
             )
-            for at in self._states_shown(variable, model, marks)
+            for at, state, label in zip(shown, states, short_labels(states), strict=True)
         )
         sampled = bool(marginal and self._model and self._model.method == "sampled")
         badges = self._badges(name, sampled=sampled, pseudo=bool(marginal and marginal.is_pseudo))

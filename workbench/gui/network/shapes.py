@@ -162,13 +162,13 @@ class ShapePainter:
                 self._text(room, text, font, colors.disabled if stale else color, _RIGHT)
                 room.setRight(room.right() - _width(text, font) - 6)
         if row.mark == "observed":
-            self._text(room, f"✓ {row.state}", card_font(bold=True), colors.finding, _LEFT)
+            self._text(room, f"✓ {row.label}", card_font(bold=True), colors.finding, _LEFT)
         elif row.mark == "excluded":
             struck = QFont(card_font())
             struck.setStrikeOut(True)
-            self._text(room, row.state, struck, colors.muted, _LEFT)
+            self._text(room, row.label, struck, colors.muted, _LEFT)
         else:
-            self._text(room, row.state, card_font(), colors.text, _LEFT)
+            self._text(room, row.label, card_font(), colors.text, _LEFT)
 
     def _text(self, room: QRectF, text: str, font: QFont, color: QColor, side: int) -> None:
         """Paint one line. Long names lose their middle, since they often differ at the end."""
