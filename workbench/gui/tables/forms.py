@@ -127,8 +127,8 @@ class TickList(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName(title)
         self.list.setLayoutMode(QListWidget.LayoutMode.Batched)
-        self.list.addItems(list(names))
-        self._items = [self.list.item(at) for at in range(len(names))]
+        # PySide notices the deletion only of items made in Python. Holding others can crash it.
+        self._items = [QListWidgetItem(name, self.list) for name in names]
         self._names = names
         self._tick(lambda name, item: name in ticked)
         for item in self._items:

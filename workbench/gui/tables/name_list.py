@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from workbench.gui.tables.cells import OwnKeys, TypingDelegate
 from workbench.gui.tables.forms import command, tool
@@ -63,7 +63,8 @@ class NameList(QWidget):
         place = 0 if afresh else max(self.list.currentRow(), 0)
         if afresh or len(names) != len(self._names):
             self.list.clear()
-            self.list.addItems(list(names))
+            for name in names:
+                QListWidgetItem(name, self.list)
         for at, name in enumerate(names):
             item = self.list.item(at)
             item.setText(name)
