@@ -1,18 +1,19 @@
-"""The Network workspace's menus and toolbar, and the canvas's context menu."""
+"""The Network workspace's commands, menus and toolbar."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
+from PySide6.QtCore import QObject, QPointF, Qt
+from PySide6.QtGui import QAction, QKeySequence
 
+from workbench.engine.network.findings import AnyFinding
 from workbench.gui.actions import action
 from workbench.gui.network import arranging
 from workbench.gui.network.clipboard import Clipboard
 from workbench.gui.network.editing import link_between
 from workbench.gui.network.gestures import Linking
-from workbench.gui.network.observing import retract
+from workbench.gui.network.observing import retracted
 from workbench.gui.network.zoom_view import ZOOM_STEP
 from workbench.gui.tables.forms import menu_of
 from workbench.gui.tables.ignorance import ask_to_add_ignorance
@@ -41,13 +42,13 @@ class NetworkCommands(QObject):
             workspace.editing,
         )
         self._conditions: dict[QAction, Callable[[], object]] = {}
-        self._menu_point: QPointF | None = None
+        # Where the context menu was opened, while it is open.
+        self.point: QPointF | None = None
         self._add_drawing()
         self._add_editing()
         self._add_arranging()
         self._add_viewing()
         self._fill_menus()
-        self._canvas.installEventFilter(self)
         self._canvas.selection_changed.connect(self._enable)
         workspace.document.changed.connect(self._enable)
         self._enable()
@@ -86,7 +87,7 @@ class NetworkCommands(QObject):
         )
         self.variable = make(
             "Add &variable",
-            lambda: workspace.pointer.add_variable(self._menu_point),
+            lambda: workspace.pointer.add_variable(self.point),
             "V",
             "card-plus-outline",
         )
@@ -108,7 +109,7 @@ class NetworkCommands(QObject):
         )
         self.note = make(
             "Add &note",
-            lambda: workspace.renaming.start(self._editing.add_note(self._menu_point)),
+            lambda: workspace.renaming.start(self._editing.add_note(self.point)),
             "N",
             "note-text-outline",
         )
@@ -124,11 +125,15 @@ class NetworkCommands(QObject):
             lambda: ask_to_add_ignorance(document, canvas.selected_variables, workspace),
             when=lambda: document.network.tables,
         )
+
+        def others() -> tuple[AnyFinding, ...]:
+            return retracted(document.findings, canvas.selected_variables)
+
         self.retract = make(
             "Retract &findings",
-            lambda: retract(document, canvas.selected_variables),
+            lambda: document.set_findings("Retract findings", others()),
             "0",
-            when=lambda: document.findings and canvas.selected_variables,
+            when=lambda: others() != document.findings,
         )
         self.query = make(
             "Ask a &query", workspace.inspector.query.line.setFocus, "Ctrl+K", anywhere=True
@@ -148,7 +153,7 @@ class NetworkCommands(QObject):
 
         self.cut = make("Cu&t", clipboard.cut, "Ctrl+X", when=has_shapes)
         self.copy = make("&Copy", clipboard.copy, "Ctrl+C", when=has_shapes)
-        self.paste = make("&Paste", lambda: clipboard.paste(self._menu_point), "Ctrl+V")
+        self.paste = make("&Paste", lambda: clipboard.paste(self.point), "Ctrl+V")
         self.duplicate = make("D&uplicate", clipboard.duplicate, "Ctrl+D", when=has_shapes)
         self.delete = make("&Delete", self._editing.delete, "Del", when=lambda: canvas.selection)
         self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
@@ -278,41 +283,3 @@ class NetworkCommands(QObject):
             self._workspace.renaming.start(self._editing.add_relation(scope))
         else:
             self._workspace.stage.say("First select the variables that it relates.", "info")
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QContextMenuEvent):
-            return False
-        canvas, by_mouse = self._canvas, event.reason() == QContextMenuEvent.Reason.Mouse
-        canvas.set_gesture(None)
-        if by_mouse:
-            self._menu_point = point = canvas.to_content(QPointF(event.pos()))
-            part = self._workspace.pointer.part_at(point)
-            if part not in canvas.selection:
-                canvas.select([part] if part else [])
-            canvas.cursor_row = canvas.row_at(part, point) if part == canvas.current else None
-        offered = [
-            self.variable,
-            self.note,
-            None,
-            self.paste,
-            self.select_all,
-            None,
-            self.lay_out,
-            self.fit,
-        ]
-        if canvas.selection:
-            offered = [self.table, self.rename, self.reverse, self.retract, None, self.arc]
-            offered += [
-                self.relation,
-                self.align,
-                None,
-                self.cut,
-                self.copy,
-                self.duplicate,
-                self.delete,
-            ]
-        menu = menu_of(canvas, [each for each in offered if each is None or each.isEnabled()])
-        menu.exec(event.globalPos())
-        menu.deleteLater()
-        self._menu_point = None
-        return True

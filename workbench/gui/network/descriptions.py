@@ -34,10 +34,12 @@ def describe(canvas: Canvas, part: Part, row: int | None = None) -> str:
 
 
 def next_step(canvas: Canvas) -> str:
-    """Say what a newcomer would do next."""
+    """Say what a newcomer would do next, or why the data have no bars."""
     network = canvas.document.network
     if not network.variables:
         return ""
+    if (counted := canvas.document.data_result).error and not counted.stale:
+        return f"The data give no bars. {counted.error}"
     if canvas.zoom < READABLE_ZOOM:
         return "Double-click a card, or Ctrl+scroll, to zoom in on its states"
     if len(network.variables) == 1 and not network.tables:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Literal, NamedTuple, TypeAlias
 
 from workbench.engine.errors import TotalConflictError
@@ -61,12 +61,16 @@ def short_labels(states: Sequence[str]) -> list[str]:
         return list(states)
     words = [state.split(" ") for state in states]
     spare = min(map(len, words)) - 1
-    head = min(spare, len(commonprefix(words)))
-    tail = min(spare - head, len(commonprefix([each[::-1] for each in words])))
+    head = min(spare, _shared(words))
+    tail = min(spare - head, _shared([each[::-1] for each in words]))
     return [
         "…" * bool(head) + " ".join(each[head : len(each) - tail]) + "…" * bool(tail)
         for each in words
     ]
+
+
+def _shared(lines: list[list[str]]) -> int:
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*lines, strict=False))))
 
 
 def marginal_in(result: Result | None, variable: Variable) -> Marginal | None:

@@ -23,7 +23,6 @@ from workbench.gui.widgets.layout import button, column, row, scrolling
 from workbench.gui.widgets.text import Label
 
 _PAGE = 25
-_HIGH_CONFLICT = 0.99
 
 
 def conflict_text(result: Result) -> str:
@@ -122,6 +121,6 @@ class FindingsPanel(QWidget):
             self.conflict.set_role("error")
         elif live.value and any(each.enabled for each in self._document.findings):
             self.conflict.setText(f"Conflict {conflict_text(live.value)}")
-            self.conflict.set_role("warning" if live.value.conflict > _HIGH_CONFLICT else "muted")
+            self.conflict.set_role("muted")
         else:
             self.conflict.setText("")

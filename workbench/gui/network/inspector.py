@@ -1,5 +1,6 @@
 """The selected variable's focal sets and states, or the joint marginal of a few variables."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
@@ -23,7 +24,7 @@ from workbench.gui.network.observing import Click, click_for, click_state
 from workbench.gui.network.query_box import QueryBox
 from workbench.gui.tables.forms import command
 from workbench.gui.widgets.layout import column, holder, row
-from workbench.gui.widgets.table import ResultTable
+from workbench.gui.widgets.table import Cell, ResultTable
 from workbench.gui.widgets.text import Label, plain_tip
 
 _MOST_JOINT_VARIABLES, _MOST_JOINT_STATES = 4, 256
@@ -137,7 +138,7 @@ class Inspector(QWidget):
             self.remark.setVisible(bool(listing.remark))
             return
         self._listing = listing
-        self.focal_sets.show_rows(["Set", "m", "Bel", "Pl", "Q"], listing.focal_sets)
+        _fill(self.focal_sets, ["Set", "m", "Bel", "Pl", "Q"], listing.focal_sets)
         self.remark.setText(listing.remark)
         self.remark.setVisible(bool(listing.remark))
         self._filter.setVisible(len(listing.states) > _FEW_STATES)
@@ -151,7 +152,7 @@ class Inspector(QWidget):
         rows = [line for line in self._listing.states if wanted in str(line[0]).casefold()]
         same = len(rows) == len(table.rows)
         current, scrolled = table.currentIndex().row(), table.verticalScrollBar().value()
-        table.show_rows(["State", "Bel", "Pl", "BetP"], rows)
+        _fill(table, ["State", "Bel", "Pl", "BetP"], rows)
         if same:
             table.setCurrentIndex(table.model().index(current, 0))
             table.verticalScrollBar().setValue(scrolled)
@@ -164,3 +165,11 @@ class Inspector(QWidget):
             state = str(self.states.rows[at][0])
             if state in self._scope[0].states:
                 click_state(self._document, self._scope[0], state, click)
+
+
+def _fill(table: ResultTable, headers: list[str], rows: Sequence[Sequence[Cell]]) -> None:
+    """Give long names up to half the width, even if the last numbers then need scrolling."""
+    table.show_rows(headers, rows, stretch=-1)
+    room = table.viewport().width()
+    spare = room - sum(table.columnWidth(at) for at in range(1, len(headers)))
+    table.setColumnWidth(0, max(spare, min(table.columnWidth(0), room // 2)))

@@ -26,10 +26,10 @@ def click_state(document: Document, variable: Variable, state: str, click: Click
     document.set_findings(label, findings)
 
 
-def retract(document: Document, names: list[str]) -> None:
-    """Remove every finding on these variables."""
-    kept = (f for f in document.findings if isinstance(f, RuleFinding) or f.variable not in names)
-    document.set_findings("Retract findings", kept)
+def retracted(findings: tuple[AnyFinding, ...], names: list[str]) -> tuple[AnyFinding, ...]:
+    """Return the findings that are not on these variables."""
+    gone = set(names)
+    return tuple(f for f in findings if isinstance(f, RuleFinding) or f.variable not in gone)
 
 
 def clicked(

@@ -130,8 +130,10 @@ class ShapePainter:
             self._painter.drawRoundedRect(pill, 7.5, 7.5)
             self._text(pill, text, font, color, _CENTRE)
             room.setRight(pill.left() - 4)
+        seen = [row.label for row in face.rows if compact and row.mark == "observed"]
+        text = f"{face.title}: {'|'.join(seen)}" if seen else face.title
         side = _CENTRE if compact else _LEFT
-        self._text(room, face.title, card_font(13, bold=True), self._colors.text, side)
+        self._text(room, text, card_font(13, bold=True), self._colors.text, side)
 
     def _row(self, face: Face, row: Row, line: QRectF) -> None:
         colors = self._colors

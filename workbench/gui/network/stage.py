@@ -144,9 +144,10 @@ class Stage(QFrame):
         self._passing.timeout.connect(self._show_error)
         canvas.installEventFilter(self)
         canvas.refused.connect(self.say)
-        canvas.view_changed.connect(self._show_zoom)
+        canvas.view_changed.connect(self._show_footer)
         self._document.changed.connect(self._refresh)
         self._document.model_result.changed.connect(self._show_error)
+        self._document.data_result.changed.connect(self._show_footer)
         self._refresh()
 
     def say(self, text: str, tone: Tone = "warning") -> None:
@@ -158,7 +159,7 @@ class Stage(QFrame):
         self._passing.stop()
         self._show_error()
         self.welcome.setVisible(not self._canvas.diagram.shapes)
-        self._show_zoom()
+        self._show_footer()
         self._legend.setVisible(bool(self._document.network.variables))
         self._legend.updateGeometry()
 
@@ -176,7 +177,7 @@ class Stage(QFrame):
             )
             self._place()
 
-    def _show_zoom(self) -> None:
+    def _show_footer(self) -> None:
         self.hint.setText(next_step(self._canvas))
         self._zoom.setText(f"{100 * self._canvas.zoom:.{0 if self._canvas.zoom >= 0.01 else 1}f}%")
 

@@ -13,6 +13,7 @@ from workbench.gui.jobs import LatestJob
 from workbench.gui.network import arranging
 from workbench.gui.network.canvas import Canvas
 from workbench.gui.network.commands import NetworkCommands
+from workbench.gui.network.context_menu import ContextMenu
 from workbench.gui.network.diagram import Diagram, Part
 from workbench.gui.network.editing import Editing
 from workbench.gui.network.export import PICTURE_KINDS, export_picture
@@ -51,14 +52,16 @@ class NetworkWorkspace(Workspace):
         )
         self._lay_out()
         self.commands = NetworkCommands(self)
+        ContextMenu(self.canvas, self.pointer, self.commands)
         self._export, self._type_size = LatestJob(self, "Exporting"), theme.scaled(100)
-        self._editor_closed = False
+        self._editor_closed, self._drawn = False, self.canvas.diagram
         self._opening = QTimer(self, singleShot=True)
         self._opening.timeout.connect(self._open_editor_when_still)
         self.canvas.selection_changed.connect(self._follow_selection)
         self.pointer.states_wanted.connect(self._list_states)
         self.keys.edit_wanted.connect(self.edit_selected)
         self.document.replaced.connect(self._start_afresh)
+        self.document.changed.connect(self._keep_in_view)
         theme.changed.connect(self._follow_type_size)
         self.setFocusProxy(self.canvas)
         self._start_afresh()
@@ -129,7 +132,7 @@ class NetworkWorkspace(Workspace):
         self.side.setSizes([270, 330])
         self.side.setHandleWidth(theme.GAP)
         self.side.setContentsMargins(2, theme.GAP, theme.GAP, theme.GAP)
-        whole = _splitter(Qt.Orientation.Horizontal, self._main, self.side)
+        self._whole = whole = _splitter(Qt.Orientation.Horizontal, self._main, self.side)
         whole.setSizes([1200 - _SIDE_WIDTH, theme.scaled(_SIDE_WIDTH)])
         for splitter, key in ((self._main, "editor"), (self.side, "panels"), (whole, "side")):
             self.remember(splitter, f"network-{key}")
@@ -146,6 +149,15 @@ class NetworkWorkspace(Workspace):
             self.canvas.set_compact(False)
         self.canvas.fit(_LEAST_OPENING_ZOOM, self._type_size / 100)
 
+    def _keep_in_view(self) -> None:
+        """Fit a network that came from another workspace, or that an edit took out of view."""
+        canvas, before = self.canvas, self._drawn
+        self._drawn = diagram = canvas.diagram
+        if diagram is not before and diagram.bounds != before.bounds:
+            lost = diagram.shapes and not diagram.shapes_in(canvas.visible_rect()).size
+            if lost or not self.isVisible():
+                canvas.fit(_LEAST_OPENING_ZOOM, self._type_size / 100)
+
     def _follow_selection(self) -> None:
         self.inspector.inspect(self.canvas.selected_variables)
         if not self.editor.isHidden():
@@ -161,7 +173,7 @@ class NetworkWorkspace(Workspace):
             self._opening.start(QApplication.doubleClickInterval() if covered else 0)
 
     def _open_editor_when_still(self) -> None:
-        if self.canvas.gesture:
+        if self.canvas.gesture or QApplication.activePopupWidget():
             self._opening.start(100)
         elif (part := self.canvas.current) and not part.to and not self._editor_closed:
             self.show_editor(True)
@@ -186,6 +198,8 @@ class NetworkWorkspace(Workspace):
         before, self._type_size = self._type_size, theme.scaled(100)
         if before != self._type_size:
             self.canvas.zoom_by(self._type_size / before)
+            side = self.side.width() * self._type_size // before
+            self._whole.setSizes([self.width() - side, side])
 
 
 def _splitter(orientation: Qt.Orientation, first: QWidget, second: QWidget) -> QSplitter:
