@@ -119,6 +119,11 @@ def test_equal_sets_add_up(tmp_path):
         ('"version": 1', '"version": true', "version: it must be a whole number"),
         ('"format": "dsnet"', '"format": "other"', "format: a model file starts with"),
         ('"name": "Lawn",', '"name": "Lawn"', "line 5, column 2: this is not JSON"),
+        ('"mass": 0.1}]}', '"mass": 0.1},]}', "remove the comma before this ]"),
+        ('"name": "Lawn",', '"name": "Lawn", // ours', "it allows no comments"),
+        ('"name": "Lawn",', '"name": “Lawn”,', "expecting value, at '“Lawn”,'"),
+        ('"states": ["wet", "damp"], "rel', '"states": ["wte"], "rel', "scenario Morning, .*'wte'"),
+        ("or Hose == on", "or House == on", "scenario Morning, .*House"),
         ('"mass": 0.9', '"mas": 0.9', r"rows\[0\].masses\[0\].mas: .* did you mean 'mass'"),
         ('"kind": "by_set", ', "", r"tables\[1\].kind: this key is missing"),
         ('"mass": 0.9', '"mass": true', r"masses\[0\].mass: it must be a number; found true"),
@@ -151,6 +156,13 @@ def test_equal_sets_add_up(tmp_path):
 def test_a_mistake_is_told_with_its_place(old, new, message, tmp_path):
     with pytest.raises(ModelError, match=f"{FROZEN}, .*{message}"):
         load_changed(tmp_path, FROZEN, old, new)
+
+
+def test_a_scenario_that_could_not_be_opened_again_is_not_saved(tmp_path):
+    stale = Scenario("Old", (Finding("Grass", ("frozen",)),))
+    with pytest.raises(ModelError, match=r"scenario Old, .*no state 'frozen'"):
+        save(replace(lawn(), scenarios=(stale,)), tmp_path / "lawn.dsnet")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_by_set_table_needs_every_row():

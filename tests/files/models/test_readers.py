@@ -6,7 +6,7 @@ import pytest
 
 from tests.files.models.support import LAWNS, SAMPLES, load_changed, load_text, text_of
 from tests.reference import reference
-from workbench.engine.errors import LimitError, ModelError
+from workbench.engine.errors import CancelledError, LimitError, ModelError
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Caption, Note
 from workbench.engine.reasoning import infer
@@ -139,18 +139,24 @@ MISTAKES = {
         ("muddy clean clean", "muddy clean dirty", "no state 'dirty'"),
     ],
     "lawn.dne": [
-        ("node Hose (Root) {", "node Hose { kind = DECISION;", "line 14, node Hose: decision"),
+        ("node Hose (Root) {", "node Hose { kind = DECISION;", "line 13, node Hose: decision"),
         ("node Hose (Root) {", "param Hose { kind = DISCONNECTED;", "node Hose: disconnected"),
-        ("node Hose (Root) {", "node Hose { discrete = FALSE;", "line 14, node Hose: continuous"),
+        ("node Hose (Root) {", "node Hose { discrete = FALSE;", "line 13, node Hose: continuous"),
         ("node Hose (Root) {", "node Hose { delays = (1);", "node Hose: time-delayed"),
         ("node Hose (Root)", "node Hose (Rot)", "no class 'Rot'; did you mean 'Root'"),
-        ("node Shoes", "nod Shoes", "line 26, .*expected node and a name"),
+        ("node Shoes", "nod Shoes", "line 25, .*expected node and a name"),
         ("node Rain (Root)", "define node B { probs = (1, 0); }; node Rain (Root, B)", "disagree"),
         ("functable = (muddy, #1, clean)", 'equation = "Shoes (Grass) = 0"', "Equation to Table"),
         ("(0.4, 0.6)", "(0.4, @undef)", "table of Hose: one of its rows is only partly defined"),
+        ("(0.4, 0.6)", "(0.4, #1)", "table of Hose: '#1' is not a number"),
+        ("(0.4, 0.6)", "(1.4)", "table of Hose: the probabilities sum to 1.4"),
+        ("functable = (muddy, #1, clean)", "probs = (.2, .3, .5)", "needs 6 probabilities"),
+        ("evidence = damp", "evidence = dump", "no state 'dump'"),
+        ("evidence = damp", "likelihood = (1, 0)", "a likelihood for each state"),
+        ("parents = (Grass)", "parents = (TITLE1)", "line 25, .*parent TITLE1 is a constant"),
         ("functable =", "functabel =", "did you mean 'functable'"),
-        ("node TITLE1", "node TITLE1 node TITLE2", "line 27, .*expected node and a name"),
-        ("evidence = damp;", "node Inner { };", "line 15, node Grass .*a node inside it"),
+        ("node TITLE1", "node TITLE1 node TITLE2", "line 26, .*expected node and a name"),
+        ("evidence = damp;", "node Inner { };", "line 14, node Grass .*a node inside it"),
         ("bnet Lawn", "net Lawn", "it must hold one bnet block"),
     ],
 }
@@ -176,6 +182,8 @@ def test_an_external_dtd_is_not_loaded(tmp_path):
 def test_a_file_of_another_kind_is_refused(tmp_path):
     with pytest.raises(FileError, match=r"cannot be opened from a \.dot file; use one of \.dsnet"):
         load(tmp_path / "lawn.dot")
+    with pytest.raises(FileError, match=r"have Netica save a \.dne file"):
+        load(tmp_path / "lawn.neta")
     with pytest.raises(ModelError, match="the file is empty"):
         load_text(tmp_path, "lawn.net", " \n")
     with pytest.raises(ModelError, match="is the file of another format"):
@@ -194,6 +202,41 @@ def test_bif_names_may_hold_slashes_brackets_and_spaces(tmp_path):
     assert network.variable("age[years]").states == ("<5", "5-12/13]", "very old")
     assert network.variable("a, b").states == ("x (1)", "y;")
     assert network.table("a, b").masses[:, 0].tolist() == [0, 0.5, 1]
+
+
+def test_bif_states_may_be_unquoted_intervals(tmp_path):
+    text = """variable A { type discrete [ 2 ] { (0.0, 1.5], [1.5, 2) }; }
+        variable B { type discrete [ 2 ] { x, y }; }
+        variable C { type discrete [ 2 ] { x, y }; }
+        probability ( A ) { table .2, .8; } probability ( B ) { table .5, .5; }
+        probability ( C | B, A ) {
+            default 0, 1; ( y, (0.0, 1.5] ) 1, 0; ( x, [1.5, 2) ) .5, .5; }"""
+    network = load_text(tmp_path, "bins.bif", text)
+    assert network.variable("A").states == ("(0.0, 1.5]", "[1.5, 2)")
+    assert network.table("C").masses[:, 0].tolist() == [0, 0.5, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("sample", "old", "new"),
+    [
+        ("lawn.dne", "(on, off);", '(on, off); statetitles = ("Left on; running", );'),
+        ("lawn.dne", "(on, off);", '(on, off); statecomments = ("Left on; running", "");'),
+        ("lawn.net", '("on" "off");', '("on" "off"); HR_State_0 = "Left on; running";'),
+        ("lawn.xdsl", 'id="on"', 'id="on" label="Left on; running"'),
+    ],
+)
+def test_what_a_file_says_of_states_joins_the_description(sample, old, new, tmp_path):
+    caption = load_changed(tmp_path, sample, old, new).caption("Hose")
+    assert caption.description == "In the garden\non: Left on; running"
+
+
+@pytest.mark.parametrize("sample", [*LAWNS, "version_1.dsnet"])
+def test_opening_can_be_cancelled(sample):
+    def cancel(fraction, step):
+        raise CancelledError
+
+    with pytest.raises(CancelledError):
+        load(SAMPLES / sample, progress=cancel)
 
 
 def test_net_states_without_labels_and_tables_without_data(tmp_path):
@@ -224,6 +267,17 @@ def test_xdsl_intervals_name_states_that_have_no_id(tmp_path):
         "0 to 1",
         "1 to 9",
     )
+
+
+def test_xdsl_from_pyagrum_has_the_first_parent_fastest(tmp_path):
+    text = text_of("lawn.xdsl").replace('name="Lawn"', 'app="aGrUM 3.3.1"')
+    text = text.replace(">Grass<", ">Grass Hose<").replace("deterministic", "cpt")
+    text = text.replace("resultingstates", "probabilities")
+    text = text.replace("muddy clean clean", ".1 .9 .2 .8 .3 .7 .4 .6 .5 .5 .6 .4")
+    table = load_text(tmp_path, "lawn.xdsl", text).table("Shoes")
+    assert table.masses[:, 0].tolist() == [0.1, 0.4, 0.2, 0.5, 0.3, 0.6]
+    with pytest.raises(ModelError, match=r"table of Grass: .* aGrUM 3.10.0 is not known"):
+        load_text(tmp_path, "lawn.xdsl", text.replace("3.3.1", "3.10.0"))
 
 
 NOISY = """<noisymax id="Mud"><state id="deep" /><state id="some" /><state id="none" />
@@ -260,6 +314,34 @@ def test_dne_constants_are_notes_and_findings_a_scenario():
     network = load(SAMPLES / "lawn.dne")
     assert network.notes == (Note("Two\nlines", (5, 6)),)
     assert network.scenarios[0].findings == (Finding("Grass", ("damp",)),)
+
+
+def test_dne_rows_may_lack_their_last_probability_or_be_a_state(tmp_path):
+    text = """bnet B { node A { states = (a, b); probs = (.2); };
+        node Short { states = (x, y, z); parents = (A); probs = ((.1, .2), (.7, .3)); };
+        node Sure { states = (x, y, z); parents = (A); probs = ((.1, .2, .7), (#1)); }; };"""
+    assert [table.masses.tolist() for table in load_text(tmp_path, "old.dne", text).tables] == [
+        [[0.2, 0.8]],
+        [[0.1, 0.2, 0.7], [0.7, 0.3, 0]],
+        [[0.1, 0.2, 0.7], [0, 1, 0]],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("finding", "weights"),
+    [
+        ("evidence = #1", [0, 1, 0]),
+        ("evidence = 25", [0, 0, 1]),
+        ("likelihood = (.4, .1, .4)", [4, 1, 4]),
+        ("likelihood = (0, 1, .5)", [0, 2, 1]),
+    ],
+)
+def test_dne_findings_give_the_posterior_of_bayes_rule(finding, weights, tmp_path):
+    node = f"discrete = FALSE; levels = (0, 10, 20, 30); probs = (.2, .3, .5); {finding};"
+    network = load_text(tmp_path, "seen.dne", f"bnet B {{ node A {{ {node} }}; }};")
+    posterior = infer(network, network.scenarios[0].findings)["A"].betp()
+    joint = np.multiply([0.2, 0.3, 0.5], weights)
+    assert list(posterior.values()) == pytest.approx(joint / joint.sum())
 
 
 def test_dne_levels_name_states_and_undefined_rows_are_vacuous(tmp_path):

@@ -83,6 +83,12 @@ def test_ignorance_is_written_only_on_request(suffix, tmp_path):
     assert load(path).table("Grass").masses[0] == pytest.approx([0.45 + 0.1 / 3] * 2 + [0.1 / 3])
 
 
+def test_the_approximation_can_be_saved_as_dsnet(tmp_path):
+    network = replace(load(SAMPLES / "version_1.dsnet"), relations=())
+    assert "pignistic" in save(network, tmp_path / "lawn.dsnet", pignistic=True)[0]
+    assert load(tmp_path / "lawn.dsnet").table("Rain").masses.tolist() == [[0.5, 0.5]]
+
+
 def test_what_cannot_be_written_is_refused(tmp_path):
     with pytest.raises(FileError, match=r"cannot be saved as a \.dne file"):
         save(Network(), tmp_path / "lawn.dne")

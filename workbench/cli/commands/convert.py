@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs
-from workbench.cli.output import note, print_json, print_table
+from workbench.cli.output import note, print_json, print_table, showing_progress
 
 
 @click.command()
@@ -53,7 +53,8 @@ def convert(
     if only and rate is None:
         raise click.UsageError("--only needs --add-ignorance")
     protect_inputs(target, source, overwrite=overwrite)
-    network = load(source, encoding=encoding)
+    with showing_progress() as progress:
+        network = load(source, encoding=encoding, progress=progress)
     if rate is not None:
         network = edits.add_ignorance(network, rate, only or None)
     try:

@@ -9,6 +9,7 @@ from types import ModuleType
 from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network.network import Network
 from workbench.engine.network.pignistic import first_ignorance, pignistic_network
+from workbench.engine.progress import Progress, silent
 from workbench.files.disk import FileError, PathLike, decode, read_bytes, write_text
 from workbench.files.models.bayesian.export import Export
 
@@ -49,7 +50,7 @@ FORMATS = (
 MODEL_SUFFIXES = tuple(suffix for each in FORMATS if each.readable for suffix in each.suffixes)
 
 
-def load(path: PathLike, *, encoding: str | None = None) -> Network:
+def load(path: PathLike, *, encoding: str | None = None, progress: Progress = silent) -> Network:
     """Open a `.dsnet`, BIF, XMLBIF, Hugin NET, GeNIe XDSL or Netica DNE file.
 
     A Bayesian network that has no name of its own takes the file's.
@@ -62,7 +63,8 @@ def load(path: PathLike, *, encoding: str | None = None) -> Network:
     if not text or text.isspace():
         raise ModelError(str(path), "the file is empty")
     try:
-        network: Network = kind.code().loads(text)
+        network: Network = kind.code().loads(text, progress)
+        _check_scenarios(network)
     except WorkbenchError as error:
         raise type(error)(f"{path}, {error.where}", error.what) from None
     if kind.is_bayesian and not network.name:
@@ -77,11 +79,8 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
     or relations, unless `pignistic` asks for its approximation.
     """
     kind = _format_of(path, [each for each in FORMATS if each.writable], "saved as")
-    if not kind.is_bayesian:
-        write_text(path, kind.code().dumps(network))
-        return ()
     notes = []
-    if ignorance := first_ignorance(network):
+    if (pignistic or kind.is_bayesian) and (ignorance := first_ignorance(network)):
         if not pignistic:
             raise IgnoranceError(
                 str(path),
@@ -90,6 +89,10 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
             )
         network = pignistic_network(network)
         notes.append("This is the pignistic approximation: its answers differ from the model's.")
+    if not kind.is_bayesian:
+        _check_scenarios(network)
+        write_text(path, kind.code().dumps(network))
+        return tuple(notes)
     if not network.variables:
         raise ModelError(str(path), f"{kind.name} needs at least one variable")
     export = Export(network, kind.code().SPELLING, Path(path).stem)
@@ -99,6 +102,16 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
     if network.notes and ".xdsl" not in kind.suffixes:
         notes.append(f"The notes are left out, since {kind.name} has no place for them.")
     return (*notes, *export.changes)
+
+
+def _check_scenarios(network: Network) -> None:
+    """Refuse a finding on a variable or a state that the network does not have."""
+    for scenario in network.scenarios:
+        try:
+            for finding in scenario.findings:
+                finding.relation(network.by_name)
+        except ModelError as error:
+            raise ModelError(f"scenario {scenario.name}, {error.where}", error.what) from None
 
 
 def _declared_encoding(raw: bytes) -> str | None:
@@ -112,6 +125,8 @@ def _format_of(path: PathLike, choices: list[Format], verb: str) -> Format:
     for each in choices:
         if suffix in each.suffixes:
             return each
+    if suffix == ".neta":
+        raise FileError(str(path), ".neta is Netica's private format; have Netica save a .dne file")
     known = ", ".join(each.suffixes[0] for each in choices)
     named = f"a {suffix} file" if suffix else "a file with no extension"
     raise FileError(str(path), f"a model cannot be {verb} {named}; use one of {known}")

@@ -7,6 +7,7 @@ from itertools import product
 
 from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network
+from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian.blocks import C_COMMENT, without_comments
 from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling
@@ -31,6 +32,8 @@ _STATEMENT = re.compile(
     r";?|;)"
 )
 _NAME = re.compile(r'"([^"]*)"|([^\s,"]+)')
+# pgmpy writes the intervals of binned data, such as (0.5, 1.5], without quotes.
+_NAME_OR_INTERVAL = re.compile(r"\s*+[(\[][^,()\[\]]++,[^,()\[\]]++[)\]]\s*+|[^,]++")
 
 
 @dataclass(slots=True)
@@ -43,13 +46,13 @@ class _Block:
     parts: dict[str, re.Match[str]] = field(default_factory=dict)
 
 
-def loads(text: str) -> Network:
+def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of a BIF file."""
     if "//" in text or "/*" in text:
         text = without_comments(text, f"(?<!:)(?:{C_COMMENT})")
     name = description = ""
     parts = sorted(_blocks(text), key=lambda block: block.keyword == "probability")
-    with Draft[_Block](lambda block: _line(text, block.start)) as draft:
+    with Draft[_Block](lambda block: _line(text, block.start), progress) as draft:
         for block in draft.each(parts):
             if block.keyword == "network":
                 name = block.title.strip('"')
@@ -99,12 +102,14 @@ def _at(text: str, position: int, what: str) -> ModelError:
 
 
 def _names(text: str, count: int | None = None) -> list[str]:
-    """Split at spaces and commas, or at commas alone if only that gives `count` names."""
+    """Split at spaces and commas. If that does not give `count` names, try at commas alone."""
     if '"' in text:
         return [quoted or bare for quoted, bare in _NAME.findall(text)]
     names = text.replace(",", " ").split()
-    if len(names) != count and text.count(",") + 1 == count and names:
-        return [name.strip() for name in text.split(",")]
+    if names and len(names) != count:
+        for longer in text.split(","), _NAME_OR_INTERVAL.findall(text):
+            if len(longer) == count:
+                return [name.strip() for name in longer]
     return names
 
 
@@ -136,7 +141,7 @@ def _family(draft: Draft[_Block], title: str) -> Family:
 def _add_table(draft: Draft[_Block], block: _Block) -> None:
     family, grid = _family(draft, block.title), None
     if "table" in block.parts:
-        grid = family.grid(_names(block.parts["table"]["table"]), child_slowest=True)
+        grid = family.grid(block.parts["table"]["table"], child_slowest=True)
     elif "default" in block.parts:
         words = _split(["default"], [block.parts["default"]["default"]], family, states=False)
         grid = numbers(words, where=family.where)

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import compress, pairwise
+from math import inf
 from operator import attrgetter
 
 from workbench.engine import limits
-from workbench.engine.arrays import Floats
+from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.errors import ModelError, look_up, suggestion
-from workbench.engine.network.findings import Finding
+from workbench.engine.network.findings import AnyFinding, Finding, MassFinding
 from workbench.engine.network.network import Caption, Network, Note, Point, Scenario
+from workbench.engine.network.variable import Variable
+from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian import blocks
 from workbench.files.models.bayesian.blocks import Block
+from workbench.files.models.bayesian.dne_tables import add_table, is_continuous, named_states
 from workbench.files.models.bayesian.draft import Draft, unsupported
-from workbench.files.models.bayesian.family import Family
 from workbench.files.models.bayesian.words import numbers, point_in, words_in
 
 _NODE = re.compile(r"(define )?(?:node|param) ([^\s(),]+) ?(?:\(([^()]*)\))?")
-_UNDEFINED = frozenset({"@undef", "@imposs", "*"})
 _TABLE_FIELDS = ("probs", "functable", "equation")
 _OTHER_FIELDS = (
     *("kind", "discrete", "chance", "measure", "states", "statetitles", "statecomments"),
@@ -28,24 +30,27 @@ _OTHER_FIELDS = (
 _NO_TABLE = "The Netica file had no table for this node, so its table is vacuous."
 
 
-def loads(text: str) -> Network:
+def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of a DNE file."""
     root = blocks.parse(blocks.without_comments(text, blocks.C_COMMENT))
     nets = [block for block in root.children if block.header.split()[:1] == ["bnet"]]
     if len(nets) != 1:
         raise ModelError("file", f"it must hold one bnet block, and holds {len(nets)}")
-    with Draft[Block](attrgetter("line")) as draft:
+    with Draft[Block](attrgetter("line"), progress) as draft:
         for net in draft.each(nets):
             name, description = net.text("title") or net.header[5:], net.text("comment")
         nodes = _nodes(draft.each([*root.children, *nets[0].children]))
         for block in draft.each(nodes):
             _add_node(draft, _name(block), block)
-        findings = []
+        findings: list[AnyFinding] = []
+        constants = {_name(block) for block in nodes} - draft.variables.keys()
         for block in draft.each(b for b in nodes if b.fields.get("kind") != "CONSTANT"):
+            for parent in constants.intersection(block.items("parents")):
+                what = f"its parent {parent} is a constant; make that a nature node in Netica"
+                raise ModelError(block.header, what)
             family = draft.family(_name(block), block.items("parents"))
-            _add_table(draft, family, block)
-            if (state := block.fields.get("evidence")) in family.child.states:
-                findings.append(Finding(family.child.name, (state,)))
+            add_table(draft, family, block)
+            findings += _findings(family.child, block)
         if findings:
             draft.scenarios.append(Scenario("Findings saved by Netica", tuple(findings)))
         return draft.network(name, description)
@@ -112,7 +117,13 @@ def _add_node(draft: Draft[Block], name: str, block: Block) -> None:
         raise unsupported(name, "time-delayed")
     if block.fields.keys().isdisjoint(_TABLE_FIELDS):
         comment = f"{comment}\n{_NO_TABLE}".strip()
-    draft.add_variable(name, _states(name, block), Caption(_position(block), title, comment))
+    states = _states(name, block)
+    remarks = [
+        remark
+        for key in ("statetitles", "statecomments")
+        for remark in zip(states, block.items(key), strict=False)
+    ]
+    draft.add_variable(name, states, Caption(_position(block), title, comment), remarks)
 
 
 def _position(block: Block) -> Point | None:
@@ -120,75 +131,37 @@ def _position(block: Block) -> Point | None:
     return point_in(next(centres, ""))
 
 
-def _is_continuous(block: Block) -> bool:
-    return block.fields.get("discrete") == "FALSE"
-
-
 def _states(name: str, block: Block) -> list[str]:
     levels = block.items("levels")
-    if _is_continuous(block):
+    if is_continuous(block):
         if not levels:
             raise unsupported(name, "continuous")
         levels = [low if low == high else f"{low} to {high}" for low, high in pairwise(levels)]
     if states := block.items("states"):
         return states
-    if (titles := block.items("statetitles")) and all(titles):
+    titles = block.items("statetitles")
+    if titles and all(titles):
         return titles
     count = block.fields.get("numstates", "")
-    if levels or not re.fullmatch("[0-9]{1,18}", count):
-        return levels
-    limits.check_limit(int(count), limits.STATES, "states", where=name)
-    return [f"state{number}" for number in range(int(count))]
+    size = int(count) if re.fullmatch("[0-9]{1,18}", count) else len(titles)
+    limits.check_limit(size, limits.STATES, "states", where=name)
+    return levels or [f"state{number}" for number in range(size)]
 
 
-def _add_table(draft: Draft[Block], family: Family, block: Block) -> None:
-    size = family.child.size
-    if "probs" in block.fields:
-        words = words_in(block.fields["probs"])
-        undefined = _undefined(words)
-        grid = family.grid(
-            ["0" if word in _UNDEFINED else word for word in words] if undefined else words
-        )
-        unknown = sorted({at // size for at in undefined})
-        if len(undefined) < len(unknown) * size:
-            raise ModelError(family.where, "one of its rows is only partly defined")
-    elif "functable" in block.fields:
-        words = words_in(block.fields["functable"])
-        grid, unknown = _function(family, block, words), _undefined(words)
-    elif "equation" in block.fields:
-        what = "it is an equation; use Equation to Table in Netica, and save again"
-        raise ModelError(family.where, what)
-    else:
-        draft.add_vacuous_table(family)
-        return
-    draft.add_table(family, grid, unknown)
-
-
-def _undefined(words: list[str]) -> list[int]:
-    if _UNDEFINED.isdisjoint(words):
+def _findings(variable: Variable, block: Block) -> list[AnyFinding]:
+    """Return what was entered at a node: a state, or a likelihood for each state."""
+    where = f"finding on {variable.name}"
+    if "evidence" in block.fields:
+        states = named_states(variable, block, [block.text("evidence")])
+        return [Finding(variable.name, tuple(states))]
+    if "likelihood" not in block.fields:
         return []
-    return [at for at, word in enumerate(words) if word in _UNDEFINED]
-
-
-def _function(family: Family, block: Block, words: list[str]) -> Floats:
-    """Read a function table, whose entries are states, `#index`, or values among the levels."""
-    states = family.child.states
-    state_of = {f"#{index}": state for index, state in enumerate(states)}
-    state_of |= dict.fromkeys(_UNDEFINED, states[0]) | {state: state for state in states}
-    levels = numbers(block.items("levels"), where=f"{block.header}, levels").tolist()
-    for word in set(words) - state_of.keys() if levels else ():
-        value = numbers([word], where=family.where)[0]
-        index = _level_of(value, levels, continuous=_is_continuous(block))
-        if index is not None and index < len(states):
-            state_of[word] = states[index]
-    return family.deterministic([state_of.get(word, word) for word in words])
-
-
-def _level_of(value: float, levels: list[float], *, continuous: bool) -> int | None:
-    if not continuous:
-        return levels.index(value) if value in levels else None
-    spans = [(min(pair), max(pair)) for pair in pairwise(levels)]
-    # An interval holds its lower end. The upper end of the highest belongs to it too.
-    holding = [at for at, (low, high) in enumerate(spans) if low <= value < high or low == value]
-    holding += [at for at, (_, high) in enumerate(spans) if value == high]
-    return holding[0] if holding else None
+    values = numbers(block.items("likelihood"), where=where)
+    if len(values) != variable.size or not (values.min() >= 0 and 0 < values.max() < inf):
+        raise ModelError(where, "it needs a likelihood for each state, and one above 0")
+    # Nested sets whose plausibilities are the likelihoods act on probabilities as Netica's do.
+    masses = {
+        tuple(compress(variable.states, values >= level)): (level - below) / values.max()
+        for below, level in pairwise(sorted({0.0, *values.tolist()}))
+    }
+    return [MassFinding(variable.name, MassFunction(variable.states, masses))]

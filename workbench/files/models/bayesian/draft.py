@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from workbench.engine.errors import ModelError, WorkbenchError, look_up
 from workbench.engine.network.network import Caption, Network, Note, Scenario
 from workbench.engine.network.table import Table, check_table_size
 from workbench.engine.network.variable import Variable, configuration_count
+from workbench.engine.progress import Progress
 from workbench.files.models.bayesian.family import ROW_TOLERANCE, Family, row_totals
 from workbench.files.models.budget import CellBudget
 
@@ -37,14 +39,14 @@ class Draft(Generic[Part]):
     Inside `with`, an error raised while going through `each` gains the line of that part.
     """
 
-    def __init__(self, line_of: Callable[[Part], int]) -> None:
+    def __init__(self, line_of: Callable[[Part], int], progress: Progress) -> None:
         self.variables: dict[str, Variable] = {}
         self.notes: list[Note] = []
         self.scenarios: list[Scenario] = []
         self._captions: dict[str, Caption] = {}
         self._pending: dict[str, _Pending[Part]] = {}
         self._budget = CellBudget()
-        self._line_of = line_of
+        self._line_of, self._progress = line_of, progress
         self._part: Part | None = None
 
     def __enter__(self) -> Self:
@@ -61,12 +63,23 @@ class Draft(Generic[Part]):
             yield self._part
         self._part = None
 
-    def add_variable(self, name: str, states: Sequence[str], caption: Caption) -> None:
-        """Declare a node. A label that only repeats its name is dropped."""
+    def add_variable(
+        self,
+        name: str,
+        states: Sequence[str],
+        caption: Caption,
+        remarks: Iterable[tuple[str, str]] = (),
+    ) -> None:
+        """Declare a node. `remarks` pair states with their titles and comments.
+
+        They join its description. A label or a remark that only repeats a name is dropped.
+        """
         if name in self.variables:
             raise ModelError(name, "another variable has this name")
         limits.check_limit(len(self.variables) + 1, limits.VARIABLES, "variables", where="network")
         self.variables[name] = Variable(name, tuple(states))
+        if lines := [f"{state}: {text}" for state, text in remarks if text not in ("", state)]:
+            caption = replace(caption, description="\n".join([caption.description, *lines]).strip())
         if caption.label == name:
             caption = Caption(caption.position, "", caption.description)
         if caption.position or caption.label or caption.description:
@@ -77,6 +90,7 @@ class Draft(Generic[Part]):
         where = f"table of {child}"
         if child in self._pending:
             raise ModelError(child, "this variable has two tables")
+        self._progress(len(self._pending) / max(len(self.variables), 1), "reading the tables")
         names = [child, *parents]
         variable, *scope = [look_up(name, self.variables, where=where) for name in names]
         if len(set(names)) < len(names):

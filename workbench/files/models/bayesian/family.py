@@ -10,7 +10,7 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError, look_up
 from workbench.engine.network.variable import Scope, Variable, shape_of
-from workbench.files.models.bayesian.words import numbers
+from workbench.files.models.bayesian.words import numbers, numbers_in
 
 # Rows such as 0.33, 0.33, 0.33 are rescaled. The excess allows for rounding in their sum.
 ROW_TOLERANCE = 0.01 + 1e-9
@@ -28,9 +28,13 @@ class Family:
     def where(self) -> str:
         return f"table of {self.child.name}"
 
-    def grid(self, words: Sequence[str], *, child_slowest: bool = False) -> Floats:
+    def grid(self, text: str, *, child_slowest: bool = False) -> Floats:
+        """Read the list of a whole table's numbers."""
+        return self.arranged(numbers_in(text, where=self.where), child_slowest=child_slowest)
+
+    def arranged(self, values: Floats, *, child_slowest: bool = False) -> Floats:
         """Return a whole table's numbers with a row for each case, the last parent fastest."""
-        values, size = numbers(words, where=self.where), self.child.size
+        size = self.child.size
         if len(values) != self.rows * size:
             what = f"it needs {self.rows * size:,} probabilities, and has {len(values):,}"
             raise ModelError(self.where, what)

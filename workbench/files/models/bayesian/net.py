@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network
+from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian import blocks
 from workbench.files.models.bayesian.blocks import Block
 from workbench.files.models.bayesian.draft import Draft, unsupported
@@ -19,14 +20,14 @@ _KINDS = ("continuous", "decision", "utility", "function", "instance", "temporal
 _POTENTIAL = re.compile(r"potential ?\(([^|()]*)(?:\|([^|()]*))?\)")
 
 
-def loads(text: str) -> Network:
+def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of a NET file."""
     root = blocks.parse(blocks.without_comments(text, "%[^\n]*") if "%" in text else text)
     name = description = ""
     parts = root.children
     if len(parts) == 1 and parts[0].header.startswith("class "):
         parts = [parts[0], *parts[0].children]
-    with Draft[Block](attrgetter("line")) as draft:
+    with Draft[Block](attrgetter("line"), progress) as draft:
         for block in draft.each(sorted(parts, key=lambda b: b.header.startswith("potential"))):
             if block.header == "net" or (block.header.startswith("class ") and block is parts[0]):
                 name = block.text("name") or block.header.partition(" ")[2]
@@ -46,7 +47,9 @@ def _add_variable(draft: Draft[Block], block: Block) -> None:
     # Hugin's y axis points up.
     position = (point[0], 0.0 - point[1]) if point else None
     caption = Caption(position, block.text("label"), block.text("HR_Desc"))
-    draft.add_variable(words[-1], _states(block), caption)
+    states = _states(block)
+    remarks = [(state, block.text(f"HR_State_{at}")) for at, state in enumerate(states)]
+    draft.add_variable(words[-1], states, caption, remarks)
 
 
 def _refusal(header: str) -> ModelError:
@@ -78,7 +81,7 @@ def _add_table(draft: Draft[Block], block: Block) -> None:
         raise ModelError(block.header[:60], "expected potential (child | parents), with one child")
     family = draft.family(children[0], words_in(found[2] or ""))
     if "data" in block.fields:
-        draft.add_table(family, family.grid(words_in(block.fields["data"])))
+        draft.add_table(family, family.grid(block.fields["data"]))
     elif "model_data" in block.fields:
         what = "it is an expression; have Hugin generate its table, and save again"
         raise ModelError(family.where, what)
@@ -91,6 +94,8 @@ def _add_table(draft: Draft[Block], block: Block) -> None:
 
 _KEYWORDS = frozenset({"net", "node", "potential", "class", "discrete", "data", "states", *_KINDS})
 SPELLING = Spelling(IDENTIFIER, r'[^"\\\x00-\x1f]+', _KEYWORDS)
+# Not every reader allows a double quote inside a string, even escaped.
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': "'", "\n": "\\n", "\r": "\\r"})
 
 
 def dumps(export: Export) -> str:
@@ -99,7 +104,7 @@ def dumps(export: Export) -> str:
     lines += ["    node_size = (80 40);", "}"]
     for node in export.nodes:
         lines += ["", f"node {node.name}", "{"]
-        lines.append(f"    states = ({' '.join(map(_quoted, node.states))});")
+        lines.append('    states = ("' + '" "'.join(node.states) + '");')
         lines += _texts(label=node.caption.label, HR_Desc=node.caption.description)
         if point := node.caption.position:
             lines.append(f"    position = ({round(point[0])} {round(-point[1])});")
@@ -111,20 +116,14 @@ def dumps(export: Export) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _quoted(text: str) -> str:
-    # Not every reader allows a double quote inside a string, even escaped.
-    escapes = {"\\": "\\\\", '"': "'", "\n": "\\n", "\r": "\\r"}
-    return '"' + re.sub(r'[\\"\n\r]', lambda found: escapes[found[0]], text) + '"'
-
-
 def _texts(**fields: str) -> list[str]:
-    return [f"    {key} = {_quoted(text)};" for key, text in fields.items() if text]
+    return [f'    {key} = "{text.translate(_ESCAPES)}";' for key, text in fields.items() if text]
 
 
 def _nested(node: Node, export: Export) -> str:
-    groups = [f"({row})" for row in numerals(node.probabilities, " ")]
+    groups = numerals(node.probabilities, " ")
     for parent in reversed(node.parents):
         size = len(export.states[parent])
         runs = zip(*[iter(groups)] * size, strict=True)
-        groups = ["(" + "\n            ".join(run) + ")" for run in runs]
-    return groups[0]
+        groups = ["(" + ")\n            (".join(run) + ")" for run in runs]
+    return f"({groups[0]})"

@@ -19,9 +19,22 @@ def numbers(words: Sequence[str], *, where: str) -> Floats:
         raise ModelError(where, f"{str(error).partition(': ')[2][:40]} is not a number") from None
 
 
+def numbers_in(text: str, *, where: str) -> Floats:
+    """Return the numbers of a list, however it is nested or separated."""
+    try:
+        return np.fromstring(_flattened(text).strip(), sep=" ")
+    except ValueError:
+        # Word by word is slower, and names the one that is wrong.
+        return numbers(words_in(text), where=where)
+
+
 def words_in(text: str) -> list[str]:
     """Return the words of a list, however it is nested or separated."""
-    return text.replace("(", " ").replace(")", " ").replace(",", " ").split()
+    return _flattened(text).split()
+
+
+def _flattened(text: str) -> str:
+    return text.replace("(", " ").replace(")", " ").replace(",", " ")
 
 
 def point_in(text: str) -> Point | None:

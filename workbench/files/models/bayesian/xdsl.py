@@ -1,5 +1,6 @@
 """XDSL, the format of GeNIe and SMILE. Ids are the names, and display names become labels."""
 
+import re
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
@@ -8,18 +9,22 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network, Note, Point
+from workbench.engine.network.variable import shape_of
+from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import IDENTIFIER, Export, Spelling
 from workbench.files.models.bayesian.family import ROW_TOLERANCE, Family
 from workbench.files.models.bayesian.markup import Markup, escaped, text_of
-from workbench.files.models.bayesian.words import numbers, point_in, unescaped
+from workbench.files.models.bayesian.words import numbers_in, point_in, unescaped
 from workbench.files.models.numerals import numerals
 
 _OTHER_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
 _SUBMODEL_GAP = 200
+# Up to this version pyAgrum writes its tables with the first parent fastest, against the format.
+_LAST_KNOWN_AGRUM = (3, 3)
 
 
-def loads(text: str) -> Network:
+def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of an XDSL file."""
     markup = Markup(text)
     root = markup.root
@@ -27,12 +32,12 @@ def loads(text: str) -> Network:
         raise ModelError("file", f"XDSL starts with <smile>, and this starts with <{root.tag}>")
     nodes = root.findall("nodes/*")
     genie = next(root.iterfind("extensions/genie"), Element("genie"))
-    with Draft(markup.line_of) as draft:
+    with Draft(markup.line_of, progress) as draft:
         captions = _read_drawing(genie, draft)
         for element in draft.each(nodes):
             _add_variable(draft, element, captions)
         for element in draft.each(nodes):
-            _add_table(draft, element)
+            _add_table(draft, element, writer=genie.get("app", ""))
         for element in draft.each(root.findall("dynamic/*")):
             raise unsupported(element.get("id", ""), "temporal")
         return draft.network(genie.get("name") or root.get("id", ""), _comment(genie))
@@ -67,7 +72,11 @@ def _add_variable(draft: Draft[Element], element: Element, captions: dict[str, C
         raise unsupported(name, _OTHER_KINDS.get(element.tag, element.tag))
     if element.get("dynamic") == "plate":
         raise unsupported(name, "temporal")
-    draft.add_variable(name, _states(element), captions.get(name) or Caption())
+    states = _states(element)
+    labels = [state.get("label", "") for state in element.findall("state")]
+    draft.add_variable(
+        name, states, captions.get(name, Caption()), zip(states, labels, strict=True)
+    )
 
 
 def _states(element: Element) -> list[str]:
@@ -83,15 +92,29 @@ def _states(element: Element) -> list[str]:
     return [state or value for state, value in zip(states, values, strict=True)]
 
 
-def _add_table(draft: Draft[Element], element: Element) -> None:
+def _add_table(draft: Draft[Element], element: Element, *, writer: str) -> None:
     family = draft.family(element.get("id", ""), text_of(element, "parents").split())
     if element.tag == "cpt":
-        grid = family.grid(text_of(element, "probabilities").split())
+        grid = family.grid(text_of(element, "probabilities"))
+        if writer.startswith("aGrUM") and len(family.parents) > 1:
+            grid = _from_agrum_order(grid, family, writer)
     elif element.tag == "deterministic":
         grid = family.deterministic(text_of(element, "resultingstates").split())
     else:
         grid = _noisy_max(element, family)
     draft.add_table(family, grid)
+
+
+def _from_agrum_order(grid: Floats, family: Family, writer: str) -> Floats:
+    version = tuple(map(int, re.findall("[0-9]{1,9}", writer)[:2]))
+    if version > _LAST_KNOWN_AGRUM:
+        raise ModelError(
+            family.where,
+            f"pyAgrum has written XDSL tables in an order of its own, and that of {writer[:40]} "
+            "is not known; save the network as BIF or XMLBIF instead",
+        )
+    rows = np.arange(family.rows).reshape(shape_of(family.parents), order="F")
+    return grid[rows.ravel()]
 
 
 def _noisy_max(element: Element, family: Family) -> Floats:
@@ -101,8 +124,8 @@ def _noisy_max(element: Element, family: Family) -> Floats:
     for each of its states, in the order of its `strengths`, and the leak's column is last.
     """
     size, causes = family.child.size, sum(parent.size for parent in family.parents)
-    strengths = numbers(text_of(element, "strengths").split(), where=family.where)
-    values = numbers(text_of(element, "parameters").split(), where=family.where)
+    strengths = numbers_in(text_of(element, "strengths"), where=family.where)
+    values = numbers_in(text_of(element, "parameters"), where=family.where)
     if len(strengths) != causes or len(values) != (causes + 1) * size:
         what = f"it needs {causes} strengths and {(causes + 1) * size} parameters"
         raise ModelError(family.where, f"{what}, and has {len(strengths)} and {len(values)}")
@@ -140,7 +163,7 @@ def dumps(export: Export) -> str:
         lines += [f'\t\t\t<state id="{state}" />' for state in node.states]
         if node.parents:
             lines.append(f"\t\t\t<parents>{' '.join(node.parents)}</parents>")
-        values = " ".join(numerals(node.probabilities, " "))
+        values = numerals(node.probabilities.reshape(1, -1), " ")[0]
         lines += [f"\t\t\t<probabilities>{values}</probabilities>", "\t\t</cpt>"]
     lines += ["\t</nodes>", "\t<extensions>"]
     name = escaped(export.name)

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption, Network
+from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import Export, Spelling
 from workbench.files.models.bayesian.family import Family
@@ -21,14 +22,14 @@ from workbench.files.models.bayesian.words import numbers, words_in
 from workbench.files.models.numerals import numerals
 
 
-def loads(text: str) -> Network:
+def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of an XMLBIF file."""
     markup = Markup(text)
     networks = list(markup.root.iter("network"))
     if len(networks) != 1:
         raise ModelError("file", f"XMLBIF needs one <NETWORK>, and this has {len(networks)}")
     network, version = networks[0], attribute(markup.root, "version")
-    with Draft(markup.line_of) as draft:
+    with Draft(markup.line_of, progress) as draft:
         for element in draft.each(network.findall("variable")):
             _add_variable(draft, element)
         for element in draft.each(network.findall("definition")):
@@ -52,7 +53,7 @@ def _add_table(draft: Draft[Element], element: Element, *, child_slowest: bool) 
     family = draft.family(text_of(element, "for"), texts_of(element, "given"))
     entries, default = element.findall("entry"), element.find("default")
     if element.find("table") is not None or (not entries and default is None):
-        grid = family.grid(words_in(text_of(element, "table")), child_slowest=child_slowest)
+        grid = family.grid(text_of(element, "table"), child_slowest=child_slowest)
     else:
         rest = None if default is None else numbers(_row(default, family), where=family.where)
         grid = _from_entries(entries, family, rest)

@@ -11,23 +11,28 @@ from workbench.engine.network.network import Caption, Network, Note, Point, Scen
 from workbench.engine.network.relation import Box, FocalSet, Relation, Tuples
 from workbench.engine.network.rules import Rule
 from workbench.engine.network.variable import Scope, Variable
+from workbench.engine.progress import Progress, portion, silent
 from workbench.files.models.budget import CellBudget
 from workbench.files.models.dsnet import schema
 from workbench.files.models.dsnet.tables import read_set, read_table
 
 Variables = Mapping[str, Variable]
+_PARSING = 0.8
 
 
-def loads(text: str) -> Network:
+def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of a `.dsnet` file."""
-    keys = schema.parse(text)
+    keys = schema.parse(text, portion(progress, 0, _PARSING))
     limits.check_limit(len(keys["variables"]), limits.VARIABLES, "variables", where="network")
     listed = Network(tuple(Variable(v["name"], tuple(v["states"])) for v in keys["variables"]))
     variables, relations = listed.by_name, keys.get("relations", [])
-    budget = CellBudget()
+    budget, tables = CellBudget(), []
+    for at, table in enumerate(keys.get("tables", [])):
+        progress(_PARSING + (1 - _PARSING) * at / len(keys["tables"]), "making the tables")
+        tables.append(read_table(table, variables, budget))
     return Network(
         listed.variables,
-        tuple(read_table(table, variables, budget) for table in keys.get("tables", [])),
+        tuple(tables),
         tuple(_relation(relation, variables) for relation in relations),
         name=keys.get("name", ""),
         description=keys.get("description", ""),

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import count
 from sys import intern
 from typing import Annotated, Literal, NamedTuple, NotRequired, TypeAlias
 
@@ -12,9 +13,11 @@ from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
 from workbench.engine.errors import ModelError, suggestion
+from workbench.engine.progress import Progress
 
 FORMAT = "dsnet"
 VERSION = 1
+_ROWS_BETWEEN_REPORTS = 1000
 
 # Some states by name, or "*" for the whole frame.
 States: TypeAlias = Annotated[list[str] | Literal["*"], Field(union_mode="left_to_right")]
@@ -130,13 +133,13 @@ _ROW = TypeAdapter(RowKeys).validator
 _FILE = TypeAdapter(FileKeys).validator
 
 
-def parse(text: str) -> FileKeys:
+def parse(text: str, progress: Progress) -> FileKeys:
     """Return a file's content, once every key and type in it has been checked."""
     try:
-        content = json.loads(text, object_pairs_hook=_object_reader())
+        content = json.loads(text, object_pairs_hook=_object_reader(text, progress))
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise ModelError(where, f"this is not JSON: {error.msg.lower()}") from None
+        raise ModelError(where, f"this is not JSON: {_syntax_fault(error)}") from None
     except ModelError:
         raise
     except (RecursionError, ValueError):
@@ -149,9 +152,20 @@ def parse(text: str) -> FileKeys:
     return keys
 
 
-def _object_reader() -> Callable[[list[tuple[str, object]]], object]:
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    before, found = error.doc[: error.pos].rstrip(), error.doc[error.pos :][:20].partition("\n")[0]
+    if before.endswith(",") and found.startswith(("]", "}")):
+        return f"remove the comma before this {found[0]}"
+    if found.startswith(("//", "/*", "#")):
+        return 'it allows no comments; use a "description"'
+    what = error.msg.lower().removesuffix(" at").removesuffix(" starting")
+    return f"{what}, at {found!r}" if found else f"{what}, at the end of the line"
+
+
+def _object_reader(text: str, progress: Progress) -> Callable[[list[tuple[str, object]]], object]:
     """Return the hook that refuses repeated keys, and makes each row compact as it ends."""
     known: dict[tuple[Spelling, ...], tuple[Spelling, ...]] = {}
+    rows, counter = text.count('"given"') + 1, count()
 
     def read(pairs: list[tuple[str, object]]) -> object:
         keys = dict(pairs)
@@ -160,6 +174,8 @@ def _object_reader() -> Callable[[list[tuple[str, object]]], object]:
             raise ModelError(f"{json.dumps(keys)[:60]}…", f"the key {repeated!r} is given twice")
         if "given" not in keys:
             return keys
+        if (done := next(counter)) % _ROWS_BETWEEN_REPORTS == 0:
+            progress(min(done / rows, 1), "reading the rows")
         try:
             row = _ROW.validate_python(keys)
         except ValidationError:
