@@ -16,7 +16,7 @@ from workbench.cli.output import note, showing_progress
 if TYPE_CHECKING:
     from workbench.engine.network.network import Network
     from workbench.engine.records.dataset import Dataset
-    from workbench.files.data.reading import Import
+    from workbench.files.data.imported import Import
 
 READING_OPTIONS: dict[str, dict[str, Any]] = {
     "count": {"metavar": "COLUMN", "help": "The column that says how often each record occurs."},
@@ -74,7 +74,7 @@ def data_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def note_import(imported: Import) -> None:
     """Tell the user what they should know of an import, and which choices are open."""
-    from workbench.engine.formatting import counted, listed
+    from workbench.engine.formatting import listed
     from workbench.files.data import summary
 
     for text in summary.notes(imported):
@@ -85,9 +85,5 @@ def note_import(imported: Import) -> None:
             f"Several answers in a cell are read as “one of these” in {names}."
             " For ticked boxes, see `workbench data --all-of`."
         )
-    unknown = sum(r.gaps for r in imported.reports if r.gaps_read_as == "unknown")
-    if unrecorded := summary.gap_count(imported) - unknown:
-        gaps = counted(unrecorded, "gap")
-        note(f"{gaps} read as not recorded; --gaps unknown reads gaps as ignorance.")
-    if unknown:
-        note(f"{counted(unknown, 'gap')} read as ignorance.")
+    for text in summary.gap_notes(imported, "--gaps unknown"):
+        note(text)

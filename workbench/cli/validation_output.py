@@ -54,6 +54,7 @@ def comparison_json(comparison: Comparison, sweep: Sweep | None = None) -> dict[
         "on_training_data": comparison.on_training_data,
         "method": comparison.model.method,
         "conflict": {"model": comparison.model.conflict, "data": comparison.data.conflict},
+        "conflicts_differ": comparison.conflicts_differ,
         "variables": {name: _variable_json(each) for name, each in comparison.variables.items()},
         **({"sweep": _sweep_json(sweep)} if sweep else {}),
     }

@@ -82,6 +82,12 @@ def comparison_notes(comparison: Comparison) -> list[str]:
             "Records are left out where they have gaps. Gaps that depend on the answers can "
             "alone set model and data apart."
         )
+    if variables and comparison.conflicts_differ:
+        more = "more" if comparison.data.conflict < comparison.model.conflict else "fewer"
+        notes.append(
+            f"The findings leave {more} records than the model expects, beyond chance. "
+            "The verdict does not count that: compare with no findings too."
+        )
     if not variables:
         expected = comparison.records * (1 - comparison.model.conflict)
         notes.append(f"The model expects about {counted(expected, 'record')} to be left.")

@@ -3,7 +3,7 @@ import pytest
 from tests.records import cells, dataset, linked, tuples
 from workbench.engine.errors import DataError
 from workbench.engine.network.variable import Variable
-from workbench.engine.records.alignment import aligned, unmatched
+from workbench.engine.records.alignment import aligned
 from workbench.engine.records.selection import take
 
 RAIN = Variable("Heavy rain", ("yes", "no", "drizzle"))
@@ -15,7 +15,6 @@ def test_columns_and_states_match_by_name():
     matched = aligned(data, [WIND, RAIN])
     assert matched.variables == (RAIN,)
     assert cells(matched, RAIN.name) == ["no", "yes", "yes|no|drizzle", ""]
-    assert unmatched(data, [WIND, RAIN]) == (["extra"], ["Wind"])
 
 
 def test_a_constant_column_is_not_ignorance():

@@ -10,8 +10,9 @@ from workbench.engine.network import edits
 from workbench.engine.network.network import Training
 from workbench.engine.records.selection import select, take
 from workbench.engine.results import Marginal
-from workbench.engine.validation.agreement import agreement, holm
+from workbench.engine.validation.agreement import agreement, holm, share_p_value
 from workbench.engine.validation.comparison import compare_results
+from workbench.reports.wording import comparison_notes
 
 MODEL = single({"a": 0.5, "b|c": 0.3, "*": 0.2})
 
@@ -28,6 +29,15 @@ def test_far_in_the_tail_the_likelihood_ratio_must_concur():
     ratio = stats.power_divergence([85, 15], [95, 5], lambda_="log-likelihood").pvalue
     assert result.p_value == pytest.approx(ratio)
     assert result.verdict == "disagrees"
+
+
+def test_a_finding_that_is_likelier_in_the_data_is_pointed_out():
+    model = single({"a": 0.1, "b": 0.9})
+    often, usual = (wb.compare(model, records({"a": n, "b": 500 - n}), ["X=a"]) for n in (90, 55))
+    assert (often.agrees, often.conflicts_differ, usual.conflicts_differ) == (True, True, False)
+    assert "more records than the model expects" in comparison_notes(often)[0]
+    assert share_p_value(0.1, 0.18, 500) == pytest.approx(2 * stats.binom.sf(89, 500, 0.1))
+    assert share_p_value(0.1, 0.06, 500) == pytest.approx(2 * stats.binom.cdf(30, 500, 0.1))
 
 
 def test_rare_sets_are_pooled():

@@ -26,6 +26,13 @@ def test_verdicts_allow_for_every_comparison():
     assert swept.agrees
 
 
+def test_findings_with_few_records_do_not_crowd_out_the_rest():
+    swept = wb.sweep(pump(), wb.sample(pump(), 80, seed=1))
+    assert {trial.worst.verdict for trial in swept.trials} == {"agrees", "too few records"}
+    p_values = [trial.worst.p_value for trial in swept.trials]
+    assert p_values == sorted(p_values)
+
+
 def test_findings_that_leave_nothing_to_compare_are_named():
     model = parity(linked=True)
     swept = wb.sweep(model, wb.sample(model, 300, seed=1, findings="A=h"))

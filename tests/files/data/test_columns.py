@@ -38,6 +38,25 @@ def test_gaps_and_what_only_looks_like_one():
     assert summary.gap_count(import_data(frame)) == 4
 
 
+def test_a_missing_number_is_a_gap_however_few_the_numbers_are(one_column):
+    assert cells(one_column(["1", "NaN", "#DIV/0!", np.float32("nan")]), "X") == ["1", "", "", ""]
+    assert cells(one_column(["1", "NaN"], states=("1", "NaN")), "X") == ["1", "NaN"]
+
+
+def test_bins_named_by_r_are_states_and_not_lists(one_column):
+    assert one_column(["[0,3]", "(3,6]"]).variables[0].states == ("(3,6]", "[0,3]")
+    assert cells(one_column(["[0,3]", "{3|6}"]), "X") == ["0|3", "3|6"]
+
+
+def test_python_users_are_told_what_was_left_out(caplog):
+    read_data({"id": [1, 2, 3], "X": ["a", "", "NULL"]})
+    assert caplog.messages == [
+        "Left out: id (an identifier).",
+        "In X, 'NULL' is a state; if it means a gap, let it stand for “?”.",
+        '1 gap read as not recorded; gaps="unknown" reads gaps as ignorance.',
+    ]
+
+
 def test_one_column_may_read_gaps_its_own_way():
     choices = ImportChoices(gaps="unknown", columns={"y": ColumnChoices(gaps="unrecorded")})
     data = read_data({"X": ["a", "b", ""], "y": ["a", "b", ""]}, choices=choices)
@@ -93,6 +112,8 @@ def test_several_answers_and_other_separators_are_pointed_out():
         ("x", [f"{at % 40:03}" for at in range(200)], "states"),
         ("x", [f"s{at % 1024}" for at in range(5000)], "states"),
         ("x", [f"{at % 40}|{at % 7}" for at in range(280)] + list(map(str, range(40))), "states"),
+        ("subject", list("abcdefghijkl") * 3, "states"),
+        ("subject", [f"s{at % 12}" for at in range(36)], "left_out"),
         ("x", AGES, "numbers"),
         ("x", ["1..3", "2..5"], "numbers"),
         ("x", list(range(1, 31)), "left_out"),
@@ -116,9 +137,15 @@ def test_a_range_is_the_set_of_bins_that_it_touches(one_column):
     assert [column.sets[code] for code in column.codes] == [1, 2, 2, 7, 1, 3, 4, 0, 7, 4]
 
 
-def test_a_word_among_numbers_is_refused_with_its_place(one_column):
-    with pytest.raises(DataError, match="row 21, column X: '4o' is not a number"):
-        one_column([*AGES, "4o"])
+@pytest.mark.parametrize("words", [["4o"], ["None"], ["refused"] * 30])
+def test_a_word_among_numbers_is_refused_with_its_place(one_column, words):
+    with pytest.raises(DataError, match=f"row 21, column X: '{words[0]}' is not a number"):
+        one_column([*AGES, *words])
+
+
+def test_shares_among_percentages_are_refused(one_column):
+    with pytest.raises(DataError, match=r"row 2, column X: '0\.3' may be a share"):
+        one_column(["25%", "0.3"], cuts=(20.0,))
 
 
 def test_a_model_keeps_the_bins_of_its_training_data(one_column):

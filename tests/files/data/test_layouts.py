@@ -1,5 +1,8 @@
 """A table gives the same cells however it was saved, or a message that names the cause."""
 
+import zipfile
+from datetime import date, time
+
 import polars as pl
 import pytest
 import xlsxwriter
@@ -37,6 +40,7 @@ SAVED_AS = {
     "units": f"{HEAD}\n,,(kg)\n{BODY}",
     "footnote": CLEAN + "\nCollected in spring\n",
     "padded footnote": CLEAN + ",,\nSource: us,,\n",
+    "code fence": f"```\n{CLEAN}```\n",
     "total": CLEAN + "Total,,6\n",
 }
 
@@ -91,6 +95,55 @@ def test_a_table_with_no_header(saved, text):
     assert len(read_table(saved(text), ImportChoices(header=1))) == len(table) - 1
 
 
+SURVEY = "m,yes\nf,no\nm,no\nf,no\n"
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Site,North\nDate,May\n\nsex,smokes\n",
+        "Survey of smokers\nsex,smokes\n",
+        'sex,smokes\nYour sex?,Do you smoke?\n"{""ImportId"":""Q1""}","{""ImportId"":""Q2""}"\n',
+        "sex,smokes\n\n",
+    ],
+)
+def test_the_header_is_found_among_other_rows(saved, head):
+    table = read_table(saved(head + SURVEY))
+    assert (table.header, table.column("sex").cells()) == (("sex", "smokes"), list("mfmf"))
+
+
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_two_rows_that_may_each_be_the_header_are_not_guessed(saved, between):
+    path = saved(f"Survey,May\n{between}sex,smokes\n{SURVEY}")
+    with pytest.raises(DataError, match="may be the header in place of line 1"):
+        read_data(path)
+    assert list(read_data(path, header=2 + len(between)).by_name) == ["sex", "smokes"]
+    assert len(read_data(path, header=1)) == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "header", "records"),
+    [
+        ("a,,c\nx,u,p\ny,v,q\nx,v,p\n", ("a", "column 2", "c"), 3),
+        ("a,b,\nx,u,check this\ny,v,\nx,v,\n", ("a", "b", "column 3"), 3),
+        ("2019,2020,2021\n1,5,2\n3,2,2\n", ("2019", "2020", "2021"), 2),
+        ("A,B,C\nA,A,C\nB,B,A\nA,B,B\nC,C,C\n", ("A", "B", "C"), 4),
+        ("Smokers, May\na,b,c\n" + SURVEY.replace("\n", ",x\n"), ("a", "b", "c"), 4),
+        ("a\n\nx\ny\nx\n", ("a",), 3),
+        ("Title\n\na\nx\ny\nx\n", ("a",), 3),
+        ("a,b\nunknown,unknown\n1,2\n2,3\n", ("a", "b"), 3),
+        ("a,b\nkg,years\n1,2\n2,3\n", ("a", "b"), 2),
+        ("colour,size\n#f00,big\n#0f0,big\n#00f,\n", ("colour", "size"), 3),
+        ("loss,n\npartial,3\nnone,5\ntotal,2\n", ("loss", "n"), 3),
+        ("loss,n\npartial,3\nnone,5\ntotal,8\n", ("loss", "n"), 2),
+        ("sex,kg\nm,70\nf,61\nm,80\nAverage,70.3\n", ("sex", "kg"), 3),
+    ],
+)
+def test_no_record_is_taken_for_layout_nor_layout_for_a_record(saved, text, header, records):
+    table = read_table(saved(text))
+    assert (table.header, len(table)) == (header, records)
+
+
 def test_repeated_names_are_told_apart(saved):
     table = read_table(saved("a,a,b\nx,y,z\n"))
     assert table.header == ("a", "a (2)", "b")
@@ -102,6 +155,8 @@ def test_repeated_names_are_told_apart(saved):
     [
         (CLEAN + "sun,noir\n", "line 5: it has 2 cells, but the header 3; column 3"),
         (CLEAN + "sun\n" + BODY, "line 5: it has 1 cell"),
+        (CLEAN + "sun\n", "line 5: it has 1 cell"),
+        (CLEAN + "#1\n" + BODY, "line 5: it has 1 cell"),
         (CLEAN + "a,b,c,d\na,b\n", "line 5: it has 4 cells"),
         (CLEAN + '"sun,noir,1\n' + BODY, "line 5: a quotation mark"),
         (HEAD, "no records"),
@@ -147,13 +202,40 @@ def test_a_workbook_with_a_title_and_several_sheets(tmp_path):
         read_table(path, ImportChoices(sheet="Logs"))
 
 
-def test_a_small_workbook_that_implies_a_huge_sheet_is_refused(tmp_path):
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_small_workbook_that_implies_a_huge_sheet_is_refused(tmp_path, declared):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write("A1", "X")
         sheet.write("XFD1000000", "stray")
+        if not declared:
+            sheet._write_dimension = lambda: None
     with pytest.raises(LimitError, match="up to cell XFD1000000"):
         read_table(tmp_path / "book.xlsx")
+
+
+def test_a_workbook_with_dates_errors_and_a_far_cell_that_is_only_coloured(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["day", "time", "ratio"])
+        sheet.write("A2", date(2020, 1, 2), book.add_format({"num_format": "dd/mm/yyyy"}))
+        sheet.write("B2", time(8, 30), book.add_format({"num_format": "hh:mm"}))
+        sheet.write_formula("C2", "=1/0", None, "#DIV/0!")
+        sheet.write_blank("XFD1000000", None, book.add_format({"bg_color": "red"}))
+    assert list(read_table(tmp_path / "book.xlsx").rows()) == [("2020-01-02", "08:30:00", "")]
+
+
+def test_an_opendocument_sheet_keeps_its_times(tmp_path):
+    cells = [
+        'office:value-type="string" office:string-value="at"',
+        'office:value-type="time" office:time-value="PT08H30M00S"',
+    ]
+    rows = "".join(f"<table:table-row><table:table-cell {c}/></table:table-row>" for c in cells)
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Log">{rows}</table:table>')
+    assert read_table(tmp_path / "book.ods").column("at").cells() == ["08:30:00"]
 
 
 def test_frames_with_typed_cells():

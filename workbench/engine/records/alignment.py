@@ -30,7 +30,7 @@ def aligned(data: Dataset, variables: Sequence[Variable]) -> Dataset:
     """Return the records in terms of `variables`, with the columns in their order.
 
     Columns that match no variable are left out, and variables that match no column stay
-    absent: `unmatched` names both. A state that a variable lacks is an error.
+    absent. A state that a variable lacks is an error.
     """
     if data.variables == tuple(variables):
         return data
@@ -50,14 +50,6 @@ def aligned(data: Dataset, variables: Sequence[Variable]) -> Dataset:
         for joint in data.joints
     )
     return Dataset(columns, joints, data.counts)
-
-
-def unmatched(data: Dataset, variables: Sequence[Variable]) -> tuple[list[str], list[str]]:
-    """Return the columns that match no variable, and the variables that match no column."""
-    pairs = match_names(data.by_name, (variable.name for variable in variables))
-    matched = set(pairs.values())
-    extra = [name for name in data.by_name if name not in pairs]
-    return extra, [variable.name for variable in variables if variable.name not in matched]
 
 
 def column_of(variable: Variable, masks: Sequence[int], codes: Ints) -> Column:

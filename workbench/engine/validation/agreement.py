@@ -59,6 +59,16 @@ def agreement(model: Marginal, data: Marginal, fit_ratio: float = 0.0) -> Agreem
     return Agreement(p_value, testable and data.effective_records >= LEAST_RECORDS)
 
 
+def share_p_value(expected: float, seen: float, records: float) -> float:
+    """Return the two-sided binomial p-value of a share of some records."""
+    from scipy.special import betainc
+
+    expected, count, rest = min(expected, 1.0), seen * records, (1 - seen) * records
+    at_least = betainc(count, rest + 1, expected) if count > 0 else 1.0
+    at_most = betainc(rest, count + 1, 1 - expected) if rest > 0 else 1.0
+    return min(2 * float(at_least), 2 * float(at_most), 1.0)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Return each p-value corrected for the number of tests, by Holm's step-down method."""
     adjusted = [1.0] * len(p_values)

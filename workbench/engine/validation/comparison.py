@@ -14,7 +14,7 @@ from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import fingerprint
 from workbench.engine.results import Marginal, Result
-from workbench.engine.validation.agreement import agreement, holm
+from workbench.engine.validation.agreement import agreement, holm, share_p_value
 from workbench.engine.validation.estimates import SetComparison, side_by_side
 from workbench.engine.validation.verdicts import ALPHA, Verdict, check_alpha, overall, verdict_of
 
@@ -93,6 +93,24 @@ class Comparison:
     def agrees(self) -> bool:
         """Whether there are enough records, and they do not refute the model."""
         return self.verdict is Verdict.AGREES
+
+    @property
+    def conflicts_differ(self) -> bool:
+        """Whether the findings leave more or fewer records than the model and chance explain.
+
+        It is no part of the verdict, since records may have been gathered under the findings.
+        """
+        left = max((each.data.records for each in self.variables.values()), default=0.0)
+        records = left / math.exp(self.data.log_plausibility) if left else self.records
+        drawn = min((each.model.records for each in self.variables.values()), default=math.inf)
+        training = self.network.training
+        fitted_to = training.records if training and not self.on_training_data else math.inf
+        p_value = share_p_value(
+            math.exp(self.model.log_plausibility),
+            math.exp(self.data.log_plausibility),
+            records / (1 + records / fitted_to + left / drawn),
+        )
+        return p_value * (len(self.variables) + 1) < self.alpha
 
     @property
     def disagreeing(self) -> list[str]:

@@ -83,7 +83,8 @@ def sweep(
     p_values = [p for tests in tested for p in tests.p_values.values()]
     adjusted = iter(holm(p_values))
     trials = [_judge(each, list(islice(adjusted, len(each.p_values))), alpha) for each in tested]
-    trials.sort(key=lambda trial: trial.worst.severity)
+    # By p-value alone, or findings with a handful of records would crowd out the real gaps.
+    trials.sort(key=lambda trial: trial.worst.severity[1:])
     training = is_training_data(network, data)
     return Sweep(tuple(trials), tuple(skipped), len(p_values), alpha, training)
 

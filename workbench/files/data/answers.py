@@ -23,6 +23,7 @@ from workbench.files.data.text_table import TextColumn, TextTable
 # The names that a cell allows. None is stated ignorance, and no name at all is a gap.
 Names: TypeAlias = tuple[str, ...] | None
 
+_INTERVAL = re.compile(r"[([][-+\d.e]+, ?[-+\d.e]+[])]")
 _PYTHON_NAME = r"""'[^']*'|"[^"]*\""""
 _PYTHON_SET = re.compile(rf"[\[{{](?:\s*(?:{_PYTHON_NAME})\s*,?)++\s*[\]}}]")
 
@@ -88,11 +89,18 @@ class Answers:
         for name in names:
             state = self._states.find(name)
             if state is None:
-                owner = "the model's" if self.target else "as declared,"
-                what = f"cannot be read: {lacks(self.variable, name, owner)}"
+                what = f"cannot be read: {self._lacks(name)}"
                 raise self.table.refusal(self.column, np.array([at]), what)
             mask |= self._bits[state]
         return mask
+
+    def _lacks(self, name: str) -> str:
+        if self.target:
+            return lacks(self.variable, name)
+        lacking = lacks(self.variable, name, "as declared,")
+        if not self.choices.states:
+            return lacking
+        return f"{lacking} (if the import choices are out of date, edit or delete their .json file)"
 
     def read(self, *, gaps_unknown: bool) -> Column:
         """Return the column of sets."""
@@ -141,11 +149,16 @@ class Answers:
             return (whole,)
         if is_gap(text):
             return (text,) if text in self.choices.answers else ()
+        if self._has_intervals and _INTERVAL.fullmatch(text):
+            return (text,)
         if (names := literal_names(text)) is not None:
             return tuple(filter(str.strip, names))
         if _PYTHON_SET.fullmatch(text):
             return tuple(filter(None, (tidy(q[1:-1]) for q in re.findall(_PYTHON_NAME, text))))
-        names = list(filter(None, map(tidy, split_set(text, self.choices.separator or "|"))))
+        separator = self.choices.separator or "|"
+        if text.startswith("{") and text.endswith("}") and "," not in text:
+            text = text[1:-1]
+        names = list(filter(None, map(tidy, split_set(text, separator))))
         unknown = [n for n in names if not (self._declared.find(n) or self._mapped.find(n))]
         if WHOLE_FRAME in unknown:
             return None
@@ -158,6 +171,12 @@ class Answers:
     def _declared(self) -> Spellings:
         sources = self.column.declared, self.choices.states, self.target and self.target.states
         return Spellings(_distinct(states or () for states in sources))
+
+    @cached_property
+    def _has_intervals(self) -> bool:
+        """Whether `[0,3]` is a bin beside `(3,6]`, as R and pandas name them, and not a list."""
+        intervals = filter(_INTERVAL.fullmatch, self.column.texts)
+        return any(text[0] == "(" or text[-1] == ")" for text in intervals)
 
     @cached_property
     def _mapped(self) -> Spellings:

@@ -8,7 +8,9 @@ from workbench.engine.network.variable import Variable
 from workbench.engine.records.dataset import GAP
 from workbench.engine.records.spelling import tidy
 
-GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "N/a", "#N/A"})
+# A workbook's reader gives no value for these, so in a saved CSV file they are gaps too.
+_FORMULA_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "N/a", *_FORMULA_ERRORS})
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?([eE][-+]?\d+)?")
 # Where lists are written with semicolons, a spreadsheet starts a new cell after one.
 _FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]{0,99}[-+=@＋－＝＠])")

@@ -61,6 +61,8 @@ class ImportChoices:
         separator = self.separator
         if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n'):
             raise DataError("separator", f"give one plain character, not {separator!r}")
+        if self.decimal not in (None, ".", ","):
+            raise DataError("decimal mark", f"give '.' or ',', not {self.decimal!r}")
         if self.gaps not in (None, "unrecorded", "unknown"):
             raise DataError("gaps", f"give 'unrecorded' or 'unknown', not {self.gaps!r}")
 

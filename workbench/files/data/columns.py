@@ -23,6 +23,7 @@ from workbench.files.data.tick_boxes import boxes_of
 
 NOT_IN_MODEL = "the model has no such variable"
 _OTHER_SEPARATORS = (";", ",", "/", "+")
+_GAP_LIKE = ("null", "nan", "na", "<na>", "n.a.", "\\n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,7 +197,13 @@ def _hints(answers: Answers) -> tuple[str, ...]:
     folded = Counter(state.casefold() for state in states)
     if twins := [state for state in states if folded[state.casefold()] > 1]:
         hints.append(f"{', '.join(twins[:6])} differ only in case, and are kept apart")
+    if blanks := [state for state in states if state.lower() in _GAP_LIKE]:
+        hints.append(f"{blanks[0]!r} is a state; if it means a gap, let it stand for “?”")
     known = Spellings(states)
+    if bracketed := next(
+        (s for s in states if s[0] == "[" and known.find(s[1:].split(",")[0])), ""
+    ):
+        hints.append(f"{bracketed!r} is one state; a set is written a|b or {{a, b}}")
     for separator in _OTHER_SEPARATORS:
         lists = (s for s in states if separator in s and all(map(known.find, s.split(separator))))
         if listed := next(lists, None):

@@ -17,6 +17,7 @@ import numpy as np
 import polars as pl
 
 from workbench.engine.errors import DataError
+from workbench.engine.formatting import counted
 from workbench.engine.limits import DATA_COLUMNS, check_limit
 from workbench.files.data.choices import ImportChoices
 from workbench.files.data.headings import HEAD_ROWS, find_heading
@@ -27,6 +28,7 @@ _IRREGULAR_ROWS = 1 << 13
 _FOOTNOTE_LINES = 12
 _HEAD_LETTERS = 1 << 20
 _SEPARATORS = ("\t", ";", ",", "|", " ")
+_COMMENT = re.compile(r"#+(\s|$)")
 _QUOTE, _NEWLINE = b'"\n'
 
 csv.field_size_limit(1 << 30)
@@ -47,7 +49,8 @@ def open_delimited(
     rows = list(islice(_rows(head, separator, 1, where, strict=False), HEAD_ROWS))
     check_limit(len(rows[0][1]) if rows else 0, DATA_COLUMNS, "columns", where=where)
     heading = find_heading(rows, choices.header, expected, notes, where)
-    body = _Body(stream, separator, len(heading.names), where, notes)
+    openers = {cells[0] for _, cells in rows if len(cells) > 1}
+    body = _Body(stream, separator, len(heading.names), openers, where, notes)
     size = max(path.stat().st_size, 1)
 
     def blocks(schema: Schema) -> Iterator[Block]:
@@ -107,13 +110,19 @@ def _rows(
 
 
 class _Body:
-    """The rows below the header, a block at a time."""
+    """The rows below the header, a block at a time. `openers` are cells that start records."""
 
     def __init__(
-        self, stream: TextIO, separator: str, width: int, where: str, notes: list[str]
+        self,
+        stream: TextIO,
+        separator: str,
+        width: int,
+        openers: set[str],
+        where: str,
+        notes: list[str],
     ) -> None:
         self._stream, self._separator, self._width = stream, separator, width
-        self._where, self._notes = where, notes
+        self._openers, self._where, self._notes = openers, where, notes
         self._line = 1
         self._remark: Row | None = None
 
@@ -179,11 +188,11 @@ class _Body:
     def _fitted(self, line: int, cells: list[str]) -> list[str] | None:
         """Return a row with one cell for each column, or None if it is no record."""
         if len(cells) != self._width:
-            if not "".join(cells).strip() or cells[0].startswith("#"):
+            if not "".join(cells).strip() or _COMMENT.match(cells[0]):
                 return None
             if not "".join(cells[self._width :]).strip():
                 cells = cells[: self._width]
-        if len(cells) == 1 < self._width and line < (self._remark or (line,))[0] + _FOOTNOTE_LINES:
+        if len(cells) == 1 < self._width and self._may_be_footnote(line, cells[0]):
             self._remark = self._remark or (line, cells)
             return None
         if self._remark or len(cells) != self._width:
@@ -191,8 +200,14 @@ class _Body:
             raise DataError(f"{self._where}, line {line}", self._misfit(len(cells)))
         return cells
 
+    def _may_be_footnote(self, line: int, text: str) -> bool:
+        """Whether a lone cell is a remark, and not a record that was cut short."""
+        if self._remark:
+            return line < self._remark[0] + _FOOTNOTE_LINES
+        return not re.fullmatch(r"\S*[\w*?]\S*", text.strip()) and text not in self._openers
+
     def _misfit(self, count: int) -> str:
-        found = f"it has {count} {'cell' if count == 1 else 'cells'}, but the header {self._width}"
+        found = f"it has {counted(count, 'cell')}, but the header {self._width}"
         if count > self._width:
             return f"{found}; put quotation marks around a cell that holds {self._separator!r}"
         return f"{found}; column {count + 1} is missing, or an earlier one"

@@ -1,87 +1,20 @@
-"""Sources whose cells have types: Excel, Parquet and data frames."""
+"""Parquet files and data frames, whose cells have types."""
 
 import io
-import math
-import re
-import zipfile
-import zlib
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from workbench.engine.errors import DataError, suggestion
+from workbench.engine.errors import DataError
 from workbench.engine.limits import check_limit
 from workbench.files.data.cells import safe_json
-from workbench.files.data.choices import ImportChoices
-from workbench.files.data.headings import HEAD_ROWS, find_heading
 from workbench.files.data.sheet import MOST_CELLS, Heading, Sheet, frame_blocks
 from workbench.files.disk import read_bytes
 
 FRAME = "data frame"
-
-_MOST_SHEET_CELLS = 50_000_000
-_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
-_ROUNDED = r"^-?(0|\d+\.\d+)$"
-
-
-def open_excel(path: Path, choices: ImportChoices, expected: Collection[str]) -> Sheet:
-    """Return the chosen sheet of a workbook, or the one with the most cells."""
-    import fastexcel
-
-    raw = read_bytes(path)
-    _check_extent(raw, str(path))
-    try:
-        book = fastexcel.read_excel(raw)
-        names = book.sheet_names
-        if choices.sheet is not None and choices.sheet not in names:
-            hint = suggestion(choices.sheet, names) or f"; it has {', '.join(names)}"
-            raise DataError(str(path), f"there is no sheet {choices.sheet!r}{hint}")
-        load = partial(book.load_sheet, header_row=None, skip_rows=0, dtypes="string")
-        sheets = [load(name) for name in names if choices.sheet in (None, name)]
-        sheet = max(sheets, key=lambda s: (s.visible == "visible", s.width * s.height))
-        frame = sheet.to_polars()
-        if any(column.str.contains(_ROUNDED).any() for column in frame):
-            frame = _with_all_digits(frame, load(sheet.name, dtypes="float").to_polars())
-    except fastexcel.FastExcelError as error:
-        raise DataError(str(path), "it is damaged, locked, or not a workbook") from error
-    notes = []
-    if len(sheets) > 1:
-        notes.append(f"Of {len(sheets)} sheets the largest, {sheet.name}, is read.")
-    head = [(at + 1, [c or "" for c in row]) for at, row in enumerate(frame[:HEAD_ROWS].rows())]
-    heading = find_heading(head, choices.header, expected, notes, str(path))
-    blocks = partial(frame_blocks, frame[heading.last_line :], heading.last_line + 1)
-    return Sheet(heading, blocks, "row", notes=notes, sheets=tuple(names))
-
-
-def _check_extent(raw: bytes, where: str) -> None:
-    """Refuse a sheet with a stray cell far away, since all the cells up to it are allocated."""
-    extents = []
-    # What is no sound .xlsx file is left to the workbook reader.
-    with suppress(zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
-        book = zipfile.ZipFile(io.BytesIO(raw))
-        starts = [
-            book.open(n).read(4096) for n in book.namelist() if n.startswith("xl/worksheets/")
-        ]
-        extents = [found for start in starts if (found := _EXTENT.search(start))]
-    for found in extents:
-        columns = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(found[1])))
-        place = f"{where}, up to cell {(found[1] + found[2]).decode()}"
-        check_limit(columns * int(found[2]), _MOST_SHEET_CELLS, "cells in a sheet", where=place)
-
-
-def _with_all_digits(texts: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
-    """Restore the digits that fastexcel drops when it turns a number into text."""
-    columns = []
-    for text, number in zip(texts, numbers, strict=True):
-        rounded = (text.cast(pl.Float64, strict=False) != number).fill_null(False)
-        # Excel itself shows 15 digits, which hides the dust of its arithmetic.
-        full = number.round_sig_figs(15).cast(pl.String).str.strip_suffix(".0")
-        columns.append(full.zip_with(rounded, text))
-    return pl.DataFrame(columns)
 
 
 def open_parquet(path: Path) -> Sheet:
@@ -104,6 +37,10 @@ def open_frame(source: Any, where: str = FRAME) -> Sheet:
     if isinstance(source, pl.DataFrame):
         pairs = [(column.name, column) for column in source]
     elif isinstance(source, Mapping) or hasattr(source, "columns"):
+        # Pandas keeps some variables in its index, as after `groupby`.
+        levels = source.index.names if hasattr(source, "reset_index") else ()
+        if named := [name for name in levels if name and name not in source]:
+            source = source.reset_index(named)
         pairs = list(source.items())
     else:
         raise DataError("data", f"give a path or a data frame, not a {type(source).__name__}")
@@ -151,7 +88,7 @@ def _from_pandas(values: Any) -> pl.Series:
 
 
 def _text(value: object) -> str | None:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT")):
         return None
     if isinstance(value, bytes):
         return value.decode(errors="replace")

@@ -45,7 +45,9 @@ def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
     unique = distinct == column.tallies[recorded].sum()
     if unique and not column.named and column is quantities.table.columns[0]:
         return "left_out", "an index"
-    if _ID_NAME.search(column.name) and (distinct > FEW_NUMBERS or (unique and distinct > 2)):
+    many = distinct > FEW_NUMBERS or (unique and distinct > 2)
+    # A column `subject` may hold `art` and `law`, whereas codes have digits.
+    if many and _ID_NAME.search(column.name) and column.texts.str.contains(r"\d").any():
         return "left_out", IDENTIFIER
     if unique and distinct > 1 and _is_index(quantities, recorded, records):
         return "left_out", "an index"
@@ -84,7 +86,7 @@ def _guess_numeric(quantities: Quantities, weights: Floats) -> Kind | None:
     texts = quantities.column.texts
     words = words & (texts != "*").to_numpy()
     numeric = points | ranges
-    if words.sum() * 4 > numeric.sum() or weights[words].sum() >= weights[numeric].sum():
+    if words.sum() * 4 > numeric.sum() or not numeric.any():
         return None
     if texts.filter(points).str.contains(r"^0\d+$").any():
         return None

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from workbench.engine.errors import DataError
 from workbench.engine.records.spelling import name_key, tidy
@@ -11,8 +12,14 @@ from workbench.files.data.sheet import Heading, Row
 
 # How many rows are looked at to tell the layout.
 HEAD_ROWS = 100
+_PREAMBLE_ROWS = 12
+# Fewer records than this do not show which cells are usual.
+_TELLING_ROWS = 4
 
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+_SET = re.compile(r"^[*{[]|\|")
+# Qualtrics ends its header of three rows with such cells.
+_IMPORT_ID = '{"ImportId":'
 
 
 def find_heading(
@@ -35,15 +42,23 @@ def find_heading(
     if headless and header is None and start and _heads_one_column(rows[start - 1], line):
         return Heading(tuple(rows[start - 1][1]), line - 1)
     if start:
-        notes.append(f"The text above line {line} is taken for a title, and left out.")
+        title = "as chosen" if header else "as a title"
+        notes.append(f"The text above line {line} is left out {title}.")
     if headless:
         notes.append(f"Line {line} is read as a record, not as a header; the columns are numbered.")
         return Heading(tuple(f"column {at + 1}" for at in range(len(names))), line - 1)
     if _lacks_index_name(names, body):
         names = ["", *names]
+    if len(body) > 1 and body[1][0].startswith(_IMPORT_ID):
+        notes.append(f"The two rows below line {line} describe the columns, and are left out.")
+        return Heading(tuple(names), rows[start + 2][0])
     if len(body) > 1 and _is_second_header(names, body[0], body[1:]):
         notes.append(f"The header takes two rows, from line {line}.")
         return _two_rows(names, body[0], rows[start + 1][0])
+    if not named and body and _stands_out(body[0], body[1:]):
+        what = f"it is unlike every record, so it may be the header in place of line {line}"
+        place = f"{where}, line {rows[start + 1][0]}"
+        raise DataError(place, f"{what}; name the header's line (--header), or delete one of them")
     return Heading(tuple(names), line)
 
 
@@ -72,32 +87,61 @@ def _first_of_table(rows: Sequence[Row], known: Collection[str]) -> int:
         filled, (next_line, following) = _filled(cells), rows[at + 1]
         if sum(name_key(cell) in known for cell in cells) * 2 > filled:
             return at
-        set_off = next_line > line + 1 and at < 5
         remark = cells[0].startswith("#") and len(cells) != width
         lone = filled == 1 and (width > 2 or (width == 2 and bool(cells[0])))
         lone = lone and (usual > 1 or _filled(following) > 1)
-        narrow = filled <= 2 and filled * 2 < usual and len(cells) - _trailing_blanks(cells) <= 2
-        apart = set_off and (filled < min(usual, _filled(following)) or (usual == 1 and not at))
+        narrow = filled <= 2 and filled * 2 < usual and not any(cells[2:])
+        if usual == 1 and not at:
+            # In a single column, only a header that no record repeats tells of a title above.
+            smaller = following not in (later for _, later in rows[2:])
+        else:
+            smaller = filled < min(usual, _filled(following))
+        apart = smaller and next_line > line + 1 and at < 5
         if not (remark or lone or narrow or apart):
-            return at
+            return _after_preamble(rows, at)
     return len(rows) - 1 if usual > 1 else 0
 
 
-def _trailing_blanks(cells: Sequence[str]) -> int:
-    return next(at for at, cell in enumerate(reversed(cells)) if cell)
+def _after_preamble(rows: Sequence[Row], start: int) -> int:
+    """Return the place of a header that is set off from rows above it, or else `start`."""
+    table = [cells for _, cells in rows]
+    for at in range(start + 1, min(start + _PREAMBLE_ROWS, len(rows))):
+        if rows[at][0] > rows[at - 1][0] + 1 or len(table[at]) > len(table[at - 1]):
+            above, body = table[start:at], table[at + 1 :]
+            is_header = _stands_out(table[at], body) and not any(_recurs(r, body) for r in above)
+            rival = len(above) == 1 and _filled(above[0]) == _filled(table[at])
+            return at if is_header and not rival else start
+    return start
 
 
 def _below(body: Sequence[Sequence[str]], at: int) -> list[str]:
-    return [cells[at] for cells in body if at < len(cells) and cells[at]]
+    return [cells[at] for cells in body if at < len(cells) and not is_gap(cells[at])]
+
+
+def _recurs(row: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
+    """Whether some cell of a row is found in the same column of another."""
+    return any(cell in _below(others, at) for at, cell in enumerate(row))
+
+
+def _stands_out(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether a row is all words that occur nowhere below, where words do recur."""
+    if len(row) < 2 or len(body) < _TELLING_ROWS or _recurs(row, body):
+        return False
+    if any(is_gap(cell) or _NUMBER.fullmatch(cell) or _SET.search(cell) for cell in row):
+        return False
+    columns = [_below(body, at) for at in range(len(row))]
+    words = [cells for cells in columns if not all(map(_NUMBER.fullmatch, cells))]
+    recurring = sum(2 * len(set(cells)) <= len(cells) for cells in words)
+    return recurring > 0 and recurring + len(columns) - len(words) > 1
 
 
 def _is_record(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
     """Whether every cell of the first row is like those below it."""
-    if list(first) == [str(at) for at in range(len(first))]:
+    if _counts_up(first):
         return False
     numbers, repeats, copies = 0, 0, body.count(first)
     for at, cell in enumerate(first):
-        below = [each for each in _below(body, at) if not is_gap(each)]
+        below = _below(body, at)
         if _NUMBER.fullmatch(cell) and all(map(_NUMBER.fullmatch, below)):
             numbers += 1
         elif cell in below:
@@ -106,6 +150,17 @@ def _is_record(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
             return False
     # One word that recurs may be a header still, such as a column `rain` of `rain` and `sun`.
     return bool(body) and (numbers > 0 or repeats > 2 or _filled(first) > len(set(first)))
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    """Whether cells run like the names `0, 1` or `2019, 2020, 2021` or `A, B, C`."""
+    if all(re.fullmatch(r"\d{1,4}", cell) for cell in cells):
+        steps = [int(cell) for cell in cells]
+    elif all(len(cell) == 1 for cell in cells):
+        steps = [ord(cell) for cell in cells]
+    else:
+        return False
+    return (len(steps) > 2 or steps[0] == 0) and all(b == a + 1 for a, b in pairwise(steps))
 
 
 def _lacks_index_name(names: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
@@ -120,10 +175,11 @@ def _is_second_header(
     """Whether `lower` names the parts of questions that span columns, as in survey exports."""
     if len(lower) != len(upper) or any(_NUMBER.fullmatch(cell) for cell in lower):
         return False
-    parts = [at for at in range(1, len(upper)) if not upper[at] and any(upper[:at]) and lower[at]]
-    return bool(parts) and all(
-        set(below := _below(body, at)) <= {lower[at]} or lower[at] not in below for at in parts
-    )
+    columns = [set(_below(body, at)) for at in range(len(upper))]
+    # Only a ticked box repeats its part's name, and then it holds nothing else.
+    if any(cell in below and len(below) > 1 for cell, below in zip(lower, columns, strict=True)):
+        return False
+    return any(lower[at] and not upper[at] and any(upper[:at]) for at in range(len(upper)))
 
 
 def _two_rows(upper: Sequence[str], lower: Sequence[str], last_line: int) -> Heading:

@@ -17,7 +17,7 @@ from workbench.files.data.numbers import read_numbers
 from workbench.files.data.text_table import TextColumn, TextTable
 
 # Among numbers these can only mean that one is missing.
-_NO_NUMBER = [*(gap.lower() for gap in GAPS), "nan", "null", "none", "-", "–", "—", "."]
+_NO_NUMBER = [*(gap.lower() for gap in GAPS), "nan", "null", "-", "–", "—", "."]
 _ADORNED = r"^−[\d.]+$|^-?(0|[1-9]\d{0,14})\.00?$"
 _GROUPED = r"^[-−]?[1-9]\d{0,2}([,\s'’]\d{3})+(\.\d+)?$|" + _ADORNED
 _MARKED = r"^[-−]?\d+([.,\s'’]\d{3})+([.,]\d+)?$|^[-−]?\d+,\d+$|" + _ADORNED
@@ -81,6 +81,7 @@ class Quantities:
 
     def binned(self, bins: Bins) -> TextColumn:
         """Return the column with the names of bins in place of its numbers and ranges."""
+        self._refuse_mixed_scales()
         (low, high), names = self.bounds, bins.names
         placed = ~np.isnan(low)
         spans = bins.holding(low[placed]) * len(names) + bins.holding(high[placed])
@@ -97,21 +98,29 @@ class Quantities:
         )
 
     def plainly(self, known: Iterable[str]) -> TextColumn:
-        """Return the column with `2,500` and `2500.0` spelled `2500`, and `0,5` spelled `0.5`.
+        """Return the column with `2,500` spelled `2500`, `0,5` spelled `0.5` and `NaN` blank.
 
         That is, if it holds only numbers, and unless a `known` state is spelled so.
         """
         texts, choices = self.column.texts, self.choices
-        marked = texts.str.contains(_GROUPED if self.table.separator == "," else _MARKED)
-        if not marked.any() or self.words.any() or choices.separator or choices.several:
+        marked = texts.str.contains(_GROUPED if self.table.separator == "," else _MARKED).to_numpy()
+        absent = self.missing & ~texts.is_in(list(GAPS)).to_numpy()
+        if not (marked | absent).any() or choices.separator or choices.several:
             return self.column
-        places = np.flatnonzero(
-            marked.to_numpy() & self.points & ~texts.is_in(list(known)).to_numpy()
-        )
-        if not len(places):
+        if self.words.any() or not self.points.any():
             return self.column
-        plain = [format_cut(value) for value in self.bounds[0][places].tolist()]
-        return replace(self.column, texts=texts.clone().scatter(places, plain))
+        free = ~texts.is_in(list(known)).to_numpy()
+        texts = texts.clone().scatter(np.flatnonzero(absent & free), "")
+        if len(places := np.flatnonzero(marked & self.points & free)):
+            texts.scatter(places, [format_cut(value) for value in self.bounds[0][places].tolist()])
+        return replace(self.column, texts=texts)
+
+    def _refuse_mixed_scales(self) -> None:
+        percents = self.points & self.column.texts.str.ends_with("%").to_numpy()
+        bare, values = self.points & ~percents, self.bounds[0]
+        if percents.any() and 0 < values[bare].max(initial=0) <= 1:
+            what = "may be a share or a percentage; write % in every cell of the column, or in none"
+            raise self.table.refusal(self.column, np.flatnonzero(bare & (values > 0)), what)
 
     @cached_property
     def _others(self) -> Bools:

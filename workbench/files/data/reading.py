@@ -1,10 +1,9 @@
 """Reading records from a file or a data frame."""
 
+import logging
 import os
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,8 +13,8 @@ from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Scope, Variable
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
-from workbench.engine.records.selection import take
 from workbench.engine.records.spelling import match_names
+from workbench.files.data import summary
 from workbench.files.data.choices import (
     ColumnChoices,
     Gaps,
@@ -23,74 +22,15 @@ from workbench.files.data.choices import (
     choices_beside,
     load_choices,
 )
-from workbench.files.data.columns import NOT_IN_MODEL, ColumnReader, ColumnReport
-from workbench.files.data.joint_columns import fitted_joints, with_joint_states
+from workbench.files.data.columns import ColumnReader, ColumnReport
+from workbench.files.data.imported import Import
+from workbench.files.data.joint_columns import with_joint_states
 from workbench.files.data.sources import read_table
 from workbench.files.data.text_table import TextTable
 from workbench.files.data.tick_boxes import with_survey_boxes
 from workbench.files.disk import PathLike
 
 _MOST_RECORDS = 1e14
-
-
-@dataclass(frozen=True, eq=False)
-class Import:
-    """A table as read by some choices, with a report on each column.
-
-    `choices.columns` are under the table's own spellings of their names.
-    """
-
-    table: TextTable
-    choices: ImportChoices
-    reports: tuple[ColumnReport, ...]
-    variables: Scope | None
-    counts: Floats | None
-    unused_choices: tuple[str, ...]
-
-    @cached_property
-    def data(self) -> Dataset:
-        """The records. Asking for them raises the first problem, if there is one."""
-        for report in self.reports:
-            if report.problem:
-                raise report.problem
-        columns = [column for report in self.reports for column in report.columns]
-        if not columns:
-            raise DataError(self.table.where, self._why_no_column())
-        for name, count in Counter(column.variable.name for column in columns).items():
-            if count > 1:
-                raise DataError(self.table.where, f"{count} columns would be called {name}")
-        if self.variables is not None:
-            order = {variable.name: at for at, variable in enumerate(self.variables)}
-            columns.sort(key=lambda column: order[column.variable.name])
-        joints = fitted_joints(self.table, self.reports, self.choices)
-        data = Dataset(tuple(columns), joints, self.counts)
-        if self.counts is None or self.counts.all():
-            return data
-        return take(data, np.flatnonzero(self.counts))
-
-    @property
-    def absent(self) -> list[str]:
-        """The model's variables that no column holds."""
-        read = {column.variable.name for report in self.reports for column in report.columns}
-        return [each.name for each in self.variables or () if each.name not in read]
-
-    @property
-    def settled_choices(self) -> ImportChoices:
-        """The choices with each column's kind and cut points, to read another file alike."""
-        choices = self.choices
-        for report in self.reports:
-            if report.kind != "counts" and report.reason != NOT_IN_MODEL:
-                cuts = report.bins.cuts if report.bins else None
-                settled = replace(self.choices.column(report.name), kind=report.kind, cuts=cuts)
-                choices = choices.with_column(report.name, settled)
-        return choices
-
-    def _why_no_column(self) -> str:
-        first = self.reports[0]
-        if self.variables is not None:
-            found = ", ".join(self.table.header[:8])
-            return f"no column is named after a variable of the model; the columns are {found}"
-        return f"no column is left to read ({first.name}: {first.reason or 'it holds the counts'})"
 
 
 def read_data(
@@ -101,16 +41,33 @@ def read_data(
     gaps: Gaps | None = None,
     choices: ImportChoices | PathLike | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
     progress: Progress = silent,
 ) -> Dataset:
     """Return the records in a CSV, TSV, Excel, Parquet or ARFF file, or in a data frame.
 
     With a `model`, columns and states match its variables by name. `count` names a column of
     record counts. `gaps="unknown"` reads gaps as ignorance, and not as cells that were not
-    recorded. `choices` take the place of those saved beside the file.
+    recorded. `header` is the header's line, from 1, or 0 if there is none. `choices` take the
+    place of those saved beside the file. What is left out, merged or binned is logged.
     """
-    chosen = choices_for(source, choices, count=count, gaps=gaps, encoding=encoding)
-    return import_data(source, chosen, model=model, progress=progress).data
+    chosen = choices_for(
+        source,
+        choices,
+        count=count,
+        gaps=gaps,
+        encoding=encoding,
+        sheet=sheet,
+        header=header,
+        decimal=decimal,
+    )
+    imported = import_data(source, chosen, model=model, progress=progress)
+    data = imported.data
+    for note in (*summary.notes(imported), *summary.gap_notes(imported, 'gaps="unknown"')):
+        logging.getLogger("workbench").warning("%s", note)
+    return data
 
 
 def choices_for(

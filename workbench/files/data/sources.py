@@ -65,7 +65,9 @@ def _opened(source: object, choices: ImportChoices, expected: Collection[str]) -
     if not isinstance(source, str | os.PathLike):
         yield frames.open_frame(source)
     elif (suffix := (path := Path(source)).suffix.lower()) in EXCEL_SUFFIXES:
-        yield frames.open_excel(path, choices, expected)
+        from workbench.files.data.workbooks import open_workbook
+
+        yield open_workbook(path, choices, expected)
     elif suffix in PARQUET_SUFFIXES:
         yield frames.open_parquet(path)
     else:

@@ -12,9 +12,14 @@ from workbench.files.data.cells import GAPS, is_gap
 from workbench.files.data.text_table import TextColumn, TextTable
 
 _FOOTER_ROWS = 10
-_UNIT = re.compile(r"[^\d|*{<>\"]{1,12}[23]?[])]?")
-_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"(#|(sources?|notes?)\s*:|(generated|exported) )", re.IGNORECASE)
+_FREQUENCY_ROWS = 20
+_SHORT_WORD = re.compile(r"[^\d|*{<>\"]{1,12}[23]?[])]?")
+_UNIT = re.compile(
+    r"[([].+|.+/.+|°.?|[-–%$€£¥]|EUR|USD|GBP|[kcmµ]?([gmlLsVW]|Pa|Hz)|lbs?|in|ft|min|h"
+    r"|mmHg|bpm|ppm|(year|yr|month|week|day|hour|minute|second|unit)s?"
+)
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"#+( |$)|(sources?|notes?)\s*:|(generated|exported) ", re.IGNORECASE)
 
 
 def stray_rows(table: TextTable, states: Collection[str]) -> tuple[Ints, list[str]]:
@@ -46,12 +51,13 @@ def _filled(table: TextTable, row: int) -> list[tuple[TextColumn, str]]:
 
 
 def _units(table: TextTable) -> list[int]:
-    """Return the first row, if it has a word above columns of numbers and nothing elsewhere."""
+    """Return the first row, if it has units above columns of numbers and nothing elsewhere."""
     filled = _filled(table, 0)
     for column, text in filled:
-        if is_gap(text) or not _UNIT.fullmatch(text) or not _is_only_word(column, 0, 1):
+        if is_gap(text) or not _SHORT_WORD.fullmatch(text) or not _is_only_word(column, 0, 1):
             return []
-    return [0] if len(filled) > 1 or any(text[0] in "([" for _, text in filled) else []
+    units = [text for _, text in filled if _UNIT.fullmatch(text)]
+    return [0] if units and (len(filled) > 1 or units[0][0] in "([") else []
 
 
 def _is_only_word(column: TextColumn, row: int, times: int) -> bool:
@@ -96,11 +102,7 @@ def _footer(table: TextTable, empty: set[int]) -> list[int]:
         filled = _filled(table, row)
         column, text = filled[0]
         lone = len(filled) == 1 and len(table.columns) > 1
-        total = (
-            _TOTAL.fullmatch(text)
-            and len(filled) > 1
-            and all(c.readings.numeric[c.codes[row]] for c, _ in filled[1:])
-        )
+        total = _SUMMARY.fullmatch(text) and _sums_up(row, [c for c, _ in filled[1:]])
         if column.tallies[column.codes[row]] > 1 or not (lone or total):
             break
         remarks.append(row)
@@ -109,3 +111,17 @@ def _footer(table: TextTable, empty: set[int]) -> list[int]:
         if total or _FOOTNOTE.match(text) or (set_off and text.count(" ") > 1):
             start = row
     return sorted(row for row in remarks if row >= start)
+
+
+def _sums_up(row: int, columns: list[TextColumn]) -> bool:
+    """Whether a row that is called a total is one. In a short table `total` may be a state."""
+    if not columns or not all(c.readings.numeric[c.codes[row]] for c in columns):
+        return False
+    if row > _FREQUENCY_ROWS:
+        return True
+    for column in columns:
+        *above, value = column.readings.values(".")[column.codes[: row + 1]]
+        numbers = [each for each in above if not np.isnan(each)]
+        if numbers and np.isclose([np.sum(numbers), np.mean(numbers)], value, rtol=0.02).any():
+            return True
+    return False

@@ -7,7 +7,7 @@ from itertools import islice
 from workbench.engine.formatting import counted, listed
 from workbench.engine.records.binning import format_cut
 from workbench.files.data.columns import NOT_IN_MODEL, ColumnReport
-from workbench.files.data.reading import Import
+from workbench.files.data.imported import Import
 
 _COUNT_NAME = re.compile(r"counts?|freq(uency)?|weights?|n", re.IGNORECASE)
 
@@ -47,6 +47,16 @@ def details(report: ColumnReport) -> str:
 def gap_count(imported: Import) -> int:
     """Return the number of cells that are gaps."""
     return sum(report.gaps for report in imported.reports)
+
+
+def gap_notes(imported: Import, option: str) -> list[str]:
+    """Say how many gaps were read in each way. `option` is what makes them ignorance."""
+    unknown = sum(report.gaps for report in imported.reports if report.gaps_read_as == "unknown")
+    readings = {
+        f"not recorded; {option} reads gaps as ignorance": gap_count(imported) - unknown,
+        "ignorance": unknown,
+    }
+    return [f"{counted(gaps, 'gap')} read as {how}." for how, gaps in readings.items() if gaps]
 
 
 def notes(imported: Import) -> list[str]:

@@ -22,6 +22,9 @@ _NUMBER_LIKE = re.compile(r"\W*\d")
 
 def tally(codes: Ints, size: int) -> Ints:
     """Return how often each of `size` codes occurs."""
+    if size <= _FEW_TEXTS:
+        # Comparing bytes is some 40 times as quick as `bincount`, which widens them first.
+        return np.array([np.count_nonzero(codes == code) for code in range(size)], np.intp)
     tallies = np.zeros(size, np.intp)
     for run in in_runs(codes, size):
         tallies += np.bincount(run, minlength=size)

@@ -10,7 +10,7 @@ from workbench.engine.network.findings import AnyFinding, evidence_from
 from workbench.engine.network.variable import Scope
 from workbench.engine.progress import Progress
 from workbench.engine.records.alignment import aligned
-from workbench.engine.records.dataset import GAP, Dataset
+from workbench.engine.records.dataset import Dataset
 
 if TYPE_CHECKING:
     from workbench.engine.records.labelling import Labelled
@@ -57,6 +57,7 @@ def outcomes_of(
     progress: Progress,
 ) -> Outcomes:
     """Label the records: by coin tosses if there is a `seed`, or else by expected values."""
+    from workbench.engine.records.counting import recorded
     from workbench.engine.records.labelling import label
 
     source = aligned(data, model) if model else data
@@ -67,10 +68,9 @@ def outcomes_of(
         shares = shares / source.counts[origin]
     kept = np.bincount(origin, shares, len(source)).astype(np.float64)
     relabelled = np.bincount(origin, shares * labelled.changed, len(source)).astype(np.float64)
-    unrecorded = np.zeros(len(source), np.bool_)
-    for name in {v.name for each in evidence_from(findings, source.by_name) for v in each.scope}:
-        if GAP in (column := source.column(name)).sets:
-            unrecorded |= column.codes == column.sets.index(GAP)
+    evidence = evidence_from(findings, source.by_name)
+    complete = recorded(source, (variable for each in evidence for variable in each.scope))
+    unrecorded = np.zeros(len(source), np.bool_) if complete is None else ~complete
     dropped_rows = np.flatnonzero((kept < 1 - _ROUNDING) & ~unrecorded)
     changed_rows = np.flatnonzero(labelled.changed)
     return Outcomes(source, labelled, kept, relabelled, unrecorded, dropped_rows, changed_rows)

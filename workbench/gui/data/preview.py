@@ -11,7 +11,7 @@ from workbench.engine.records.dataset import Dataset
 from workbench.files.data.choices import ImportChoices
 
 if TYPE_CHECKING:
-    from workbench.files.data.reading import Import
+    from workbench.files.data.imported import Import
 
 
 @dataclass(frozen=True, eq=False)
