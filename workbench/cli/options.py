@@ -27,7 +27,7 @@ overwrite_option = click.option(
 
 def protect_inputs(output: Path | None, *inputs: Path, overwrite: bool) -> None:
     """Refuse to write over a command's own input, unless told to."""
-    if overwrite or output is None or not output.exists():
+    if overwrite or output is None or not output.resolve().exists():
         return
-    if any(each.exists() and output.samefile(each) for each in inputs):
+    if any(each.exists() and output.resolve().samefile(each) for each in inputs):
         raise WorkbenchError(str(output), "it is also an input; add --overwrite to replace it")
