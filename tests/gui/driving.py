@@ -45,10 +45,15 @@ def click(parent, name):
     QTest.mouseClick(named(parent, name, QAbstractButton), Qt.MouseButton.LeftButton)
 
 
+def activate(window):
+    """Give a window the keyboard. Off screen, nothing gives it back after a dialog."""
+    window.activateWindow()
+    assert QTest.qWaitForWindowActive(window)
+
+
 def press(window, keys):
     """Press a shortcut, such as `Ctrl+S`, and wait for the work that it starts."""
-    window.activateWindow()
-    QTest.qWaitForWindowActive(window)
+    activate(window)
     QTest.keySequence(window.windowHandle(), QKeySequence(keys))
     settle()
 

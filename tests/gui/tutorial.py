@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driving import answering, click, press, settle
+from tests.gui.driving import activate, answering, click, press, settle
 from workbench.gui.network.diagram import Part
 from workbench.gui.network.faces import interval_text
 from workbench.gui.network.shapes import row_rect
@@ -71,11 +71,12 @@ class Modeller:
     def type(self, text):
         for letter in text:
             key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(letter, letter)
-            QTest.keyClick(QApplication.focusWidget(), key)
+            QTest.keyClick(self.window.focusWidget(), key)
             QApplication.processEvents()
         settle()
 
     def mouse(self, act, point):
+        activate(self.window)
         act(self.window.windowHandle(), LEFT, Qt.KeyboardModifier.NoModifier, self.in_window(point))
         settle()
 

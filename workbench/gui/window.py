@@ -97,8 +97,8 @@ class Window(QMainWindow):
         field = self.focusWidget()
         if field and field.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
             field.clearFocus()
-            if field.isVisible():
-                field.setFocus()
+            # A cell's editor closes when it is left, and its grid should have the keys again.
+            (field if field.isVisible() else field.parentWidget() or self).setFocus()
 
     def new_window(self, network: Network | None = None) -> "Window":
         """Open another window: empty, or on an unsaved `network` with this window's data."""
