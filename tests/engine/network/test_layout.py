@@ -84,6 +84,13 @@ def test_nodes_without_a_position_are_placed_and_the_rest_stay():
     assert kept.items() <= network.captions.items()
 
 
+def test_absurd_positions_count_as_none():
+    far = dict.fromkeys([("variable", "v1"), ("variable", "v2")], (1e300, 0.0))
+    network = arranged(with_positions(automatic_layout(tangle(5)), far))
+    assert not overlapping(network)
+    assert network.caption("v1").position[0] < 1e5
+
+
 def test_nodes_piled_on_one_point_are_laid_out():
     network = tangle(4)
     piled = with_positions(network, dict.fromkeys(node_sizes(network), (0.0, 0.0)))

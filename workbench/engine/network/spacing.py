@@ -24,6 +24,8 @@ _CELL = 256.0
 _MARGIN: Size = (20.0, 28.0)
 # Up to this share of the shapes are moved one by one. With more, the whole drawing is stretched.
 _STRAYS = 0.1
+# Beyond this, a position is of no use, and adding a card's width to it may change nothing.
+_REACH = 1e8
 
 
 class Floor:
@@ -50,9 +52,15 @@ class Floor:
 
     def place(self, wanted: Point, size: Size) -> Point:
         """Put a shape down at the free point nearest to `wanted`, and return that point."""
-        centre = next(point for point in _around(wanted) if self.is_free(point, size))
+        centre = next(
+            point for point in _around(_within_reach(wanted)) if self.is_free(point, size)
+        )
         self.take(centre, size)
         return centre
+
+
+def _within_reach(point: Point) -> Point:
+    return min(max(point[0], -_REACH), _REACH), min(max(point[1], -_REACH), _REACH)
 
 
 def _cells(box: _Box) -> Iterator[tuple[int, int]]:
@@ -82,7 +90,7 @@ def arranged(network: Network, sizes: Mapping[Node, Size] | None = None) -> Netw
     A network that needs no change is returned itself.
     """
     sizes = node_sizes(network) | dict(sizes or {})
-    stored = stored_positions(network)
+    stored = {n: at for n, at in stored_positions(network).items() if at == _within_reach(at)}
     if len(stored) == len(sizes) and not _overlaps(stored, sizes, Floor((0.0, 0.0))):
         return network
     if 2 * len(set(stored.values())) <= len(network.variables):

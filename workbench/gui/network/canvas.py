@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPen
 
 from workbench.engine.network.layout import TITLE_HEIGHT
 from workbench.gui import theme
@@ -243,6 +243,10 @@ class Canvas(ZoomView):
     def _restyle(self) -> None:
         self._pictures.clear()
         self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        # The release of the button may never come.
+        self.set_gesture(None)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered = None, None

@@ -132,6 +132,8 @@ class Diagram:
             np.where(bent, self.controls, starts),
         )
         self.tails = arrows.border_points(starts, self.sizes[self.ends[:, 0]], leaving)
+        # A relation is not a box, so its ties start behind it.
+        self.tails[self.arc_count :] = starts[self.arc_count :]
         self.tips = arrows.border_points(ends, self.sizes[self.ends[:, 1]], arriving, _ARC_GAP)
         self.controls = np.where(bent, self.controls, (self.tails + self.tips) / 2)
         self.headings = arrows.directions(arriving, ends)

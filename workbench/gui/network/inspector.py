@@ -170,6 +170,6 @@ class Inspector(QWidget):
 def _fill(table: ResultTable, headers: list[str], rows: Sequence[Sequence[Cell]]) -> None:
     """Give long names up to half the width, even if the last numbers then need scrolling."""
     table.show_rows(headers, rows, stretch=-1)
-    room = table.viewport().width()
+    room = table.contentsRect().width() - table.verticalScrollBar().sizeHint().width()
     spare = room - sum(table.columnWidth(at) for at in range(1, len(headers)))
     table.setColumnWidth(0, max(spare, min(table.columnWidth(0), room // 2)))

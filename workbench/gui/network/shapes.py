@@ -116,9 +116,11 @@ class ShapePainter:
     def _title(self, face: Face, room: QRectF, *, compact: bool) -> None:
         if self._far:
             room.adjust(-4, 0, 4, 0)
-            fitting = 24 * room.width() / max(1, _width(face.title[:40], card_font(24, bold=True)))
+            pseudo = any(text == "pseudo" for text, _ in face.badges)
+            text = "≈ " * face.sampled + face.title + " (pseudo)" * pseudo
+            fitting = 24 * room.width() / max(1, _width(text[:40], card_font(24, bold=True)))
             font = card_font(min(24, max(17, int(fitting) - 1)), bold=True)
-            self._text(room, face.title, font, self._colors.text, _CENTRE)
+            self._text(room, text, font, self._colors.text, _CENTRE)
             return
         font = card_font(10)
         for text, tone in face.badges[: 1 if compact else 2]:
