@@ -118,6 +118,7 @@ MISTAKES = {
         ("node Hose", "continuous node Hose", "line 7, node Hose: continuous nodes"),
         ("node Hose", "discrete decision Hose", "line 7, node Hose: decision nodes"),
         ("node Hose", "instance Hose : Tap (a = b)", "line 7, node Hose: instance nodes"),
+        ("node Hose", "instance Hose : Tap (a = b; c = d)", "line 7, node Hose: instance nodes"),
         ("node Hose", "nod Hose", "line 7, 'nod Hose': expected net, node or potential"),
         ("node Hose", "class Hose", "several classes"),
         ("(Rain |)", "(Rain Hose |)", "line 10, .* with one child"),
@@ -250,6 +251,11 @@ def test_net_states_without_labels_and_tables_without_data(tmp_path):
         *(("only",), ("0", "1"), ("0 to 1", "1 to infinity"), ("false", "true"))
     ]
     assert network.table("Plain").masses.tolist() == [[0.5, 0.5]]
+
+
+def test_net_rows_of_ones_are_uniform(tmp_path):
+    network = load_changed(tmp_path, "lawn.net", "(1 0 0 1 0 1)", "(1 0 1 1 0 1)")
+    assert network.table("Shoes").masses.tolist() == [[1, 0], [0.5, 0.5], [0, 1]]
 
 
 def test_xdsl_submodels_lie_side_by_side_and_text_boxes_are_notes():

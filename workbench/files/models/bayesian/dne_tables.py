@@ -63,7 +63,7 @@ def _plain_rows(family: Family, text: str) -> Floats:
         rows = [words_in(row) for row in re.findall(r"\(([^()]*+)\)", text)]
         if list(map(len, rows)) == [family.child.size - 1] * family.rows:
             first = values.reshape(family.rows, -1)
-            return np.column_stack([first, (1 - row_totals(first)).round(12).clip(min=0)])
+            return np.column_stack([first, (1 - row_totals(first)).clip(0, 1).round(12)])
     return family.arranged(values)
 
 

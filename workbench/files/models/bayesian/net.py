@@ -17,12 +17,16 @@ from workbench.files.models.bayesian.words import point_in, words_in
 from workbench.files.models.numerals import numerals
 
 _KINDS = ("continuous", "decision", "utility", "function", "instance", "temporal")
+# The ; between an instance's inputs and outputs would hide which node is being refused.
+_INSTANCE_INPUTS = re.compile(r'(instance\s++\w++\s*+:\s*+\w++\s*+\([^;(){}"]*+);')
 _POTENTIAL = re.compile(r"potential ?\(([^|()]*)(?:\|([^|()]*))?\)")
 
 
 def loads(text: str, progress: Progress = silent) -> Network:
     """Return the network in the text of a NET file."""
-    root = blocks.parse(blocks.without_comments(text, "%[^\n]*") if "%" in text else text)
+    if "%" in text:
+        text = blocks.without_comments(text, "%[^\n]*")
+    root = blocks.parse(_INSTANCE_INPUTS.sub(r"\1,", text))
     name = description = ""
     parts = root.children
     if len(parts) == 1 and parts[0].header.startswith("class "):
@@ -81,7 +85,10 @@ def _add_table(draft: Draft[Block], block: Block) -> None:
         raise ModelError(block.header[:60], "expected potential (child | parents), with one child")
     family = draft.family(children[0], words_in(found[2] or ""))
     if "data" in block.fields:
-        draft.add_table(family, family.grid(block.fields["data"]))
+        grid = family.grid(block.fields["data"])
+        # Hugin saves a row that was never filled in as all ones, and takes it as uniform.
+        grid[(grid == 1).all(axis=1)] = 1 / family.child.size
+        draft.add_table(family, grid)
     elif "model_data" in block.fields:
         what = "it is an expression; have Hugin generate its table, and save again"
         raise ModelError(family.where, what)
