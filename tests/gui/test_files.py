@@ -58,6 +58,14 @@ def test_a_full_disk_leaves_the_old_file_whole_and_the_window_open(window, model
     assert list(model.parent.iterdir()) == [model]
 
 
+def test_a_model_whose_folder_has_gone_counts_as_unsaved(window, model):
+    press(window, "Ctrl+S")
+    shutil.rmtree(model.parent)
+    with answering("OK"):
+        press(window, "Ctrl+S")
+    assert window.isWindowModified()
+
+
 def test_quit_asks_about_each_window_and_stops_at_cancel(window, model):
     other = window.new_window()
     add_variable(other, "Other")

@@ -18,8 +18,8 @@ def run(file: Path | None) -> int:
 
     from workbench.gui import dialogs, startup
 
-    # Ctrl-C in the terminal ends the program at once. Unsaved work is offered back.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Ctrl-C in the terminal ends the program with no question. Unsaved work is offered back.
+    signal.signal(signal.SIGINT, lambda number, frame: app.exit(128 + number))
     sys.excepthook = dialogs.show_uncaught
     startup.prepare(app)
     startup.first_window(app, file)

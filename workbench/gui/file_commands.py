@@ -161,7 +161,12 @@ class FileCommands:
             if self._document.network is network:
                 then()
 
-        self._saving.start(lambda _: formats.save(network, path), saved, self._window.show_error)
+        def failed(error: WorkbenchError) -> None:
+            self._doubt_the_file()
+            self._window.say("Not saved")
+            self._window.show_error(error)
+
+        self._saving.start(lambda _: formats.save(network, path), saved, failed)
 
     def _export(self, network: Network, path: Path, *, pignistic: bool) -> None:
         def written(notes: tuple[str, ...]) -> None:
@@ -209,7 +214,7 @@ class FileCommands:
         self._stamp = _stamp_of(self._document.path) if self._document.path else None
 
     def _doubt_the_file(self) -> None:
-        # A cancelled save may have been completed all the same.
+        # After a save that failed or was cancelled, nobody knows what the file holds.
         self._document.mark_saved(None, self._document.path)
 
 

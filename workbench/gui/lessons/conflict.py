@@ -65,7 +65,10 @@ def scenes(progress: Progress) -> Iterator[Scene]:
 
     frame = ("meningitis", "concussion", "tumour")
     doctors = [MassFunction(frame, {favoured: 0.99, "tumour": 0.01}) for favoured in frame[:2]]
-    sure, doubted = combine(doctors), combine([discount(each, DOUBT) for each in doctors])
+    sure, doubted = (
+        combine(doctors),
+        combine([discount(each, reliability=1 - DOUBT) for each in doctors]),
+    )
     yield Scene(
         "Zadeh's doctors",
         "One doctor is almost sure of meningitis, another of concussion, and each rules out the "

@@ -16,7 +16,10 @@ RAIN, GRASS = Variable("Rain", ("yes", "no")), Variable("Grass", ("wet", "dry"))
 BAYESIAN_RAIN = Variable("Rain (Bayesian)", RAIN.states)
 BAYESIAN_GRASS = Variable("Grass (Bayesian)", GRASS.states)
 TRUST = 0.6
-_LAWN = {("yes",): {"wet": 0.9, "*": 0.1}, ("no",): {"dry": 0.7, "*": 0.3}}
+_LAWN: dict[tuple[str, ...], dict[str, float]] = {
+    ("yes",): {"wet": 0.9, "*": 0.1},
+    ("no",): {"dry": 0.7, "*": 0.3},
+}
 _PLACES = {RAIN: (0, 0), BAYESIAN_RAIN: (260, 0), GRASS: (0, 150), BAYESIAN_GRASS: (260, 150)}
 
 

@@ -11,7 +11,14 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtGui import (
+    QFontMetrics,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.engine.formatting import format_share
@@ -173,7 +180,7 @@ class ResultTable(QTableView):
 
     def _fit(self) -> None:
         self.verticalHeader().setDefaultSectionSize(theme.scaled(25))
-        header, metrics, first = self.horizontalHeader(), self.fontMetrics(), self.rows[:60]
+        header, metrics, first = self.horizontalHeader(), QFontMetrics(theme.font()), self.rows[:60]
         for at, title in enumerate(self._rows.headers):
             cells = [row[at] for row in first]
             has_bars = any(isinstance(cell, Bar) for cell in cells)
