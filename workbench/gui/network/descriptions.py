@@ -45,7 +45,7 @@ def next_step(canvas: Canvas) -> str:
     if len(network.variables) == 1 and not network.tables:
         return "Double-click to add another variable"
     if not network.relations and not any(table.parents for table in network.tables):
-        return "Drag one card onto another to add an arc"
+        return "Drag one card onto another to add an arc  ·  Click a state to observe it"
     if not network.relations and all(t.sets == (t.variable.whole,) for t in network.tables):
         return "Click a card's title, and type its masses in the table below"
     return "Click a state to observe it  ·  Ctrl-click: one of these  ·  Shift-click: exclude"
