@@ -7,7 +7,7 @@ import workbench as wb
 from tests.engine.learning.records import dataset, drawn, precise
 from tests.reference import reference
 from workbench.engine.learning.generator import random_network
-from workbench.engine.learning.misfit import dependent_families, fit_notes
+from workbench.engine.learning.misfit import fit_notes
 from workbench.engine.learning.support import row_supports, table_support
 from workbench.engine.network.relation import Relation
 
@@ -38,6 +38,14 @@ def test_a_state_that_gaps_hide_is_named():
     assert fit_notes(wb.fit(drawn(data, Y="X"), data), data)[0].endswith("no mass: Y=s2.")
 
 
+def test_gaps_that_follow_a_parent_are_named():
+    x = np.arange(400) % 2
+    data = precise(X=x, Y=np.where((x == 1) & (np.arange(400) < 300), -1, x))
+    fitted = wb.fit(drawn(data, Y="X"), data)
+    assert wb.infer(fitted)["Y"].mass("s1") == pytest.approx(0.5)
+    assert "values of a parent: Y." in fit_notes(fitted, data)[0]
+
+
 def test_caution_moves_its_share_to_the_whole_frame():
     data = dataset(size=3, X=[1, 1, 1, 2], Y=[1, 1, 2, 2])
     table = wb.fit(drawn(data, Y="X"), data, caution=2).table("Y")
@@ -61,7 +69,7 @@ def test_fitting_a_sample_recovers_the_tables(kind, states):
     data = wb.sample(network, 50_000, seed=1)
     fitted = wb.fit(network, data)
     assert fitted.training.records == 50_000
-    assert dependent_families(fitted, data) == ()
+    assert not any("families" in note for note in fit_notes(fitted, data))
     for table in fitted.tables:
         true = network.table(table.variable.name)
         for row in np.flatnonzero(table.support > 100):

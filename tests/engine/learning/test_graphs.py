@@ -63,6 +63,8 @@ def test_fci_marks_are_true_and_the_dag_claims_nothing_false(seed):
         assert mark[2] == "o" or not nx.has_path(dag, b, a)
         assert mark[0] == "o" or nx.has_path(dag, a, b) == (mark[0] == "-")
         assert mark != "o->" or seen > 6 or can_have_head(dag, seen, marks, a, b)
+    # Rule 5 would need a chordless loop of open edges, and rules 6 and 7 need rule 5.
+    assert nx.is_chordal(nx.Graph([pair for pair, mark in marks.items() if mark == "o-o"]))
 
     skeleton, judge, constraints = oracle_skeleton(dag, seen)
     graph = ancestral_graph(skeleton, judge, constraints, silent)
@@ -80,6 +82,13 @@ def test_a_separating_set_may_lie_beyond_the_neighbours():
     dag = nx.DiGraph([(3, 0), (1, 4), (2, 1), (2, 3), (5, 0), (5, 1), (6, 3), (6, 4)])
     assert (0, 4) in oracle_skeleton(dag, 5)[0].edges()
     assert not {(0, 4), (4, 0)} & set(oracle_marks(dag, 5))
+
+
+def test_a_cause_of_a_cause_gets_its_tail():
+    # Rule 9 shows 3 → 6 by way of 4 and 5. Then only rule 8 can show 2 → 6.
+    chain = [(0, 2), (1, 2), (2, 3), (3, 4), (4, 5), (5, 6)]
+    marks = oracle_marks(nx.DiGraph([*chain, *((each, 6) for each in range(4))]), 7)
+    assert [marks[each, 6] for each in range(4)] == ["o->", "o->", "-->", "-->"]
 
 
 def test_a_discriminating_path_shows_a_hidden_cause():

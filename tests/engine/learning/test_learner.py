@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -9,6 +10,7 @@ from tests.reference import reference
 from workbench.engine.learning import bootstrap as resampling
 from workbench.engine.learning.generator import random_network
 from workbench.engine.learning.store import Store
+from workbench.engine.records.alignment import aligned
 from workbench.engine.records.selection import select, take
 
 
@@ -60,13 +62,18 @@ def test_public_data_give_a_model_that_answers_exactly(name):
     data = wb.read_data(reference(f"data/{name}"))
     learned = wb.learn(data)
     assert len(learned.edges) >= len(learned.network.variables) - 1
-    assert wb.infer(learned.network).method == "exact"
+    result, counted = wb.infer(learned.network), wb.infer(data)
+    assert result.method == "exact"
+    for variable in data.variables:
+        for state, share in counted[variable.name].betp().items():
+            assert share < 0.02 or result[variable.name].betp()[state] > share / 2
 
 
 @pytest.mark.parametrize("options", [{}, {"method": "pc"}, {"hidden_causes": True}])
-def test_the_order_of_columns_and_rows_has_no_effect(options):
+def test_the_order_of_columns_rows_and_states_has_no_effect(options):
     data = wb.read_data(reference("data/vote.arff"))
-    shuffled = take(select(data, list(data.by_name)[::-1]), np.arange(len(data))[::-1])
+    variables = [wb.Variable(each.name, each.states[::-1]) for each in data.variables[::-1]]
+    shuffled = take(aligned(data, variables), np.arange(len(data))[::-1])
     one, other = (wb.learn(each, **options) for each in (data, shuffled))
     assert one.edges == other.edges
     assert set(one.network.arcs) == set(other.network.arcs)
@@ -99,6 +106,12 @@ def test_constraints_hold(chain, how):
     assert wb.learn(data, max_parents=0, **how).network.arcs == []
 
 
+@pytest.mark.parametrize("how", [{"method": "pc"}, {"method": "tree"}, {"hidden_causes": True}])
+def test_tiers_and_forbidden_arcs_cost_no_edge_that_they_allow(chain, how):
+    learned = wb.learn(precise(**chain), tiers="CA", forbidden=["BA", "CB"], **how)
+    assert {("A", "B"), ("B", "C")} <= set(learned.network.arcs)
+
+
 def test_each_pair_has_its_reason(chain):
     data = precise(**chain)
     learned = wb.learn(data, method="pc", required=["AB"], forbidden=["CD", "DC"])
@@ -109,7 +122,9 @@ def test_each_pair_has_its_reason(chain):
     assert apart.test == wb.independence(data, "A", "C", ["B"])
     assert str(apart).startswith("Separated. Given B, p is 0.")
     assert wb.learn(data, method="tree").reason("A", "C").verdict == "Not in the best tree"
-    assert "limits" in wb.learn(data, method="pc", max_parents=0).reason("A", "B").verdict
+    limited = wb.learn(data, method="pc", max_parents=0)
+    assert "constraints" in limited.reason("A", "B").verdict
+    assert limited.notes[0].endswith("refuse: A – B, B – C and C – D.")
     with pytest.raises(wb.DataError, match="two different"):
         learned.reason("A", "A")
 
@@ -153,7 +168,57 @@ def test_a_hidden_cause_is_marked_and_covered():
     # With B → C or C → B alone, the network would claim an independence that B or C breaks.
     (extra,) = skeleton(learned.network.arcs) - skeleton(learned.edges)
     assert "cover a dependence" in learned.reason(*extra).verdict
-    assert "refuse" in wb.learn(data, hidden_causes=True, max_parents=2).notes[0]
+    assert "refuse" in " ".join(wb.learn(data, hidden_causes=True, max_parents=2).notes)
+
+
+def test_tests_that_disagree_never_make_a_variable_its_own_cause():
+    learned = wb.learn(wb.read_data(reference("data/Chile.csv")), hidden_causes=True)
+    causes = {(source, target) for source, target, mark in learned.edges if mark == "-->"}
+    assert causes
+    assert nx.is_directed_acyclic_graph(nx.DiGraph(causes))
+    assert causes <= set(learned.network.arcs)
+
+
+@pytest.mark.parametrize("names", ["ABCD", "ABCDE"])
+def test_a_loop_of_relations_has_no_collider_and_gets_chords(names):
+    variables = {name: wb.Variable(name, ("x", "y")) for name in names}
+    loop = list(zip(names, names[1:] + names[0], strict=True))
+    relations = (
+        wb.Relation.from_rules(
+            a + b,
+            (variables[a], variables[b]),
+            {f"{a} == {state} and {b} == {state}": 0.35 for state in "xy"},
+        )
+        for a, b in loop
+    )
+    true = wb.Network(tuple(variables.values()), relations=tuple(relations))
+    learned = wb.learn(wb.sample(true, 5_000, seed=1))
+    assert skeleton(learned.edges) == skeleton(loop)
+    assert {mark for _, _, mark in learned.edges} == {"---"}
+    assert len(learned.network.arcs) == 2 * len(names) - 3
+    assert learned.notes[0].startswith("Added")
+    for findings in (["A=x"], ["A=x", "C=y"]):
+        ours, theirs = (wb.infer(each, findings) for each in (learned.network, true))
+        for name in names:
+            assert ours[name].bel("x") == pytest.approx(theirs[name].bel("x"), abs=0.04)
+
+
+def test_columns_that_are_never_recorded_together_make_no_collider(chain):
+    odd = np.arange(2_000) % 2 == 1
+    data = precise(A=np.where(odd, chain["A"], -1), B=np.where(odd, -1, chain["C"]), C=chain["B"])
+    learned = wb.learn(data)
+    assert {mark for _, _, mark in learned.edges} == {"---"}
+    assert learned.reason("A", "B").verdict == "Never recorded together"
+    assert wb.infer(learned.network, ["A=s0"])["C"].bel("s0") == pytest.approx(0.85, abs=0.04)
+
+
+@pytest.mark.parametrize("names", ["AB", "BA"])
+def test_a_column_in_which_hardly_a_set_repeats_keeps_its_arc(names):
+    random = np.random.default_rng(0)
+    cause = random.integers(2, size=2_000)
+    ticks = random.random((2_000, 24)) < random.uniform(0.3, 0.5, (2, 24))[cause]
+    data = dataset(**{names[0]: 1 << cause, names[1]: ticks @ (1 << np.arange(24))})
+    assert wb.learn(data).network.arcs == [tuple(names)]
 
 
 @pytest.mark.parametrize("method", ["auto", "pc", "tree"])

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from workbench.cli.data_options import DataOptions, data_options
-from workbench.cli.model_output import caution_option, model_output_option, save_model
+from workbench.cli.learning_options import caution_option, model_output_option, save_model
 from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs
 from workbench.cli.output import note, print_json, print_table, showing_progress
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from workbench.cli.model_output import model_output_option, save_model
+from workbench.cli.learning_options import model_output_option, save_model
 from workbench.cli.options import json_option, seed_option
 from workbench.cli.output import print_json, print_table, showing_progress
 

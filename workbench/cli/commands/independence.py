@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from workbench.cli.data_options import DataOptions, data_options
-from workbench.cli.model_output import test_option
+from workbench.cli.learning_options import column_names, test_option
 from workbench.cli.options import FILE, json_option
 from workbench.cli.output import note, print_json, print_table, showing_progress
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.argument("data", type=FILE)
 @click.argument("x")
 @click.argument("y")
-@click.option("--given", multiple=True, metavar="Z", help="A variable to hold fixed. Repeatable.")
+@click.option("--given", multiple=True, metavar="Z,…", help="Variables to hold fixed. Repeatable.")
 @test_option
 @data_options
 @json_option
@@ -43,8 +43,9 @@ def independence(
     from workbench.engine.learning import independence as tests
 
     records = reading.load(data)
+    fixed = column_names(given, records.by_name)
     with showing_progress() as progress:
-        found = tests.independence(records, x, y, given, test=test, progress=progress)
+        found = tests.independence(records, x, y, fixed, test=test, progress=progress)
     for text in found.notes():
         note(text)
     if as_json:

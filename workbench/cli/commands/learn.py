@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.cli.data_options import DataOptions, data_options
-from workbench.cli.model_output import caution_option, model_output_option, save_model, test_option
+from workbench.cli.learning_options import (
+    caution_option,
+    column_names,
+    model_output_option,
+    save_model,
+    test_option,
+)
 from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs, seed_option
 from workbench.cli.output import note, print_json, print_table, showing_progress
 
@@ -92,9 +98,9 @@ def learn(
 
     records = reading.load(data)
     known = records.by_name
-    left_out = {records.column(name).variable.name for name in _names(without, known)}
-    chosen = [name for name in _names(only, known) or known if name not in left_out]
-    layers = [_names([tier], known) for tier in tiers]
+    left_out = {records.column(name).variable.name for name in column_names(without, known)}
+    chosen = [name for name in column_names(only, known) or known if name not in left_out]
+    layers = [column_names([tier], known) for tier in tiers]
     with showing_progress() as progress:
         learned = learner.learn(
             records, variables=chosen, tiers=layers, progress=progress, **options
@@ -111,13 +117,6 @@ def learn(
         note(text)
     save_model(replace(network, name=f"Learned from {data.name}"), output)
     (_print_json if as_json else _print_tables)(learned.edges, joined | apart, confidence)
-
-
-def _names(texts: Sequence[str], known: Collection[str]) -> list[str]:
-    """Split lists of names. Text that equals a column's name is that column."""
-    from workbench.engine.beliefs.sets import split_set
-
-    return [name for text in texts for name in ([text] if text in known else split_set(text, ","))]
 
 
 def _print_json(

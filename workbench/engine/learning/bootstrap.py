@@ -83,13 +83,13 @@ def _edges_in_resample(
     data: Dataset, settings: Settings, seed: np.random.SeedSequence, progress: Progress = silent
 ) -> list[Found]:
     random = np.random.default_rng(seed)
-    if data.counts is None:
-        drawn = take(data, np.flatnonzero(random.random(len(data)) < _DRAWN))
-    else:
+    chosen = random.random(len(data)) < _DRAWN
+    if data.counts is not None:
         whole, part = np.divmod(data.counts, 1)
-        counts = random.binomial(whole.astype(np.int64), _DRAWN)
-        drawn = replace(data, counts=counts + part * (random.random(len(data)) < _DRAWN))
-    if not drawn.total:
+        counts = random.binomial(whole.astype(np.int64), _DRAWN) + part * chosen
+        data, chosen = replace(data, counts=counts), counts > 0
+    drawn = take(data, np.flatnonzero(chosen))
+    if not len(drawn):
         return []
     found = search(drawn, settings, progress)
     names, ends = found.names, found.graph.ends

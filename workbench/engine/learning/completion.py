@@ -5,10 +5,11 @@ The filled cells serve the search alone. Tests and tables never see them.
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.arrays import Floats, Ints, Words
 from workbench.engine.learning.marks import Parents, children_in
 from workbench.engine.learning.strata import Strata
 from workbench.engine.progress import Progress
+from workbench.engine.records.bits import unpack
 from workbench.engine.records.dataset import Column, Dataset
 
 _SWEEPS = 5
@@ -26,7 +27,10 @@ def can_complete(strata: Strata) -> bool:
 
 def completed(strata: Strata, parents: Parents, progress: Progress) -> Strata:
     """Draw each gap given the rest of its record, by Gibbs sampling in the network `parents`."""
-    states = np.stack([_states(column) for column in strata.columns])
+    # Classes come commonest first, so the order of the states has no effect.
+    classes = [strata.classes(variable)[0] for variable in range(len(parents))]
+    sizes = [len(each) for each in classes]
+    states = np.stack([_class_numbers(each, len(strata.data)) for each in classes])
     if len(strata.weights):
         states = np.repeat(states, strata.weights.astype(np.int64), axis=1)
     # With the rows sorted and the seed fixed, the file's order has no effect.
@@ -42,10 +46,10 @@ def completed(strata: Strata, parents: Parents, progress: Progress) -> Strata:
         tables = []
         for family in families:
             progress(sweep / _SWEEPS, "Filling gaps for the score")
-            tables.append(_log_table(states[family], [strata.sizes[each] for each in family]))
+            tables.append(_log_table(states[family], [sizes[each] for each in family]))
         for variable, rows in enumerate(gaps):
             progress((sweep + variable / len(gaps)) / _SWEEPS, "Filling gaps for the score")
-            every_state = np.arange(strata.sizes[variable])[:, np.newaxis]
+            every_state = np.arange(sizes[variable])[:, np.newaxis]
             odds = random.gumbel(size=(len(every_state), len(rows)))
             for child in sorted({variable, *children[variable]}):
                 cells = (every_state if v == variable else states[v, rows] for v in families[child])
@@ -56,9 +60,10 @@ def completed(strata: Strata, parents: Parents, progress: Progress) -> Strata:
     return Strata(Dataset(tuple(columns)), strata.names)
 
 
-def _states(column: Column) -> Ints:
-    """Return the place of each record's state, and −1 for a gap."""
-    return np.array([mask.bit_length() - 1 for mask in column.sets], np.int16)[column.codes]
+def _class_numbers(classes: Words, records: int) -> Ints:
+    """Return the number of each record's class, and −1 for a gap."""
+    members = unpack(classes, records)
+    return np.where(members.any(axis=0), members.argmax(axis=0), -1).astype(np.int16)
 
 
 def _log_table(family: Ints, shape: list[int]) -> Floats:

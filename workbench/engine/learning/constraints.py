@@ -68,6 +68,10 @@ class Constraints:
         cells = self._sets[child] * prod([self._cases[parent] for parent in parents])
         return len(parents) <= self._max_parents and cells <= _MOST_CELLS
 
+    def admits(self, parent: int, child: int, others: set[int]) -> bool:
+        """Whether this arc may be drawn beside those from the child's `others`."""
+        return self.allows(parent, child) and self.has_room(child, [*others | {parent}])
+
     def _arc(self, arc: Arc, kind: str) -> tuple[int, int]:
         where = f"{kind} arc {' → '.join(arc)}"
         if len(arc) != 2 or arc[0] == arc[1]:

@@ -1,6 +1,7 @@
-"""A DAG that covers a partial ancestral graph: it claims no independence that the data reject."""
+"""Arcs that are added so that a DAG claims no independence that the data reject."""
 
 import math
+from itertools import combinations
 
 from workbench.engine.learning.constraints import Constraints
 from workbench.engine.learning.marks import HEAD, Parents, PartialGraph, unshielded_triples
@@ -19,7 +20,7 @@ def covering_dag(
     constraints: Constraints,
     progress: Progress,
 ) -> tuple[Parents, list[Pair]]:
-    """Return the DAG, and the arcs that the data ask for but the constraints refuse.
+    """Return a DAG for a partial ancestral graph, and the arcs that the constraints refuse it.
 
     Each variable's parents are its Markov blanket among the variables before it. Then each
     claim that it is independent of an earlier variable, given those parents, is tested.
@@ -28,6 +29,7 @@ def covering_dag(
     hidden = [{b for b in near if near[b] == HEAD == ends[b][a]} for a, near in enumerate(ends)]
     direct = [set(near) - theirs for near, theirs in zip(ends, hidden, strict=True)]
     arcs = [(a, b) for a, b in graph.marked(HEAD) if b in direct[a]]
+    arcs.sort(key=lambda arc: not graph.has_arc(*arc))
     colliders = {
         (x, middle, y): 1.0 if ends[x][middle] == ends[y][middle] == HEAD else -1.0
         for x, middle, y in unshielded_triples(direct)
@@ -41,8 +43,7 @@ def covering_dag(
         blankets.append(district | causes)
     parents = direct_along(order, blankets, skeleton, constraints)
 
-    claims = max(math.comb(len(order), 2) / _CLAIMS_AT_FULL_LEVEL, 1)
-    threshold = judge.threshold + math.log(claims)
+    threshold = _threshold(judge, len(order))
     refused: list[Pair] = []
     for place, child in enumerate(order):
         others = sorted(set(order[:place]) - parents[child])
@@ -56,11 +57,35 @@ def covering_dag(
                 break
             worst = max(surprises, key=surprises.__getitem__)
             others.remove(worst)
-            if constraints.allows(worst, child) and constraints.has_room(child, (*given, worst)):
+            if constraints.admits(worst, child, parents[child]):
                 parents[child].add(worst)
             else:
                 refused.append((worst, child))
     return parents, refused
+
+
+def add_chords(
+    order: list[int], parents: Parents, judge: Judge, constraints: Constraints, progress: Progress
+) -> None:
+    """Join two parents of one child where the data reject their independence.
+
+    A loop of relations has no collider, but every DAG on its edges has one. Chords mend that.
+    """
+    threshold = _threshold(judge, len(order))
+    for done, child in enumerate(reversed(order)):
+        progress(done / len(order), "Testing what the network would claim")
+        for earlier, later in combinations(sorted(parents[child], key=order.index), 2):
+            given = parents[later]
+            if (
+                earlier not in given
+                and constraints.admits(earlier, later, given)
+                and threshold <= judge.surprise(earlier, later, tuple(sorted(given))) < math.inf
+            ):
+                given.add(earlier)
+
+
+def _threshold(judge: Judge, variables: int) -> float:
+    return judge.threshold + math.log(max(math.comb(variables, 2) / _CLAIMS_AT_FULL_LEVEL, 1))
 
 
 def _district(child: int, hidden: list[set[int]], places: dict[int, int]) -> set[int]:

@@ -1,6 +1,8 @@
 """FCI: the partial ancestral graph, which allows for common causes that were not recorded.
 
-The rules are Zhang's (2008). Rules 5 to 7 concern selected samples alone, and are left out.
+The rules are Zhang's (2008): 1 to 4 and 8 to 10, which are complete for hidden causes. Rule 5
+needs a chordless loop of open edges, which only selection among the records can make, and rules
+6 and 7 only carry on from it. Such a loop keeps its open marks.
 """
 
 from collections import deque
@@ -8,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations
 
 from workbench.engine.learning.constraints import Constraints
-from workbench.engine.learning.marks import HEAD, OPEN, TAIL, PartialGraph
+from workbench.engine.learning.marks import HEAD, OPEN, TAIL, PartialGraph, children_in, reachable
 from workbench.engine.learning.orientation import collider_arcs, weigh_colliders
 from workbench.engine.learning.skeleton import Judge, Skeleton
 from workbench.engine.progress import Progress, portion
@@ -34,14 +36,15 @@ def _with_colliders(
     skeleton: Skeleton, judge: Judge, constraints: Constraints, progress: Progress
 ) -> PartialGraph:
     graph = PartialGraph(skeleton.neighbours)
-    for end, middle in collider_arcs(weigh_colliders(skeleton, judge, progress)):
-        graph.ends[end][middle] = HEAD
-    for a, b in graph.marked(OPEN):
-        if not constraints.allows(b, a):
-            graph.ends[a][b] = HEAD
     for child, parents in enumerate(constraints.required):
         for parent in parents:
             graph.direct(parent, child)
+    for a, b in graph.marked(OPEN):
+        if not constraints.allows(b, a):
+            graph.ends[a][b] = HEAD
+    for end, middle in collider_arcs(weigh_colliders(skeleton, judge, progress)):
+        if middle not in reachable(end, constraints.required):
+            graph.ends[end][middle] = HEAD
     return graph
 
 
@@ -85,20 +88,33 @@ def _settle(graph: PartialGraph, skeleton: Skeleton, a: int, b: int) -> bool:
     ends = graph.ends
     into_b = [c for c in ends[b] if c != a and ends[c][b] == HEAD]
     if any(c not in ends[a] for c in into_b):  # rule 1
-        graph.direct(b, a)
+        _direct(graph, b, a)
     elif _needs_head(graph, a, b, into_b):
-        ends[a][b] = HEAD
+        _point(graph, a, b)
     elif (path := _discriminating_path(graph, b, a)) is not None:  # rule 4
         start, before = path
         if b in skeleton.weakest_test(start, a)[1]:
-            graph.direct(b, a)
+            _direct(graph, b, a)
         else:
-            ends[a][b] = ends[b][a] = HEAD
-            if ends[before][b] == OPEN:
-                ends[before][b] = HEAD
+            for source, target in ((a, b), (b, a), (before, b)):
+                _point(graph, source, target)
     elif ends[b][a] == HEAD and _needs_tail(graph, b, a):
-        ends[a][b] = TAIL
+        _direct(graph, b, a)
     return ends[a][b] != OPEN
+
+
+def _point(graph: PartialGraph, a: int, b: int) -> None:
+    """Put a head at b, unless tests that disagree have already made b a cause of a."""
+    if b not in reachable(a, graph.parents()):
+        graph.ends[a][b] = HEAD
+
+
+def _direct(graph: PartialGraph, a: int, b: int) -> None:
+    """Draw a → b, unless that would make a cause of some variable whose head denies it."""
+    parents = graph.parents()
+    causes, effects = reachable(a, parents), reachable(b, children_in(parents))
+    if not any(end in effects and head in causes for end, head in graph.marked(HEAD)):
+        graph.direct(a, b)
 
 
 def _needs_head(graph: PartialGraph, a: int, b: int, into_b: list[int]) -> bool:
@@ -134,7 +150,7 @@ def _discriminating_path(graph: PartialGraph, b: int, c: int) -> tuple[int, int]
 def _needs_tail(graph: PartialGraph, a: int, c: int) -> bool:
     """Rules 8, 9 and 10: whether a o→ c must be a → c."""
     ends = graph.ends
-    parents = {b for b in ends[c] if graph.has_arc(b, c)}
+    parents = graph.parents_of(c)
     if any(graph.has_arc(a, b) for b in parents):
         return True
     reached = {b: _uncovered_reach(graph, a, b) for b in _onward(graph, a) if b != c}

@@ -38,7 +38,7 @@ def fit(
         raise ModelError(
             f"relation {network.relations[0].name}",
             "fitted tables describe the records on their own, so a relation would count its "
-            "evidence twice; fit the network without its relations",
+            "evidence twice; remove the relations first (on the command line, --drop-relations)",
         )
     records = _records_for(network, data)
     precise = {column.variable.name for column in records.columns if is_precise(column)}

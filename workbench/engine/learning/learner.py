@@ -158,9 +158,15 @@ def _search_notes(structure: Structure, data: Dataset) -> Iterator[str]:
     names = structure.names
     for copy, original in structure.copies.items():
         yield f"{names[copy]} repeats {names[original]}: the data cannot tell the two apart."
+    if added := [
+        f"{names[parent]} → {names[child]}"
+        for child, parents in enumerate(structure.parents)
+        for parent in sorted(parents - structure.graph.ends[child].keys())
+    ]:
+        yield f"Added, or the network would claim what the data reject: {listed(added)}."
     if structure.refused:
-        arcs = listed([f"{names[a]} → {names[b]}" for a, b in structure.refused])
-        yield f"The data ask for arcs that the constraints or a table's size refuse: {arcs}."
+        edges = listed([f"{names[a]} – {names[b]}" for a, b in structure.refused])
+        yield f"The data ask for arcs that the constraints or a table's size refuse: {edges}."
     if data.total < _FEW_RECORDS:
         yield (
             f"So few records ({data.total:g}) show only the strongest links. "

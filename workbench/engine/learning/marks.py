@@ -1,6 +1,6 @@
 """Graphs whose edges have a mark at each end, and what a DAG's independences show of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import combinations
 from typing import Literal, TypeAlias
 
@@ -28,6 +28,14 @@ class PartialGraph:
     def has_arc(self, parent: int, child: int) -> bool:
         """Whether the edge is parent → child."""
         return self.ends[parent].get(child) == HEAD and self.ends[child][parent] == TAIL
+
+    def parents_of(self, child: int) -> set[int]:
+        """Return the variables with an arc into `child`."""
+        return {each for each in self.ends[child] if self.has_arc(each, child)}
+
+    def parents(self) -> Parents:
+        """Return each variable's parents."""
+        return [self.parents_of(child) for child in range(len(self.ends))]
 
     def direct(self, parent: int, child: int) -> None:
         """Make the edge parent → child."""
@@ -66,15 +74,22 @@ def neighbours_in(parents: Parents) -> list[set[int]]:
     return [above | below for above, below in zip(parents, children_in(parents), strict=True)]
 
 
-def pattern(parents: Parents, constraints: Constraints) -> PartialGraph:
-    """Direct the arcs that colliders and constraints settle, and close under Meek's rules."""
+def pattern(
+    parents: Parents, constraints: Constraints, shown: Container[tuple[int, int]] | None = None
+) -> PartialGraph:
+    """Direct the arcs that colliders and constraints settle, and close under Meek's rules.
+
+    If tests found the colliders, only the arcs that they have `shown` count. A loop forces a
+    collider on any DAG, whether or not the data have one.
+    """
     neighbours = neighbours_in(parents)
     graph = PartialGraph(neighbours)
     undecided = []
     for child, its_parents in enumerate(parents):
         for parent in its_parents:
             in_collider = its_parents - neighbours[parent] - {parent}
-            if in_collider or not constraints.allows(child, parent):
+            is_shown = shown is None or (parent, child) in shown
+            if (in_collider and is_shown) or not constraints.allows(child, parent):
                 graph.direct(parent, child)
             else:
                 undecided.append((parent, child))

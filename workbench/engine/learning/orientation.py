@@ -2,6 +2,7 @@
 
 import math
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import xlogy
@@ -25,6 +26,13 @@ Colliders = dict[tuple[int, int, int], float]
 _SUREST = 50.0
 
 
+class _Flaws(NamedTuple):
+    """What speaks against a variable as the last: its children, and colliders that tests deny."""
+
+    children: int
+    false_colliders: float
+
+
 def weigh_colliders(skeleton: Skeleton, judge: Judge, progress: Progress) -> Colliders:
     """Test the ends of each unshielded triple with and without its middle."""
     triples = list(unshielded_triples(skeleton.neighbours))
@@ -36,12 +44,13 @@ def weigh_colliders(skeleton: Skeleton, judge: Judge, progress: Progress) -> Col
             colliders[x, middle, y] = 0.0
             continue
         other = judge.surprise(x, y, tuple(sorted({*given} ^ {middle})))
-        other = judge.threshold if math.isinf(other) else min(other, _SUREST)
-        if middle in given:
-            colliders[x, middle, y] = -max(other - surprise, 1.0)
+        if math.isinf(other):  # too few records hold all three to tell, or to fit a collider
+            colliders[x, middle, y] = -1.0
+        elif middle in given:
+            colliders[x, middle, y] = -max(min(other, _SUREST) - surprise, 1.0)
         else:
             # Along a weak chain the ends pass as independent with or without the middle.
-            colliders[x, middle, y] = other - max(judge.threshold, surprise)
+            colliders[x, middle, y] = min(other, _SUREST) - max(judge.threshold, surprise)
     return colliders
 
 
@@ -79,15 +88,15 @@ def causal_order(
 ) -> list[int]:
     """Return an order, causes first, that keeps `arcs` and adds no collider, as far as it can.
 
-    This is Dor and Tarsi's peeling of sinks. Where no sink is flawless it takes the best.
+    This is Dor and Tarsi's peeling of sinks. The directions kept make no cycle, so there is
+    always a sink. Of several, it takes one of the last tier, and the least doubtful.
     """
     near, tiers = [set(each) for each in neighbours], constraints.tiers
     children = _consistent(neighbours, arcs, constraints)
 
-    def flaws(sink: int) -> tuple[int, int, float]:
+    def flaws(sink: int) -> _Flaws:
         parents = sorted(near[sink])
-        return (
-            sum(sink in constraints.required[each] for each in parents),
+        return _Flaws(
             len(children[sink] & near[sink]),
             -sum(min(colliders.get((x, sink, y), 0), 0) for x, y in combinations(parents, 2)),
         )
@@ -96,7 +105,7 @@ def causal_order(
     order = []
     while left:
         last = max((tier for each, tier in tiers.items() if each in left), default=0)
-        sink = min(left, key=lambda v: (left[v][0], tiers.get(v, last) < last, left[v]))
+        sink = min(left, key=lambda v: (left[v].children, tiers.get(v, last) < last, left[v]))
         order.append(sink)
         del left[sink]
         for parent in near[sink]:
@@ -115,8 +124,7 @@ def direct_along(
         offered = sorted(wanted[child] & earlier)
         offered.sort(key=lambda parent: -skeleton.weakest_test(parent, child)[0])
         for parent in offered:
-            family = [*parents[child] | {parent}]
-            if constraints.allows(parent, child) and constraints.has_room(child, family):
+            if constraints.admits(parent, child, parents[child]):
                 parents[child].add(parent)
         earlier.add(child)
     return parents
@@ -144,10 +152,9 @@ def turn_open_arcs(
             progress(child / len(parents), "Choosing directions by likelihood")
             for parent in sorted(parents[child]):
                 shared = parents[parent]
-                is_open = graph.ends[parent].get(child) == OPEN and constraints.allows(
-                    child, parent
-                )
-                if not is_open or parents[child] - {parent} != shared:
+                is_open = graph.ends[parent].get(child) == OPEN
+                is_covered = parents[child] == shared | {parent}
+                if not (is_open and is_covered and constraints.admits(child, parent, shared)):
                     continue
                 known = strata.known(child, parent, *shared)
                 now, reverse = (

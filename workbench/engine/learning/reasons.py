@@ -98,4 +98,4 @@ def _why_apart(structure: Structure, x: int, y: int, separated: bool) -> str:
         return "Too weak to close a loop"
     if y not in structure.skeleton.neighbours[x]:
         return "Not in the best tree"
-    return "Dropped by the score" if structure.scored else "Dropped for the limits on parents"
+    return "Dropped by the score" if structure.scored else "Dropped for the constraints or size"

@@ -35,10 +35,8 @@ def reconcile(
         if edge[0] in parents[edge[1]] or edge[1] in parents[edge[0]]:
             continue
         for parent, child in sorted((edge, edge[::-1]), key=lambda arc: len(parents[arc[1]])):
-            fits = constraints.has_room(child, (*parents[child], parent))
-            possible = fits and constraints.allows(parent, child)
             if (
-                possible
+                constraints.admits(parent, child, parents[child])
                 and child not in reachable(parent, parents)
                 and strict <= surprise(parent, child)
             ):

@@ -6,11 +6,13 @@ A record belongs to every configuration that it leaves possible, so strata can o
 from collections.abc import Sequence
 from math import prod
 from typing import TypeAlias
+from zlib import crc32
 
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Floats, Words
+from workbench.engine.arrays import Bools, Floats, Ints, Words
+from workbench.engine.beliefs.sets import membership
 from workbench.engine.learning.counting import tabulate
 from workbench.engine.learning.links import Links
 from workbench.engine.learning.store import Store
@@ -22,7 +24,7 @@ from workbench.engine.records.dataset import GAP, Column, Dataset
 Given: TypeAlias = tuple[int, ...]
 
 # Rarer sets than these are pooled for tests and scores. That leaves a test valid.
-MOST_CLASSES = 128
+_MOST_CLASSES = 128
 # Fresh memory costs more than intersecting boxes again, but less than projecting again.
 _KEPT_BYTES = 32 << 20
 _KEPT_PROJECTION_BYTES = 300 << 20
@@ -176,11 +178,22 @@ class Strata:
 def _common_sets(column: Column, data: Dataset) -> Words:
     """Return the classes of a column as it stands, commonest first, with the rarest pooled."""
     counts = np.bincount(column.codes, data.counts, len(column.sets))
-    present = (
-        np.bincount(column.codes, None, len(column.sets)) if data.counts is not None else counts
-    )
-    codes = [code for code, mask in enumerate(column.sets) if mask != GAP and present[code]]
-    codes.sort(key=lambda code: (-counts[code], column.sets[code]))
-    members = np.zeros((len(column.sets), max(1, min(len(codes), MOST_CLASSES))), np.bool_)
-    members[codes, np.minimum(np.arange(len(codes)), MOST_CLASSES - 1)] = True
+    codes = np.flatnonzero((counts > 0) & [mask != GAP for mask in column.sets])
+    sets = membership([column.sets[code] for code in codes], column.variable.size)
+    # Ties are broken by a digest of the states' names, which favours no state and no order.
+    digests = np.array([crc32(state.encode()) for state in column.variable.states], np.uint32)
+    ranks = np.lexsort((sets @ digests, -counts[codes]))
+    members = np.zeros((len(column.sets), np.clip(len(codes), 1, _MOST_CLASSES)), np.bool_)
+    members[codes[ranks], _pools(sets[ranks])] = True
     return spread(members, column.codes)[np.newaxis]
+
+
+def _pools(sets: Bools) -> Ints:
+    """Give the first sets a class each. Each other joins the most similar, or else the last."""
+    if len(sets) <= _MOST_CLASSES:
+        return np.arange(len(sets))
+    common, rare = np.split(sets.astype(np.float32), [_MOST_CLASSES - 1])
+    shared = rare @ common.T
+    likeness = shared / (rare.sum(axis=1, keepdims=True) + common.sum(axis=1) - shared)
+    nearest = np.where(shared.any(axis=1), likeness.argmax(axis=1), len(common))
+    return np.concatenate([np.arange(len(common)), nearest])

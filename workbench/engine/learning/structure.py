@@ -5,12 +5,18 @@ from dataclasses import dataclass
 
 from workbench.engine.learning.completion import can_complete, completed
 from workbench.engine.learning.constraints import Constraints
-from workbench.engine.learning.covering import covering_dag
+from workbench.engine.learning.covering import add_chords, covering_dag
 from workbench.engine.learning.fci import ancestral_graph
 from workbench.engine.learning.fitting import table_extents
 from workbench.engine.learning.gaps import distorting_arcs
 from workbench.engine.learning.independence import Tester
-from workbench.engine.learning.marks import Parents, PartialGraph, pattern, unshielded_triples
+from workbench.engine.learning.marks import (
+    Parents,
+    PartialGraph,
+    neighbours_in,
+    pattern,
+    unshielded_triples,
+)
 from workbench.engine.learning.order_search import best_scoring
 from workbench.engine.learning.orientation import (
     causal_order,
@@ -39,8 +45,8 @@ from workbench.engine.records.dataset import Dataset
 class Structure:
     """What a search found, with the variables by their place in `names`.
 
-    `copies` maps each column that repeats another to its original. `refused` are arcs that the
-    data ask for and the constraints refuse. `scored` says that a score had the last word.
+    `copies` maps each column that repeats another to its original. `refused` are pairs that the
+    data would join and the constraints keep apart. `scored` says that a score had the last word.
     """
 
     names: tuple[str, ...]
@@ -97,19 +103,37 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
             colliders = dict.fromkeys(unshielded_triples(near), -1.0)
         else:
             colliders = weigh_colliders(skeleton, judge, orienting)
-        sound = constraints
-        if strata.has_gaps:
-            sound = constraints.forbidding(distorting_arcs(strata, constraints, orienting))
-        order = causal_order(near, collider_arcs(colliders), colliders, sound)
+        distorting = distorting_arcs(strata, constraints, orienting)
+        shown = collider_arcs(colliders)
+        arcs = _sounder_arcs(near, distorting, constraints) + shown
+        order = causal_order(near, arcs, colliders, constraints)
         parents = direct_along(order, near, skeleton, constraints)
         if scored:
+            sound = constraints.forbidding(distorting)
             parents = _refined(parents, order, skeleton, strata, sound, finishing)
             reconcile(parents, skeleton, judge, sound, portion(progress, 0.95, 1))
-        graph = pattern(parents, constraints)
+        else:
+            kept = neighbours_in(parents)
+            refused = [(x, y) for x, y in skeleton.edges() if y not in kept[x]]
+        graph = pattern(parents, constraints, None if scored else set(shown))
+        if settings.method == "auto" and not scored:
+            add_chords(order, parents, judge, constraints, finishing)
     # Without joint columns every direction of an open arc gives the same belief function.
     if data.joints:
         turn_open_arcs(parents, graph, strata, constraints, portion(progress, 0.95, 1))
     return Structure(names, parents, graph, skeleton, constraints, copies, refused, scored)
+
+
+def _sounder_arcs(
+    neighbours: list[set[int]], distorting: set[Pair], constraints: Constraints
+) -> list[Pair]:
+    """Return the arcs whose reverse would give a table that is too large, or that gaps distort."""
+    arcs = [(a, b) for a, near in enumerate(neighbours) for b in sorted(near)]
+    roomy = {(a, b) for a, b in arcs if constraints.has_room(b, [a])}
+    return [
+        *((a, b) for a, b in arcs if (a, b) in roomy and (b, a) not in roomy),
+        *((a, b) for a, b in arcs if (b, a) in distorting),
+    ]
 
 
 def _refined(

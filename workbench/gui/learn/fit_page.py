@@ -84,7 +84,7 @@ class FitPage(Page[Fitted]):
         self.splitter = QSplitter(childrenCollapsible=False)
         self.splitter.addWidget(tables_card)
         self.splitter.addWidget(self._rows_card)
-        self.splitter.setSizes([4500, 5500])
+        self.splitter.setSizes([5500, 4500])
         layout = column(self.banner, self.splitter)
         layout.setStretch(1, 1)
         super().__init__("Fitting tables", holder(layout))

@@ -1,7 +1,8 @@
-"""What the commands that make a model share: their options, and saving it."""
+"""What the commands that learn, fit and generate share: their options, and saving a model."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,13 @@ test_option = click.option(
     show_default=True,
     help="The independence test: klopotek is the paper's.",
 )
+
+
+def column_names(texts: Sequence[str], known: Collection[str]) -> list[str]:
+    """Split lists of names. Text that equals a column's name is that column."""
+    from workbench.engine.beliefs.sets import split_set
+
+    return [name for text in texts for name in ([text] if text in known else split_set(text, ","))]
 
 
 def save_model(network: Network, output: Path) -> None:
