@@ -3,7 +3,7 @@
 The records are drawn from two reference networks of 15 four-state variables: `polytree_15x4`,
 whose sample has joint columns, and the same sample without them. Each file is read through
 `read_data`, with its import choices, from the page cache; polars may use every core.
-Ten million records are the same million ten times over. They are read once, after the million,
+Ten million records are the same million ten times over. Theirs is the better of two readings,
 in a fresh process whose peak memory is reported. The peer is pyAgrum, on a sample of alarm.
 """
 
@@ -16,13 +16,12 @@ from shutil import copyfile, copyfileobj
 from benchmarks.harness import REFERENCE, Row, against, best_time, duration, within
 
 MILLION = 1_000_000
-READ_ONCE = """
-import re, sys, time
+READ_TWICE = """
+import re, sys, timeit
 from workbench.files.data.reading import read_data
-read_data(sys.argv[2])
-start = time.perf_counter()
-assert len(read_data(sys.argv[1])) == 10_000_000
-print(time.perf_counter() - start)
+def read():
+    assert len(read_data(sys.argv[1])) == 10_000_000
+print(min(timeit.repeat(read, "import gc; gc.enable()", number=1, repeat=2)))
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
@@ -63,7 +62,7 @@ def _read_tenfold(path, tenfold):
         for _ in range(10):
             source.seek(body)
             copyfileobj(source, target)
-    command = [sys.executable, "-c", READ_ONCE, str(tenfold), str(path)]
+    command = [sys.executable, "-c", READ_TWICE, str(tenfold)]
     seconds, kilobytes = subprocess.check_output(command, text=True).split()
     tenfold.unlink()
     return float(seconds), int(kilobytes) * 1024 / 1e9

@@ -62,6 +62,16 @@ def test_the_worst_variable_is_shown_side_by_side_and_follows_a_finding(workspac
     assert data_row[4:6] == pytest.approx([second.data.bel(state), second.data.pl(state)])
 
 
+def test_repeated_columns_give_way_in_a_narrow_table(workspace):
+    page = workspace.variables
+    page.splitter.setSizes([300, 800])
+    settle()
+    assert page.table.isColumnHidden(4) and not page.table.isColumnHidden(1)
+    page.splitter.setSizes([800, 300])
+    settle()
+    assert not page.table.isColumnHidden(4)
+
+
 def test_training_data_lead_to_a_held_out_split(window):
     data = wb.sample(pump(), 3000, seed=1)
     fitted = wb.fit(pump(), data)

@@ -175,11 +175,13 @@ def _is_second_header(
     """Whether `lower` names the parts of questions that span columns, as in survey exports."""
     if len(lower) != len(upper) or any(_NUMBER.fullmatch(cell) for cell in lower):
         return False
-    columns = [set(_below(body, at)) for at in range(len(upper))]
-    # Only a ticked box repeats its part's name, and then it holds nothing else.
-    if any(cell in below and len(below) > 1 for cell, below in zip(lower, columns, strict=True)):
+    if not any(lower[at] and not upper[at] and any(upper[:at]) for at in range(len(upper))):
         return False
-    return any(lower[at] and not upper[at] and any(upper[:at]) for at in range(len(upper)))
+    columns = (set(_below(body, at)) for at in range(len(upper)))
+    # Only a ticked box repeats its part's name, and then it holds nothing else.
+    return all(
+        cell not in below or len(below) == 1 for cell, below in zip(lower, columns, strict=True)
+    )
 
 
 def _two_rows(upper: Sequence[str], lower: Sequence[str], last_line: int) -> Heading:

@@ -16,13 +16,15 @@ from workbench.gui.widgets.table import Cell, ResultTable
 from workbench.gui.widgets.text import Label
 from workbench.reports import tables, wording
 
+_BARS = 2
+
 
 class SideBySide(Card):
     """For each set, the model's line above the data's, and the intervals below."""
 
     def __init__(self) -> None:
         self.summary = Label(role="muted", wrap=True)
-        self.table = GroupedTable("Model and data side by side")
+        self.table = GroupedTable("Model and data side by side", spare=[_BARS])
         super().__init__("Side by side", self.summary, self.table)
         self.heading.setWordWrap(True)
         self.heading.setMinimumWidth(1)
@@ -39,7 +41,7 @@ class SideBySide(Card):
             self.heading.setText(title)
             self.summary.setText(wording.variable_summary(variable))
             headers = "Set", "From", "Bel to Pl", *MEASURES
-            self.table.show_rows(headers, rows, stretch=2, numeric=range(3, len(headers)))
+            self.table.show_rows(headers, rows, stretch=_BARS, numeric=range(3, len(headers)))
 
         self._job.start(work, done)
 

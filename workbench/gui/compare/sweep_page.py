@@ -20,11 +20,11 @@ class SweepPage(Page[Sweep]):
 
     def __init__(self, enter: Callable[[Finding | None], object]) -> None:
         self.banner = Banner()
-        self.table = VerdictTable("Findings, worst first")
+        self.table = VerdictTable("Findings, worst first", spare=[5, 4, 3])
         self.detail = SideBySide()
         tip = "Make this the only finding, and compare every variable under it"
         self.detail.header.addWidget(button("Use this finding", self._use, tip=tip))
-        self.splitter = beside(self.table, self.detail, 0.48)
+        self.splitter = beside(self.table, self.detail, 0.44)
         layout = column(self.banner, self.splitter)
         layout.setStretch(1, 1)
         super().__init__("Trying every single finding", holder(layout))
@@ -41,9 +41,7 @@ class SweepPage(Page[Sweep]):
         verdict = f"{wording.sweep_headline(result)}. {wording.sweep_summary(result)}"
         self.banner.say(verdict, "warning" if unproven else TONES[result.verdict])
         table = tables.sweep_table(result)
-        # The records are counted beside the list, which needs their room.
-        rows = [row[:-1] for row in table.rows]
-        self.table.show_rows(table.headers[:-1], rows, numeric=table.numeric)
+        self.table.show_rows(table.headers, table.rows, numeric=table.numeric)
         self.table.selectRow(0)
 
     def _show_row(self, row: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.engine.validation.verdicts import Verdict
@@ -25,10 +25,14 @@ class Fine(str):
 
 
 class VerdictTable(ResultTable):
-    """A result table in which verdicts stand out, and long names leave room for the numbers."""
+    """A result table in which verdicts stand out, and long names leave room for the numbers.
 
-    def __init__(self, name: str) -> None:
+    Columns that only repeat what is shown beside them give way when the rest do not fit.
+    """
+
+    def __init__(self, name: str, spare: Sequence[int] = ()) -> None:
         super().__init__(name)
+        self._spare = spare
         self.setItemDelegate(_Styling(self))
         self.horizontalHeader().setMinimumSectionSize(_NARROWEST_COLUMN)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -45,18 +49,36 @@ class VerdictTable(ResultTable):
         super().show_rows(headers, rows, stretch=stretch, numeric=numeric)
         self._narrow()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
     def _narrow(self) -> None:
+        self._show_all()
         for at in range(self.model().columnCount()):
             fine = any(isinstance(row[at], Fine) for row in self.rows[:4])
             widest = theme.scaled(_FINE_COLUMN if fine else _WIDEST_NAME)
             self.setColumnWidth(at, min(self.columnWidth(at), widest))
+        self._make_room()
+
+    def _show_all(self) -> None:
+        for at in self._spare:
+            self.showColumn(at)
+
+    def _make_room(self) -> None:
+        self._show_all()
+        self._share_width()
+        for at in self._spare:
+            if self.horizontalHeader().length() > self.viewport().width():
+                self.hideColumn(at)
+                self._share_width()
 
 
 class GroupedTable(VerdictTable):
     """A row with an empty first cell continues the one above it. A rule parts the groups."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, spare: Sequence[int]) -> None:
+        super().__init__(name, spare)
         self.setAlternatingRowColors(False)
 
     def paintEvent(self, event: QPaintEvent) -> None:

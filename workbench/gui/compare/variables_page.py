@@ -24,7 +24,7 @@ class VariablesPage(Page[Comparison]):
         self._hold_out = button("Hold records out", hold_out, tip=tip)
         self.banner = Banner(self._hold_out)
         self.notes = Label(role="muted", wrap=True)
-        self.table = VerdictTable("Variables, worst first")
+        self.table = VerdictTable("Variables, worst first", spare=[4, 3])
         self.detail = SideBySide()
         self.splitter = beside(self.table, self.detail, 0.42)
         layout = column(self.banner, self.notes, self.splitter, None)
