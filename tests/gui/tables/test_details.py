@@ -120,3 +120,14 @@ def test_a_long_list_is_filtered_and_ticked_at_once(user):
     click(dialog, "All")
     click(dialog, "Add")
     assert chosen == ["V9", "V19"]
+
+
+def test_a_state_half_renamed_in_an_inactive_window_does_not_go_to_the_next_variable(
+    user, document, window
+):
+    user.turn_to(1)
+    states = named(user.panel, "States")
+    states.editItem(states.item(0))
+    named(states, "Cell").setText("soaked")
+    user.panel.show_variable("Rain")
+    assert document.network.variable("Rain").states == ("yes", "no")

@@ -62,6 +62,8 @@ class NameList(QWidget):
         """Show these names, at the same place in the list unless `afresh`."""
         place = 0 if afresh else max(self.list.currentRow(), 0)
         if afresh or len(names) != len(self._names):
+            # Clearing would commit an open editor, to names that it was not opened on.
+            self.list.reset()
             self.list.clear()
             for name in names:
                 QListWidgetItem(name, self.list)
