@@ -120,3 +120,18 @@ def test_each_command_exports_but_never_over_its_input(words, folder):
 )
 def test_mistakes_get_one_message(words, message):
     assert message in lab(*words, status=2)
+
+
+def test_the_empty_set_shows_only_its_mass():
+    printed = lab("combine", "zadeh.csv", "-r", "conjunctive")
+    assert ["∅", "0.9999"] in [line.split() for line in printed.splitlines()]
+    assert "leave out the mass on ∅" in printed
+    assert "∅" not in lab(*COMMANDS["combine"], "--show", "q").splitlines()[0]
+
+
+@pytest.mark.parametrize("words", [["combine"], ["combine", "--show", "mass"], ["fuse"]])
+def test_sets_that_are_left_out_are_counted_with_their_mass(folder, words):
+    sets = "".join(f"x|s{at},0.004\n" for at in range(100))
+    (folder / "many.csv").write_text(f"set,first\n{sets}*,0.6\n")
+    printed = lab(*words, "many.csv")
+    assert "… 53 other sets" in printed and "0.2120" in printed and "0.6000" in printed

@@ -81,9 +81,9 @@ def lab_options(command: Callable[..., None]) -> Callable[..., None]:
     return click.option("-o", "--output", type=FILE, help=output_help)(with_lab)
 
 
-def print_listing(listing: Listing) -> None:
+def print_listing(listing: Listing, most: int | None = PRINTED_ROWS) -> None:
     """Print a table, or the start of a long one, and then a blank line."""
-    rows = listing.rows[:PRINTED_ROWS]
+    rows = listing.rows[:most]
     print_table(listing.headers, ([("" if c is None else c) for c in row] for row in rows))
     if more := len(listing.rows) - len(rows):
         click.echo(f"… and {more:,} more rows; -o or --json gives them all.")

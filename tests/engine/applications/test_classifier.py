@@ -27,8 +27,9 @@ def test_the_case_studies_reach_their_marks(draw, least):
 
 def test_each_mass_function_is_dempsters_rule_over_all_the_cases():
     study = case_studies.five_classes(0)
-    fitted = wb.EvidentialClassifier(a=0.2).fit(study.learning, study.labels)
-    metric = LocalMetric(study.learning, np.random.default_rng(0), silent)
+    fitted = wb.EvidentialClassifier(a=0.2, cap=0.7).fit(study.learning, study.labels)
+    members = np.array([[name in label for name in "ABCDE"] for label in study.labels])
+    metric = LocalMetric(study.learning, np.arange(150), members, np.random.default_rng(0), silent)
     roots, queries = metric.whitening[metric.shapes], study.testing[::100]
     answers = (
         fitted.predict_mass(queries),
@@ -37,11 +38,28 @@ def test_each_mass_function_is_dempsters_rule_over_all_the_cases():
     )
     for query, masses, betp, kept in zip(metric.scaled(queries), *answers, strict=True):
         squares = (np.einsum("cij,cj->ci", roots, query - metric.cases) ** 2).sum(axis=1)
-        says = zip(study.labels, np.clip(1 - 0.2 * squares, 0, 0.99).tolist(), strict=True)
+        says = zip(study.labels, np.clip(1 - 0.2 * squares, 0, 0.7).tolist(), strict=True)
         expected = wb.combine(wb.MassFunction(list("ABCDE"), {s: m, "*": 1 - m}) for s, m in says)
         assert masses.mass_table() == pytest.approx(expected.mass_table(), abs=1e-12)
         assert betp == pytest.approx(list(expected.betp().values()))
         assert kept == {c for c in "ABCDE" if expected.pl(c) >= max(map(expected.bel, "ABCDE"))}
+
+
+def test_it_is_about_as_sure_as_it_is_right():
+    gaps = []
+    for study in map(case_studies.wide_collinear, range(4)):
+        fitted = wb.EvidentialClassifier().fit(study.learning, study.labels)
+        sureness = fitted.predict_proba(study.testing).max(axis=1).mean()
+        gaps.append(sureness - fitted.score(study.testing, study.test_classes))
+    assert abs(np.mean(gaps)) < 0.1
+
+
+def test_it_finds_a_narrow_direction_that_tells_the_classes_apart():
+    random, classes = np.random.default_rng(0), np.arange(400) % 2
+    values = random.normal(size=(400, 1)) + 0.03 * random.normal(size=(400, 4))
+    values[:, 0] += 0.2 * classes
+    fitted = wb.EvidentialClassifier().fit(values[:60], classes[:60])
+    assert fitted.score(values[60:], classes[60:]) > 0.95
 
 
 def test_it_follows_scikit_learns_conventions():
@@ -73,16 +91,17 @@ def test_a_case_is_no_witness_for_itself():
 
 
 @pytest.mark.parametrize(
-    ("a", "labels", "message"),
+    ("options", "labels", "message"),
     [
-        (None, ["A", set()], "case 2: its label names no class"),
-        (None, ["A", None], "label 2"),
-        (None, ["A"], "one label for each"),
-        (None, ["A", 1], "all text or all numbers"),
-        (None, ["*", "*"], "names no class|at least one"),
-        (-1, ["A", "B"], "above 0"),
+        ({}, ["A", set()], "case 2: its label names no class"),
+        ({}, ["A", None], "label 2"),
+        ({}, ["A"], "one label for each"),
+        ({}, ["A", 1], "all text or all numbers"),
+        ({}, ["*", "*"], "names no class|at least one"),
+        ({"a": -1}, ["A", "B"], "above 0"),
+        ({"cap": 1}, ["A", "B"], "below 1"),
     ],
 )
-def test_mistakes_are_named(a, labels, message):
+def test_mistakes_are_named(options, labels, message):
     with pytest.raises(wb.WorkbenchError, match=message):
-        wb.EvidentialClassifier(a).fit([[0], [1]], labels)
+        wb.EvidentialClassifier(**options).fit([[0], [1]], labels)

@@ -6,7 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.engine.beliefs.random_masses import by_definition, meeting, random_source
-from workbench.engine.applications import grouping
+from workbench.engine.applications import group_conflict, grouping
 from workbench.engine.applications.clustering import two_way_splits
 
 
@@ -84,6 +84,16 @@ def test_planted_events_are_found_despite_strays(size, cells, monkeypatch):
     groups = wb.cluster_sources(sources).groups
     kinds = sorted(sorted({at % 5 for at in group if at % 33}) for group in groups)
     assert kinds == [[0], [1], [2], [3], [4]]
+
+
+@pytest.mark.parametrize("size", [6, 70])
+def test_a_conflict_with_too_many_sets_to_list_is_sampled(size, monkeypatch):
+    sources = [random_source(Random(at), size, 2, ignorance=True) for at in range(8)]
+    exact = wb.cluster_sources(sources, groups=1)
+    monkeypatch.setattr(group_conflict, "LISTED_SETS", 1)
+    sampled = wb.cluster_sources(sources, groups=1)
+    assert exact.standard_error == 0 < sampled.standard_error < 0.02
+    assert sampled.weight == pytest.approx(exact.weight, abs=4 * sampled.standard_error)
 
 
 def test_probabilities_that_agree_are_one_group():

@@ -1,11 +1,13 @@
 from itertools import compress, permutations, product
-from math import prod
+from math import dist, prod
 from random import Random
 
+import numpy as np
 import pytest
 
 import workbench as wb
 from workbench.engine.applications.citations import both_ways
+from workbench.engine.applications.reachability import redraw_causes
 from workbench.engine.applications.search import Search
 
 
@@ -57,6 +59,27 @@ def test_certain_links_carry_a_prior_whole_and_repeats_count_once(method):
 def test_many_cycles_are_sampled():
     names = [str(at) for at in range(30)]
     assert wb.document_support({"0": 0.5}, permutations(names, 2)).method == "sampled"
+
+
+def test_a_graph_too_tangled_for_exact_support_is_soon_sampled():
+    squares = [(row, column) for row in range(6) for column in range(6)]
+    links = [(str(a), str(b)) for a, b in permutations(squares, 2) if dist(a, b) == 1]
+    assert wb.document_support(dict.fromkeys(map(str, squares), 0.1), links).method == "sampled"
+
+
+def test_a_cause_is_dropped_exactly_when_its_document_keeps_an_argument():
+    random = np.random.default_rng(1)
+    causes = [(t, h) for h in range(12) for t in (-1, *random.choice(12, 3).tolist()) if t != h]
+    tails, heads = np.array(causes).T.copy()
+    starts, proofs = np.searchsorted(heads, np.arange(13)), np.flatnonzero(tails < 0)
+    holds, expected = np.ones(len(causes), bool), [True] * len(causes)
+    for _ in range(30):
+        wanted = random.random(len(causes)) < np.where(tails < 0, 0.05, 0.5)
+        redraw_causes(starts, tails, wanted, holds, proofs)
+        for at, (_, head) in enumerate(causes):
+            expected[at] = wanted[at]
+            expected[at] |= head not in reached_from([-1], [*compress(causes, expected)])
+        assert holds.tolist() == expected
 
 
 def test_arguments_leave_out_the_cycle():

@@ -148,3 +148,10 @@ def test_rivals_name_the_source_that_a_rule_refuses():
     assert rivals.refusals["cautious"].where == "source eye"
     assert rivals.conflict == 0.5
     assert rivals.results["yager"].mass("a|b") == 0.5
+
+
+@pytest.mark.parametrize("rule", ["pcr5", "pcr6"])
+def test_a_conflict_that_underflows_is_not_shared_out(rule):
+    faint = [wb.MassFunction(["a", "b"], {state: 1e-200, "*": 1.0}) for state in "aabb"]
+    expected = {frozenset("a"): 2e-200, frozenset("b"): 2e-200, frozenset("ab"): 1.0}
+    assert wb.combine(faint, rule).focal_sets() == pytest.approx(expected, rel=1e-9, abs=0)

@@ -22,6 +22,7 @@ from workbench.cli.output import print_json, showing_progress
     help="A column to use; repeat for more. The first two are drawn.",
 )
 @click.option("-a", "a", type=float, help="How fast a case's say falls; tuned by default.")
+@click.option("--cap", type=float, help="The most mass that one case gives; tuned by default.")
 @seed_option
 @lab_options
 def classify(
@@ -30,6 +31,7 @@ def classify(
     label: str,
     features: tuple[str, ...],
     a: float | None,
+    cap: float | None,
     seed: int | None,
     lab: LabOptions,
 ) -> None:
@@ -48,7 +50,7 @@ def classify(
         known = read.cases
         asked = read_queries(queries, read, reader) if queries else known
     with showing_progress() as progress:
-        base, verdicts = classified(known, asked, a=a, seed=seed or 0, progress=progress)
+        base, verdicts = classified(known, asked, a=a, cap=cap, seed=seed or 0, progress=progress)
     listing = verdicts_listing(asked, verdicts)
     lab.write(listing)
     if lab.figure:
@@ -64,7 +66,14 @@ def classify(
             | masses_json(masses)
             for line, choice, kept, masses in zip(*columns, strict=True)
         ]
-        print_json({"a": base.a, "correct": verdicts.hit_rate(asked.labels), "cases": cases})
+        print_json(
+            {
+                "a": base.a,
+                "cap": base.cap,
+                "correct": verdicts.hit_rate(asked.labels),
+                "cases": cases,
+            }
+        )
     else:
         print_listing(listing)
         click.echo(verdicts_summary(base, known, asked, verdicts))

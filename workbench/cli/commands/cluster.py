@@ -50,6 +50,7 @@ def cluster(
                 "groups": [[names[index] for index in group] for group in each.groups],
                 "conflicts": each.conflicts,
                 "weight": each.weight if math.isfinite(each.weight) else None,
+                "standard_error": each.standard_error,
             }
             for each in (found, *found.curve, *in_two)
         ]

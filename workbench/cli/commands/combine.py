@@ -96,10 +96,10 @@ def combine(
         for name, reliability in discounts:
             source = look_up(name, named, where="--discount", kind="source")
             named[name] = operations.discount(source, reliability)
-        for name in named if parts or merged else ():
-            named[name] = operations.coarsen(
-                operations.refine(named[name], dict(parts)), dict(merged)
-            )
+        if parts:
+            named = {name: operations.refine(each, dict(parts)) for name, each in named.items()}
+        if merged:
+            named = {name: operations.coarsen(each, dict(merged)) for name, each in named.items()}
         frame = next(iter(named.values())).frame
         acts = read_utilities(utilities, frame, reader) if utilities else {}
     with showing_progress() as progress:
@@ -147,11 +147,14 @@ def _print_result(result: MassFunction, *, acts: Utilities) -> None:
     from workbench.reports.lab.listing import Listing
 
     print_listing(tables.sets_listing(result))
-    if not result.is_void:
-        print_listing(tables.states_listing(result))
-        print_listing(Listing(list(MEASURES), [[each(result) for each in MEASURES.values()]]))
+    if result.is_void:
+        return
+    print_listing(tables.states_listing(result), most=None)
+    print_listing(Listing(list(MEASURES), [[each(result) for each in MEASURES.values()]]))
     if acts:
-        print_listing(tables.decision_listing(decide(result, acts)))
+        print_listing(tables.decision_listing(decide(result, acts)), most=None)
+    if result.conflict:
+        click.echo("The probabilities, measures and expectations leave out the mass on ∅.")
 
 
 def _result_json(result: MassFunction, acts: Utilities) -> dict[str, object]:

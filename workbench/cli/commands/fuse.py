@@ -33,5 +33,5 @@ def fuse(sensors: tuple[Path, ...], lab: LabOptions) -> None:
         shares = {"conflict": fusion.mass.conflict, "unmatched": fusion.unmatched}
         print_json(masses_json(fusion.mass) | shares)
     else:
-        print_listing(fusion_listing(named, fusion))
+        print_listing(fusion_listing(named, fusion), most=None)
         click.echo(fusion_summary(fusion))

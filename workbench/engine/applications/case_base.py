@@ -1,7 +1,7 @@
 """Classifying from cases whose classes are only partly known.
 
-Each learning case puts max(1 − a · D², 0) on its set of possible classes and the rest on
-the frame, and Dempster's rule combines them all.
+Each learning case puts max(1 − a · D², 0) on its set of possible classes, up to a cap, and the
+rest on the frame. Dempster's rule combines them all.
 
 Reference: Denœux's method, in section 3 of Smets, "Practical uses of belief functions" (1999).
 """
@@ -9,6 +9,7 @@ Reference: Denœux's method, in section 3 of Smets, "Practical uses of belief fu
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -25,8 +26,14 @@ FEATURES = 500
 WEIGHTS = 100_000_000
 
 _BLOCK = 64
+_BLOCK_CELLS = 1_000_000_000
 _PROBES = 1_000
-_SLOPES = 16
+_TUNING_CELLS = 20_000_000_000
+_SLOPES = 12
+# None is 1, or two equal cases with disjoint labels would conflict totally.
+_CAPS = (0.99, 0.8, 0.5, 0.25, 0.1, 0.03)
+# So that a few wrongly labelled cases do not decide the tuning.
+_MISLABELLED = 0.03
 _MOST_WITNESSES = 1_000
 _TIE = 1e-9
 
@@ -54,11 +61,16 @@ class LabelSets:
         scores = np.c_[inside / sizes, inside & (sizes == 1), inside]
         self._coefficients = self._lattice.from_commonalities(scores)[1:]
 
+    @property
+    def work(self) -> int:
+        """The products that it takes to combine one row of weights."""
+        return self._excludes.size + self._coefficients.size
+
     def summaries(self, weights: Floats) -> list[Floats]:
         """Return BetP, Bel and Pl of each class, for each row of weights of evidence."""
         sums = (self._commonalities(weights) @ self._coefficients).clip(0)
-        sums /= sums[..., : len(self.classes)].sum(axis=-1, keepdims=True)
-        return np.split(sums.clip(max=1), 3, axis=-1)
+        sums /= sums[:, : len(self.classes)].sum(axis=1, keepdims=True)
+        return np.split(sums.clip(max=1), 3, axis=1)
 
     def masses(self, weights: Floats) -> list[MassFunction]:
         """Return the mass function for each row of weights of evidence."""
@@ -114,8 +126,9 @@ class Verdicts:
 class CaseBase:
     """Learning cases, each with the mask of its possible `classes`.
 
-    Unless it is given, `a` is tuned: each case is left out in turn, and the `a` that puts the
-    most pignistic probability on the cases' own labels wins. `tuning` has that mean by `a`.
+    Unless they are given, `a` and `cap` are tuned: each case is left out in turn, and the pair
+    wins whose pignistic probabilities make the cases' own labels likeliest. Neighbours are
+    not independent witnesses, so with a fixed cap many of them would add up to certainty.
     """
 
     def __init__(
@@ -125,6 +138,7 @@ class CaseBase:
         classes: tuple[str, ...],
         *,
         a: float | None = None,
+        cap: float | None = None,
         seed: int | None = 0,
         progress: Progress = silent,
     ) -> None:
@@ -137,13 +151,17 @@ class CaseBase:
             raise DataError(f"learning case {labels.index(0) + 1}", "its label names no class")
         if a is not None and not 0 < a < math.inf:
             raise ModelError("classifier", f"a must be a number above 0, not {a!r}")
+        if cap is not None and not 0 < cap < 1:
+            raise ModelError("classifier", f"the cap must be above 0 and below 1, not {cap!r}")
         numbers = {mask: at for at, mask in enumerate(dict.fromkeys(labels))}
         self.labels = LabelSets(classes, list(numbers))
         self._label_of = np.array([numbers[mask] for mask in labels], np.int64)
         random = np.random.default_rng(seed)
-        self._metric = LocalMetric(values, random, portion(progress, 0, 0.5))
-        self.tuning = {} if a else self._tune(random, portion(progress, 0.5, 1))
-        self.a = a or max(self.tuning, key=self.tuning.__getitem__)
+        self._metric = LocalMetric(
+            values, self._label_of, self.labels.members, random, portion(progress, 0, 0.5)
+        )
+        settings = np.array([*product([cap] if cap else _CAPS, [a] if a else self._slopes())])
+        self.cap, self.a = self._likeliest(settings, random, portion(progress, 0.5, 1)).tolist()
 
     def judge(self, values: Floats, progress: Progress = silent) -> Verdicts:
         """Return what the cases say of each row of `values`."""
@@ -160,7 +178,7 @@ class CaseBase:
         count, (labels, classes) = len(queries), self.labels.members.shape
         limits.check_limit(count * max(labels, classes), WEIGHTS, "weights", where="classifier")
         weights, summaries = np.empty((count, labels)), np.empty((3, count, classes))
-        for rows, heard in self._hear(queries, selves, np.array([self.a]), progress):
+        for rows, heard in self._hear(queries, selves, np.array([[self.cap, self.a]]), progress):
             weights[rows] = heard[:, 0]
             summaries[:, rows] = self.labels.summaries(weights[rows])
         betp, bel, pl = summaries
@@ -171,32 +189,44 @@ class CaseBase:
         scores[tied] += self.labels.members[self._label_of[closest]]
         return Verdicts(self.labels, weights, betp, bel, pl, scores.argmax(axis=1))
 
-    def _tune(self, random: np.random.Generator, progress: Progress) -> dict[float, float]:
+    def _slopes(self) -> Floats:
+        """Return values of `a` that let a case reach from nearly all the others to just two."""
         count = len(self._label_of)
         widest = min(0.9, _MOST_WITNESSES / count)
         shares = np.geomspace(min(2 / count, widest), widest, _SLOPES)
         # A case just at a quantile would say nothing, which matters where distances repeat.
-        slopes = np.unique(0.99 / self._metric.typical_squares(shares))
-        informative = np.flatnonzero(~self.labels.members[self._label_of].all(axis=1))
-        probes = random.permutation(informative)[:_PROBES]
-        totals = np.zeros(len(slopes))
-        for rows, heard in self._hear(self._metric.cases[probes], probes, slopes, progress):
+        return np.unique(0.99 / self._metric.typical_squares(shares))
+
+    def _likeliest(
+        self, settings: Floats, random: np.random.Generator, progress: Progress
+    ) -> Floats:
+        """Return the row of `settings`, a cap and an `a`, that best predicts the labels."""
+        informative = np.flatnonzero(~self.labels.members.all(axis=1)[self._label_of])
+        affordable = max(_BLOCK, _TUNING_CELLS // (len(settings) * self.labels.work))
+        probes = random.permutation(informative)[: min(_PROBES, affordable)]
+        totals = np.zeros(len(settings))
+        for rows, heard in self._hear(self._metric.cases[probes], probes, settings, progress):
             own = self.labels.members[self._label_of[probes[rows]]]
-            totals += np.einsum("qsc,qc->s", self.labels.summaries(heard)[0], own)
-        return dict(zip(slopes.tolist(), (totals / max(len(probes), 1)).tolist(), strict=True))
+            betp, _, _ = self.labels.summaries(np.concatenate(heard))
+            chances = np.einsum("qsc,qc->qs", betp.reshape(len(rows), len(settings), -1), own)
+            totals += np.log(chances + _MISLABELLED).sum(axis=0)
+        best: Floats = settings[totals.argmax()]
+        return best
 
     def _hear(
-        self, queries: Floats, selves: Ints, slopes: Floats, progress: Progress
+        self, queries: Floats, selves: Ints, settings: Floats, progress: Progress
     ) -> Iterator[tuple[Ints, Floats]]:
-        """Yield some queries' rows, with their weights of evidence by slope and by label."""
+        """Yield some queries' rows, with their weights of evidence by setting and by label."""
         from workbench.engine.applications.testimony import add_testimony
 
         metric, done = self._metric, 0
+        caps, slopes = settings.T.copy()
         base = metric.cases, self._label_of, metric.shapes, metric.whitening, metric.deviations
-        for rows in neighbourly_blocks(queries, _BLOCK):
+        block = min(_BLOCK, _BLOCK_CELLS // (len(settings) * self.labels.work) + 1)
+        for rows in neighbourly_blocks(queries, block):
             progress(done / len(queries), "Weighing the cases")
             weights = np.zeros((len(rows), len(self.labels.members), len(slopes)))
-            add_testimony(*base, slopes, queries[rows].T.copy(), selves[rows], weights)
+            add_testimony(*base, slopes, caps, queries[rows].T.copy(), selves[rows], weights)
             done += len(rows)
             yield rows, weights.swapaxes(1, 2)
 
@@ -206,13 +236,20 @@ def classified(
     asked: Cases,
     *,
     a: float | None = None,
+    cap: float | None = None,
     seed: int | None = 0,
     progress: Progress = silent,
 ) -> tuple[CaseBase, Verdicts]:
     """Learn, and judge `asked`. If those are the learning cases, each is judged by the others."""
     fitting, judging = portion(progress, 0, 0.4), portion(progress, 0.4, 1)
     base = CaseBase(
-        learning.values, learning.labels, learning.classes, a=a, seed=seed, progress=fitting
+        learning.values,
+        learning.labels,
+        learning.classes,
+        a=a,
+        cap=cap,
+        seed=seed,
+        progress=fitting,
     )
     return base, base.judge_own(judging) if asked is learning else base.judge(asked.values, judging)
 

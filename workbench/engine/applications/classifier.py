@@ -19,12 +19,16 @@ from workbench.engine.errors import DataError
 class EvidentialClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Learns from labels that may be sets: `{"A", "B"}` or `"A|B"`, and `"*"` for any class.
 
-    `a` is how fast a case's say falls with squared distance. By default it is tuned from the
-    labels, and kept as `a_`. `random_state` picks the cases that tune it, beyond 1,000.
+    `a` is how fast a case's say falls with squared distance, and `cap` is the most mass that
+    one case gives. By default both are tuned from the labels, and kept as `a_` and `cap_`.
+    `random_state` picks the cases that tune them, beyond 1,000.
     """
 
-    def __init__(self, a: float | None = None, random_state: int | None = 0) -> None:
+    def __init__(
+        self, a: float | None = None, cap: float | None = None, random_state: int | None = 0
+    ) -> None:
         self.a = a
+        self.cap = cap
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: Iterable[Any]) -> Self:
@@ -50,9 +54,10 @@ class EvidentialClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             [masks[label] for label in labels],
             tuple(map(str, names)),
             a=self.a,
+            cap=self.cap,
             seed=self.random_state,
         )
-        self.a_ = self.base_.a
+        self.a_, self.cap_ = self.base_.a, self.base_.cap
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

@@ -13,9 +13,10 @@ from numbers import Integral
 import numpy as np
 
 from workbench.engine import limits
+from workbench.engine.applications.group_conflict import Weight, weight_of_conflict
 from workbench.engine.applications.grouping import Costs, exact_groupings, searched_groupings
 from workbench.engine.arrays import Floats
-from workbench.engine.beliefs.conjunction import contours, pairwise_conflicts, pool
+from workbench.engine.beliefs.conjunction import contours, pairwise_conflicts
 from workbench.engine.beliefs.mass import MassFunction, on_one_frame
 from workbench.engine.beliefs.operations import check_share
 from workbench.engine.beliefs.sets import masks_from, show_set
@@ -38,10 +39,14 @@ Groups = list[list[int]]
 
 @dataclass(frozen=True, slots=True)
 class Grouping:
-    """Groups of the sources' indices, and each group's weight of conflict, −log(1 − m(∅))."""
+    """Groups of the sources' indices, and each group's weight of conflict, −log(1 − m(∅)).
+
+    `standard_error` is that of the total weight: 0 unless some group's had to be sampled.
+    """
 
     groups: Groups
     weights: list[float]
+    standard_error: float
 
     @property
     def conflicts(self) -> list[float]:
@@ -118,7 +123,14 @@ def cluster_sources(
     pairwise = pairwise_conflicts(listed, lambda fraction, step: tick())
     events = [_likeliest(plausibilities[group], listed[0].frame) for group in best.groups]
     return Clustering(
-        best.groups, best.weights, curve, tolerable, pairwise, events, costs.can_try_all
+        best.groups,
+        best.weights,
+        best.standard_error,
+        curve,
+        tolerable,
+        pairwise,
+        events,
+        costs.can_try_all,
     )
 
 
@@ -169,14 +181,17 @@ def _checked(
 
 
 def _weigher(sources: Sequence[MassFunction], progress: Progress) -> Callable[[Groups], Grouping]:
-    """Return the function that gives groups their exact weights, and remembers them."""
+    """Return the function that gives groups their weights, and remembers them."""
 
     @cache
-    def weight_of(group: tuple[int, ...]) -> float:
-        pooled = pool([sources[index] for index in group], progress)
-        return 0.0 - pooled.log_survival if pooled.conflict else 0.0
+    def weight_of(group: tuple[int, ...]) -> Weight:
+        return weight_of_conflict([sources[index] for index in group], progress)
 
-    return lambda groups: Grouping(groups, [weight_of(tuple(group)) for group in groups])
+    def weigh(groups: Groups) -> Grouping:
+        weights, errors = zip(*(weight_of(tuple(group)) for group in groups), strict=True)
+        return Grouping(groups, list(weights), math.hypot(*errors))
+
+    return weigh
 
 
 def _likeliest(plausibilities: Floats, frame: tuple[str, ...]) -> str:

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.progress import Progress, portion
 
 _ANCHORS = 1_000
 _NEIGHBOURS = 150
-# The share of each covariance that is made spherical: few neighbours estimate it poorly.
-_SHRINKAGE = 0.7
+_LEAST_SHRINKAGE = 0.02
+# How much a direction counts in which the classes do not differ: Hastie and Tibshirani's ε.
+_SOFTENING = 0.5
+_SHARPENINGS = 2
 _CELLS = 1 << 21
 _FARTHEST = 1e100
 
@@ -18,11 +20,18 @@ _FARTHEST = 1e100
 class LocalMetric:
     """Squared Mahalanobis distances, on features whose 5th percentile is 0 and 95th is 1.
 
-    A case's neighbourhood is the nearer half of the cases, 150 at most. Beyond 1,000 cases,
-    covariances are estimated within a sample, and each case takes its nearest one.
+    A case's neighbourhood is the nearer four fifths of the cases, 150 at most. Beyond 1,000
+    cases, covariances are estimated within a sample, and each case takes its nearest one.
     """
 
-    def __init__(self, values: Floats, random: np.random.Generator, progress: Progress) -> None:
+    def __init__(
+        self,
+        values: Floats,
+        label_of: Ints,
+        members: Bools,
+        random: np.random.Generator,
+        progress: Progress,
+    ) -> None:
         count, features = values.shape
         self._low, high = np.percentile(values, [5, 95], axis=0)
         # A feature that is nearly constant falls back on its range; a constant one is ignored.
@@ -30,12 +39,14 @@ class LocalMetric:
         self._spans = np.where(spans > 0, spans, np.inf)
         self.cases = self.scaled(values)
         most = min(_ANCHORS, 8 * _CELLS // features**2)
-        self._anchors = self.cases[random.permutation(count)[:most]]
+        sample = random.permutation(count)[:most]
+        self._anchors, possible = self.cases[sample], members[label_of[sample]]
         self.whitening = np.empty((len(self._anchors), features, features))
         self.deviations = np.empty((len(self._anchors), features))
         for at, anchor in enumerate(self._anchors):
             progress(at / most / 2, "Estimating covariances")
-            covariance = self._covariance_near(anchor)
+            near = self._neighbours(anchor)
+            covariance = _discriminant_covariance(self._anchors[near], possible[near])
             self.whitening[at] = np.linalg.inv(np.linalg.cholesky(covariance))
             self.deviations[at] = np.sqrt(covariance.diagonal())
         self.shapes = nearest(self.cases, self._anchors, portion(progress, 0.5, 1))
@@ -54,20 +65,60 @@ class LocalMetric:
         apart = squares[squares > 0]
         return np.quantile(apart, shares) if len(apart) else np.ones(len(shares))
 
-    def _covariance_near(self, anchor: Floats) -> Floats:
+    def _neighbours(self, anchor: Floats) -> Bools:
         squares = ((self._anchors - anchor) ** 2).sum(axis=1)
-        count = min(len(squares), max(5, min(len(squares) // 2, _NEIGHBOURS)))
+        count = min(len(squares), max(5, min(4 * len(squares) // 5, _NEIGHBOURS)))
         # Equal cases say nothing of the spread, so the neighbourhood reaches past them.
         edge = max(
             np.partition(squares, count - 1)[count - 1],
             squares.min(where=squares > 0, initial=np.inf),
         )
-        near = self._anchors[squares <= edge]
-        near = near - near.mean(axis=0)
-        covariance = near.T @ near / len(near)
-        sphere = (covariance.diagonal().mean() or 1.0) * np.eye(len(anchor))
-        shrunk: Floats = (1 - _SHRINKAGE) * covariance + _SHRINKAGE * sphere
-        return shrunk
+        near: Bools = squares <= edge
+        return near
+
+
+def _discriminant_covariance(points: Floats, possible: Bools) -> Floats:
+    """Return the covariance within classes, narrowed in the directions that tell them apart.
+
+    A point counts equally towards its possible classes at first, and then, as in EM, more
+    towards those that it lies near.
+
+    Reference: Hastie and Tibshirani, "Discriminant adaptive nearest neighbor
+    classification" (1996).
+    """
+    points, possible = points - points.mean(axis=0), possible[:, possible.any(axis=0)]
+    means, between, within = _scatters(points, possible.astype(float))
+    for _ in range(0 if possible.sum() == len(points) else _SHARPENINGS):
+        pulls = np.linalg.solve(within, means.T)
+        scores = np.where(possible, points @ pulls - (means * pulls.T).sum(axis=1) / 2, -np.inf)
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True)) + 1e-9 * possible
+        means, between, within = _scatters(points, odds)
+    narrowed: Floats = within @ np.linalg.solve(between + _SOFTENING * within, within)
+    return narrowed
+
+
+def _scatters(points: Floats, odds: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the class means of centred points, and the covariances between and within classes."""
+    shares = odds / odds.sum(axis=1, keepdims=True)
+    means = shares.T @ points / shares.sum(axis=0)[:, None]
+    total, between = points.T @ points / len(points), means.T * shares.mean(axis=0) @ means
+    # Classes that do not vary at all would leave nothing to divide by.
+    least = 1e-3 * (total.diagonal().mean() or 1.0) * np.eye(len(total))
+    return means, between, _shrunk(total - between + least, len(points))
+
+
+def _shrunk(covariance: Floats, count: int) -> Floats:
+    """Move a covariance towards a sphere, as far as `count` points cannot tell it from one.
+
+    Reference: Chen, Wiesel, Eldar and Hero's oracle approximating shrinkage (2010).
+    """
+    features, variance = len(covariance), covariance.diagonal().mean()
+    sphere = variance * np.eye(features)
+    noise = ((covariance**2).mean() + variance**2) / (count + 1)
+    signal = ((covariance - sphere) ** 2).mean()
+    share = max(noise / max(signal, noise), _LEAST_SHRINKAGE)
+    shrunk: Floats = (1 - share) * covariance + share * sphere
+    return shrunk
 
 
 def nearest(points: Floats, among: Floats, progress: Progress, selves: Ints | None = None) -> Ints:

@@ -57,28 +57,37 @@ def spread(starts: Ints, heads: Ints, holds: Words, reached: Words) -> None:
 
 
 @kernel
-def redraw_causes(starts: Ints, tails: Ints, wanted: Bools, holds: Bools) -> None:
+def redraw_causes(starts: Ints, tails: Ints, wanted: Bools, holds: Bools, proofs: Ints) -> None:
     """Set each cause to `wanted`, unless its document would then have no argument left.
 
     Document d's causes are those from `starts[d]` up to `starts[d + 1]`. A cause is a link
-    from its tail or, where the tail is −1, the document's own assumption.
+    from its tail or, where the tail is −1, the document's own assumption. `proofs` has a cause
+    that holds for each document, with no cycle among them. Only the loss of one needs a search.
     """
-    seen = np.full(len(starts), -1)
-    queue = np.empty(len(starts), np.int64)
-    for document in range(len(starts) - 1):
-        for cause in range(starts[document], starts[document + 1]):
-            proven = wanted[cause] or not holds[cause]
-            holds[cause] = wanted[cause]
-            queue[0], seen[document] = document, cause
-            done, queued = 0, 1
-            while done < queued and not proven:
-                for other in range(starts[queue[done]], starts[queue[done] + 1]):
-                    tail = tails[other]
-                    if holds[other] and tail < 0:
-                        proven = True
-                    elif holds[other] and seen[tail] != cause:
-                        queue[queued], seen[tail] = tail, cause
-                        queued += 1
-                done += 1
-            if not proven:
-                holds[cause] = True
+    met = np.full(len(proofs), -1)
+    queue, ways = np.empty(len(proofs), np.int64), np.empty(len(proofs), np.int64)
+    heads = np.repeat(np.arange(len(proofs)), np.diff(starts))
+    for cause, document in enumerate(heads):
+        holds[cause] = wanted[cause]
+        if holds[cause] or proofs[document] != cause:
+            continue
+        # Walk back over the documents whose proofs pass through this one, to a cause outside.
+        queue[0], met[document] = document, cause
+        done, queued, found = 0, 1, -1
+        while done < queued and found < 0:
+            for other in range(starts[queue[done]], starts[queue[done] + 1]):
+                tail = root = tails[other]
+                if not holds[other] or (tail >= 0 and met[tail] == cause):
+                    continue
+                while root >= 0 and met[root] != cause:
+                    root = tails[proofs[root]]
+                if root < 0:
+                    found = other
+                    break
+                queue[queued], met[tail], ways[tail] = tail, cause, other
+                queued += 1
+            done += 1
+        holds[cause] = found < 0
+        while found >= 0:
+            head = heads[found]
+            proofs[head], found = found, -1 if head == document else ways[head]

@@ -89,6 +89,7 @@ def fit_relevance(
         raise DataError("judgements", "no relevant document has a link, so λ cannot be fitted")
     is_own = causes.tails < 0
     random, holds = np.random.default_rng(seed), np.ones(len(is_own), np.bool_)
+    proofs = np.flatnonzero(is_own)
     design = np.c_[np.ones(len(logs)), logs]
     curve, estimates = np.zeros(2), []
     for sweep in range(_SWEEPS):
@@ -100,10 +101,10 @@ def fit_relevance(
             link_chance = (np.count_nonzero(holds[~is_own]) + 0.5) / (causes.links_tried + 1)
         estimates.append([*curve, link_chance])
         chances = np.full(len(holds), float(link_chance))
-        chances[is_own] = np.r_[_logistic(design @ curve), (held[-1] + 0.5) / (trials[-1] + 1)][
-            levels
-        ]
-        redraw_causes(causes.starts, causes.tails, random.random(len(holds)) < chances, holds)
+        priors = np.r_[_logistic(design @ curve), (held[-1] + 0.5) / (trials[-1] + 1)]
+        chances[is_own] = priors[levels]
+        wanted = random.random(len(holds)) < chances
+        redraw_causes(causes.starts, causes.tails, wanted, holds, proofs)
     intercept, slope, fitted = np.mean(estimates[_SWEEPS // 3 :], axis=0).tolist()
     return Relevance(RankCurve(intercept, slope), fitted if reliability is None else reliability)
 

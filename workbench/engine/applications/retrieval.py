@@ -6,12 +6,14 @@ with probability λ, from some document whose own assumption holds.
 Reference: Picard's method, in section 4 of Smets, "Practical uses of belief functions" (1999).
 """
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from workbench.engine import limits
 from workbench.engine.applications.citations import Arguments, Citations, Link
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.operations import check_share
@@ -30,6 +32,8 @@ LEAST_STANDARD_ERROR = 0.0001
 # Beyond these, finding out whether the network fits takes longer than sampling.
 _TRIED_LINKS = 10_000
 _TRIED_CYCLES = 30
+# In the network engine's units of about a nanosecond, which are the same on every machine.
+_TRIED_EFFORT = 2e8
 _WORDS = 16
 _STATES = ("relevant", "not relevant")
 _IMPLICATION = Tuples(((0, 0), (1, 0), (1, 1)))
@@ -117,11 +121,13 @@ def document_support(
     own = np.array([priors.get(name, 0.0) for name in citations.names], float)
     if method == "exact" or (method == "auto" and _may_fit(citations)):
         try:
-            supports = _exact(citations, own, reliability, progress)
+            effort = math.inf if method == "exact" else _TRIED_EFFORT
+            supports = _exact(citations, own, reliability, effort, progress)
             return Ranking(citations, reliability, "exact", own, supports, np.zeros(len(own)))
         except LimitError:
             if method == "exact":
-                raise
+                what = "the links have too many cycles for exact support; let it be sampled"
+                raise LimitError("retrieval", what) from None
     supports, errors = _sampled(citations, own, reliability, standard_error, seed, progress)
     return Ranking(citations, reliability, "sampled", own, supports, errors)
 
@@ -143,9 +149,13 @@ def _may_fit(citations: Citations) -> bool:
     return len(citations.tails) <= _TRIED_LINKS and citations.cycle_count() <= _TRIED_CYCLES
 
 
-def _exact(citations: Citations, priors: Floats, reliability: float, progress: Progress) -> Floats:
+def _exact(
+    citations: Citations, priors: Floats, reliability: float, effort: float, progress: Progress
+) -> Floats:
     """Each assumption is a simple support function, so support is belief in a network of them."""
-    from workbench.engine.reasoning import infer
+    from workbench.engine.inference.evidence import NO_FINDINGS
+    from workbench.engine.inference.focal_way import FocalWay
+    from workbench.engine.inference.knowledge import Knowledge
 
     def assumption(scope: tuple[Variable, ...], focal: Box | Tuples, chance: float) -> Relation:
         name = " to ".join(variable.name for variable in scope)
@@ -165,9 +175,12 @@ def _exact(citations: Citations, priors: Floats, reliability: float, progress: P
         for tail, head in zip(tails, heads, strict=True)
     ]
     network = Network(tuple(variables.values()), relations=tuple(relations))
-    result = infer(network, method="exact", progress=progress)
-    for head in set(heads):
-        supports[head] = result[str(head)].bel(_STATES[0])
+    cited = {head: variables[head] for head in heads}
+    way = FocalWay(Knowledge.of(network), [(each,) for each in cited.values()], limits.MEMORY_BYTES)
+    way.effort = effort
+    marginal_of = way.marginals(NO_FINDINGS, progress)
+    for head, variable in cited.items():
+        supports[head] = marginal_of(variable.name).bel(_STATES[0])
     return supports
 
 

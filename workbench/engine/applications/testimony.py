@@ -7,9 +7,6 @@ import numpy as np
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.kernels import kernel
 
-# No case is trusted beyond 99%, or two equal cases with disjoint labels would conflict totally.
-LEAST_DOUBT = 0.01
-
 
 @kernel
 def add_testimony(
@@ -19,13 +16,15 @@ def add_testimony(
     whitening: Floats,
     deviations: Floats,
     slopes: Floats,
+    caps: Floats,
     queries: Floats,
     selves: Ints,
     weights: Floats,
 ) -> None:
-    """Add −log min(a · D², 1) to `weights[query, label, index of a]`, for each a in `slopes`.
+    """Add each case's weight of evidence, −log(1 − mass), to `weights[query, label, setting]`.
 
-    `slopes` ascend, and `queries` has a row for each feature. Case i's covariance has the
+    A setting's mass is 1 − a · D², kept from 0 to a cap: `slopes` has each one's a, and `caps`
+    its cap. `queries` has a row for each feature. Case i's covariance has the
     triangular inverse root `whitening[shapes[i]]` and the standard deviations
     `deviations[shapes[i]]`. The case `selves[query]` is left out.
     """
@@ -33,7 +32,7 @@ def add_testimony(
     low, high = np.empty(features), np.empty(features)
     for feature in range(features):
         low[feature], high[feature] = queries[feature].min(), queries[feature].max()
-    reach, most = 1 / slopes[0], -math.log(LEAST_DOUBT)
+    reach, most = 1 / slopes.min(), -np.log1p(-caps)
     radius, log_slopes = math.sqrt(reach), np.log(slopes)
     squares, along = np.empty(count), np.empty(count)
     for case in range(len(cases)):
@@ -55,6 +54,6 @@ def add_testimony(
         for query in range(count):
             if squares[query] < reach and selves[query] != case:
                 log_square = math.log(squares[query] + 1e-300)
+                heard = weights[query, labels[case]]
                 for index in range(len(slopes)):
-                    weight = min(max(-log_square - log_slopes[index], 0.0), most)
-                    weights[query, labels[case], index] += weight
+                    heard[index] += min(max(-log_square - log_slopes[index], 0.0), most[index])

@@ -15,6 +15,7 @@ from workbench.engine import limits
 from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.beliefs.mass import WORD_STATES, MassFunction, PackedMass
 from workbench.engine.beliefs.sets import membership
+from workbench.engine.errors import LimitError
 from workbench.engine.progress import Progress, silent
 
 PAIRS = 10_000_000
@@ -41,9 +42,11 @@ class Pooled(NamedTuple):
     log_survival: float
 
 
-def pool(sources: Sequence[MassFunction], progress: Progress = silent) -> Pooled:
-    """Combine sources that have the same frame."""
-    pooled = _pool_floats(sources, progress)
+def pool(
+    sources: Sequence[MassFunction], progress: Progress = silent, most_sets: int = TABLE_PAIRS
+) -> Pooled:
+    """Combine sources that have the same frame, unless that takes over `most_sets` focal sets."""
+    pooled = _pool_floats(sources, progress, most_sets)
     if pooled.log_survival < _SAFE_LOG_SURVIVAL and _lost_mass(pooled, sources):
         return _pool_decimals(sources, progress)
     return pooled
@@ -62,13 +65,15 @@ def conjunctive(sources: Sequence[MassFunction], progress: Progress = silent) ->
     return MassFunction.from_masks(frame, [(0, conflict), *scaled])
 
 
-def _pool_floats(sources: Sequence[MassFunction], progress: Progress) -> Pooled:
+def _pool_floats(sources: Sequence[MassFunction], progress: Progress, most_sets: int) -> Pooled:
     frame = sources[0].frame
     running, conflict, log_survival = sources[0], 0.0, 0.0
     others = sources[1:] or [MassFunction.unchecked(frame, ((1 << len(frame)) - 1,), (1.0,))]
     for done, source in enumerate(others):
         fraction = done / len(others)
         progress(fraction, _STEP)
+        if running.set_count > most_sets:
+            raise LimitError("combination", f"it has over {most_sets:,} focal sets")
         if len(frame) > WORD_STATES or running.set_count * source.set_count <= _FEW_PAIRS:
             met = _intersect(running.items(), list(source.items()), 0.0, progress, fraction)
             lost, kept = met.pop(0, 0.0), sum(met.values())

@@ -61,6 +61,7 @@ def _redistribute(
         numbers = np.arange(start, min(start + step, choices))
         chosen = firsts + numbers // strides % np.array(counts)[:, None]
         chosen = chosen[:, np.bitwise_and.reduce(masks[chosen]) == 0]
+        chosen = chosen[:, masses[chosen].prod(axis=0) > 0]  # what underflows leaves 0 / 0
         claimed = claims(masks[chosen], masses[chosen])
         shares = claimed * (masses[chosen].prod(axis=0) / claimed.sum(axis=0))
         returned += np.bincount(chosen.ravel(), shares.ravel(), len(focal))

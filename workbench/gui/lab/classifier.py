@@ -32,6 +32,7 @@ class _Question(NamedTuple):
     label: str
     features: tuple[str, ...]
     a: float | None
+    cap: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,9 @@ class ClassifierPanel(Panel[_Answer]):
         self.features = QListWidget()
         self.features.setAccessibleName("Features")
         self.a = OptionalNumber("a", "How fast a case's say falls. Otherwise tuned", (1e-4, 1e6), 4)
+        self.cap = OptionalNumber(
+            "the cap", "The most mass that one case gives. Otherwise tuned", (0.01, 0.99), 2
+        )
         self.notes = Banner()
         label = column(Label("Class column", "muted"), self.label, gap=2)
         features = column(Label("Features", "muted"), self.features, gap=2)
@@ -68,12 +72,12 @@ class ClassifierPanel(Panel[_Answer]):
             each.setToolTip(f"{each.accessibleName()}. The others are held at their medians")
         drawn = column(Label("Drawn across and up", "muted"), row(*self._axis_choices), gap=2)
         files = self.learning, self.queries
-        inputs = Card("Cases", *files, label, features, drawn, self.a, self.notes)
+        inputs = Card("Cases", *files, label, features, drawn, self.a, self.cap, self.notes)
         self.lay_out(inputs, self._make_results(), 270)
         self._set_example()
         self.learning.changed.connect(self._take_learning)
         self.features.itemChanged.connect(self._choose_features)
-        for field in (self.queries, self.a):
+        for field in (self.queries, self.a, self.cap):
             field.changed.connect(self.refresh)
 
     def ask_open(self) -> None:
@@ -85,7 +89,7 @@ class ClassifierPanel(Panel[_Answer]):
 
     def refresh(self) -> None:
         files = self.learning.version, self.queries.version
-        asked = _Question(*files, self._label, self._features, self.a.value)
+        asked = _Question(*files, self._label, self._features, self.a.value, self.cap.value)
         self.results.request((asked, self._axes), partial(_answer, asked, self._axes, self._last))
 
     def _make_results(self) -> Results[_Answer]:
@@ -98,6 +102,7 @@ class ClassifierPanel(Panel[_Answer]):
         self._label, self._features, self._axes = "", tuple[str, ...](), (0, 1)
         self._listing_columns.drop()
         self.a.release()
+        self.cap.release()
         self.notes.say("")
 
     def _set_example(self) -> None:
@@ -152,6 +157,7 @@ class ClassifierPanel(Panel[_Answer]):
             choice.offer(dict(enumerate(features)))
             choice.show_value(at)
         self.a.suggest(answer.base.a)
+        self.cap.suggest(answer.base.cap)
         self.summary.setText(answer.summary)
         self.notes.say(answer.notes)
         show_evenly(self.table, answer.listing)
@@ -180,7 +186,7 @@ def _answer(
         learning = read_learning(path, reader, label=asked.label, features=asked.features)
         cases = read_queries(queries, learning, reader) if queries else learning.cases
         base, verdicts = classified(
-            learning.cases, cases, a=asked.a, progress=portion(progress, 0, 0.8)
+            learning.cases, cases, a=asked.a, cap=asked.cap, progress=portion(progress, 0, 0.8)
         )
         listing, notes = verdicts_listing(cases, verdicts), " ".join(reader.notes)
         summary = verdicts_summary(base, learning.cases, cases, verdicts)

@@ -45,8 +45,10 @@ class FileField(QWidget):
         self._name.setAccessibleName(title)
         self._open = tool(self, f"Open {title.lower()}", self.ask, "folder-open-outline")
         self._clear = tool(self, f"Leave out {title.lower()}", lambda: self.choose(None), "close")
-        line = row(self._name, self._open, *[self._clear] * bool(placeholder), gap=2)
+        line = row(self._name, self._open, self._clear, gap=2)
         self.setLayout(column(Label(title, "muted"), line, gap=2))
+        if not placeholder:
+            self._clear.hide()
         self.set_path(None)
 
     @property

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 
 from workbench.engine.applications.case_base import CaseBase, Cases, Verdicts
 from workbench.engine.applications.citations import Arguments
@@ -13,7 +14,12 @@ from workbench.engine.applications.search import Reranked
 from workbench.engine.beliefs.sets import masks_from, set_order, show_set, states_of
 from workbench.engine.beliefs.sheet import Sources
 from workbench.engine.formatting import counted, format_share
-from workbench.reports.lab.calculator_tables import SHOWN_SOURCES, leading_sets
+from workbench.reports.lab.calculator_tables import (
+    SHOWN_SOURCES,
+    leading_sets,
+    mass_outside,
+    other_sets,
+)
 from workbench.reports.lab.listing import Cell, Listing
 
 
@@ -23,14 +29,16 @@ def fusion_listing(sensors: Sources, fusion: Fusion) -> Listing:
     frame = fused.frame
     masses = [*(sensors[name].extended(frame) for name in shown), fused]
     betp = fused.betp() if not fused.is_void else {}
+    sets = {*leading_sets(masses), *(1 << at for at in range(len(frame)))}
     rows: list[list[Cell]] = []
-    for mask in sorted(
-        {*leading_sets(masses), *(1 << at for at in range(len(frame)))}, key=set_order
-    ):
+    for mask in sorted(sets, key=set_order):
         states = states_of(mask, frame)
         own = [each.mass(states) or None for each in masses[:-1]]
         chance = betp.get(states[0]) if len(states) == 1 else None
         rows.append([show_set(mask, frame), *own, fused.mass(states), fused.pl(states), chance])
+    if others := {mask for each in masses for mask, _ in each.items()} - sets:
+        rest = [mass_outside(each, sets) or None for each in masses]
+        rows.append([other_sets(len(others)), *rest, None, None])
     return Listing(["Set", *shown, "Fused m", "Pl", "BetP"], rows)
 
 
@@ -92,14 +100,15 @@ def splits_listing(names: Sequence[str], splits: Sequence[Grouping]) -> Listing:
 
 def clustering_summary(found: Clustering) -> str:
     """Return the number of groups, and how it stands to the tolerance."""
-    size, way = (
-        len(found.groups),
-        "The best possible split" if found.exact else "The best split found",
-    )
-    return (
+    size = len(found.groups)
+    way = "The best possible split" if found.exact else "The best split found"
+    text = (
         f"{counted(size, 'group')}. {way} has a weight of conflict of {found.weight:.3g};"
         f" {found.tolerable[size - 1]:.3g} is tolerable."
     )
+    if error := max(each.standard_error for each in found.curve):
+        text += f" Some weights are sampled: standard error {error:.2g} at most."
+    return text
 
 
 def verdicts_listing(cases: Cases, verdicts: Verdicts) -> Listing:
@@ -120,7 +129,7 @@ def verdicts_summary(base: CaseBase, learning: Cases, cases: Cases, verdicts: Ve
     """Return what was learned from, and how often the class agrees with the given one."""
     text = (
         f"{counted(len(learning.labels), 'learning case')}, with a = {base.a:.3g}"
-        f"{' (tuned)' if base.tuning else ''}."
+        f" and a cap of {base.cap:g}."
     )
     if cases is learning:
         text += " Each is classified by the others."
@@ -131,16 +140,12 @@ def verdicts_summary(base: CaseBase, learning: Cases, cases: Cases, verdicts: Ve
 
 def ranking_listing(ranking: Ranking) -> Listing:
     """Return the new ranking beside the old."""
-    width = 6 if ranking.method == "sampled" else 5
-    rows = [
-        (each.name, each.new_rank, each.old_rank, each.prior, each.support, each.standard_error)[
-            :width
-        ]
-        for each in ranking.values()
-    ]
-    return Listing(
-        ["Document", "New rank", "Old rank", "Prior", "Support", "Standard error"][:width], rows
-    )
+    headers = ["Document", "New rank", "Old rank", "Prior", "Support"]
+    fields = ["name", "new_rank", "old_rank", "prior", "support"]
+    if ranking.method == "sampled":
+        headers.append("Standard error")
+        fields.append("standard_error")
+    return Listing(headers, list(map(attrgetter(*fields), ranking.values())))
 
 
 def arguments_listing(arguments: Arguments) -> Listing:

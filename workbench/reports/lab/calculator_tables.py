@@ -1,7 +1,8 @@
 """The calculator's results as tables."""
 
 import heapq
-from collections.abc import Callable, Iterable, Mapping
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,10 +15,11 @@ from workbench.engine.beliefs.measures import MEASURES, plausibility_probability
 from workbench.engine.beliefs.rivals import Rivals
 from workbench.engine.beliefs.sets import mask_of, set_order, show_set, states_of
 from workbench.engine.errors import WorkbenchError
+from workbench.engine.formatting import counted
 from workbench.engine.progress import Progress, silent
 from workbench.reports.lab.listing import Cell, Listing
 
-SHOWN_SETS = 64
+SHOWN_SETS = 48
 SHOWN_SOURCES = 12
 
 VIEWS = {
@@ -40,6 +42,8 @@ _CRITERIA = {
     "interval_dominance": "Undominated",
 }
 _SET_FUNCTIONS = {"mass": "m", "bel": "Bel", "pl": "Pl", "q": "Q", "b": "b"}
+# On ∅ these are 0, 0 and 1, whatever the masses.
+_FIXED_ON_EMPTY = ("bel", "pl", "q")
 
 
 class _View(NamedTuple):
@@ -56,13 +60,26 @@ def leading_sets(masses: Iterable[MassFunction], most: int = SHOWN_SETS) -> list
     return sorted(heapq.nlargest(most, largest, key=largest.__getitem__), key=set_order)
 
 
+def other_sets(count: int) -> str:
+    """Return the title of the row or column that stands for the sets left out."""
+    return f"… {counted(count, 'other set')}"
+
+
+def mass_outside(masses: MassFunction, shown: Collection[int]) -> float:
+    """Return the mass on the sets that are not shown."""
+    return math.fsum(mass for mask, mass in masses.items() if mask not in shown)
+
+
 def sets_listing(result: MassFunction) -> Listing:
-    """Return m, Bel, Pl, Q and b of the leading focal sets."""
-    rows = []
-    for mask in leading_sets([result]):
+    """Return m, Bel, Pl, Q and b of the leading focal sets, and the mass on the others."""
+    shown, blank = leading_sets([result]), [None] * (len(_SET_FUNCTIONS) - 1)
+    rows: list[list[Cell]] = []
+    for mask in shown:
         states = states_of(mask, result.frame)
         values = [getattr(result, function)(states) for function in _SET_FUNCTIONS]
-        rows.append([show_set(mask, result.frame), *values])
+        rows.append([show_set(mask, result.frame), *(values if mask else [values[0], *blank])])
+    if others := sum(1 for _ in result.items()) - len(shown):
+        rows.append([other_sets(others), mass_outside(result, set(shown)), *blank])
     return Listing(["Set", *_SET_FUNCTIONS.values()], rows)
 
 
@@ -119,10 +136,7 @@ def _view(rivals: Rivals, view: str, utilities: Utilities) -> _View:
     masses = [*rivals.results.values(), *sources.values()]
     frame = masses[0].frame
     if view in _SET_FUNCTIONS:
-        masks = leading_sets(masses)
-        sets = [states_of(mask, frame) for mask in masks]
-        headers = [show_set(mask, frame) for mask in masks]
-        return _View(headers, lambda each: map(getattr(each, view), sets))
+        return _sets_view(masses, view)
     if view == "weights":
         return _weights_view(masses)
     views = {
@@ -140,6 +154,19 @@ def _view(rivals: Rivals, view: str, utilities: Utilities) -> _View:
     return views[view]
 
 
+def _sets_view(masses: list[MassFunction], function: str) -> _View:
+    frame, leading = masses[0].frame, leading_sets(masses)
+    others = len({mask for each in masses for mask, _ in each.items()}) - len(leading)
+    shown = [mask for mask in leading if mask or function not in _FIXED_ON_EMPTY]
+
+    def cells(each: MassFunction) -> Iterator[Cell]:
+        yield from (getattr(each, function)(states_of(mask, frame)) for mask in shown)
+        if others:
+            yield mass_outside(each, set(shown)) if function == "mass" else "…"
+
+    return _View(_set_titles(shown, frame, others), cells)
+
+
 def _weights_view(masses: list[MassFunction]) -> _View:
     frame, known = masses[0].frame, dict[int, Mapping[frozenset[str], float]]()
     for each in masses:
@@ -147,14 +174,20 @@ def _weights_view(masses: list[MassFunction]) -> _View:
             known[id(each)] = canonical_weights(each)
     sets = {states for weights in known.values() for states in weights}
     masks = sorted((mask_of(states, frame, where="set") for states in sets), key=set_order)
-    shown = [frozenset(states_of(mask, frame)) for mask in masks[:SHOWN_SETS]]
+    shown, others = masks[:SHOWN_SETS], len(masks[SHOWN_SETS:])
 
-    def cells(each: MassFunction) -> list[Cell]:
+    def cells(each: MassFunction) -> Iterator[Cell]:
         # Asking again raises the reason that there are none.
         weights = known[id(each)] if id(each) in known else canonical_weights(each)
-        return [weights.get(states, 1.0) for states in shown]
+        yield from (weights.get(frozenset(states_of(mask, frame)), 1.0) for mask in shown)
+        if others:
+            yield "…"
 
-    return _View([show_set(mask, frame) for mask in masks[:SHOWN_SETS]], cells)
+    return _View(_set_titles(shown, frame, others), cells)
+
+
+def _set_titles(shown: list[int], frame: tuple[str, ...], others: int) -> list[str]:
+    return [show_set(mask, frame) for mask in shown] + ([other_sets(others)] if others else [])
 
 
 class Intersections(NamedTuple):
