@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import REFERENCE, within
@@ -83,9 +84,9 @@ class _Bench:
         longest = time.perf_counter() - start
         while (start := time.perf_counter()) - busy < quiet:
             self.app.processEvents()
+            time.sleep(0.001)
             longest = max(longest, time.perf_counter() - start)
             busy = busy if jobs.is_idle() else time.perf_counter()
-            time.sleep(0.001)
         return longest
 
     def show(self, network):
@@ -166,8 +167,6 @@ class _Bench:
 def _measure(bench):
     from workbench.engine.network.spacing import arranged
     from workbench.files.models import formats
-    from workbench.gui.network.diagram import Diagram
-    from workbench.gui.network.export import export_picture
 
     canvas, workspace = bench.canvas, bench.workspace
     workspace.show_editor(False)
@@ -194,10 +193,10 @@ def _measure(bench):
         if size == 500:
             yield f"Click a finding to repainted bars, {nodes}", bench.click(10), STALL
             for suffix in ("svg", "pdf", "png"):
-                start = time.perf_counter()
                 path = bench.folder / f"network.{suffix}"
-                export_picture(Diagram(bench.document.network), canvas.faces, path)
-                yield f"Export {nodes} as {suffix.upper()}", time.perf_counter() - start, 3
+                stall = bench.stall(partial(workspace.export_to, path))
+                assert path.exists()
+                yield f"Longest stall: export {nodes} as {suffix.upper()}", stall, STALL
 
 
 if __name__ == "__main__":

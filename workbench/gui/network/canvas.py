@@ -234,7 +234,9 @@ class Canvas(ZoomView):
             self._dim.start()
         if self.document.network is self.diagram.network:
             self.faces = Faces(self.document, dim=self._dimmed, before=self.faces)
-            self.update()
+            # Painting the old bars once more would only delay a result that is about to come.
+            if self._dimmed or not self.document.model_result.stale:
+                self.update()
 
     def _show_stale(self) -> None:
         self._dimmed = True

@@ -17,7 +17,7 @@ from workbench.gui.network.links import paint_links
 from workbench.gui.network.shapes import ShapePainter
 
 PICTURE_KINDS = {"SVG": [".svg"], "PNG": [".png"], "PDF": [".pdf"]}
-_MARGIN = 16
+_MARGIN, _BAND_ROWS = 16, 128
 _MOST_PIXELS, _LONGEST_PIXELS, _LONGEST_POINTS = 64e6, 30_000, 14_400
 
 
@@ -39,7 +39,7 @@ def export_picture(diagram: Diagram, faces: Faces, path: Path, progress: Progres
         image = QImage(
             (box.size() * scale).toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_RGB32
         )
-        image.fill(Qt.GlobalColor.white)
+        _whiten(image)
         paint(image, scale)
         QImageWriter(buffer, b"png").write(image)
     elif path.suffix.lower() == ".pdf":
@@ -61,6 +61,13 @@ def export_picture(diagram: Diagram, faces: Faces, path: Path, progress: Progres
         paint(svg, 1.0)
     with replacing(path) as draft:
         draft.write_bytes(buffer.data().data())
+
+
+def _whiten(image: QImage) -> None:
+    """Fill a band at a time, since the window's thread waits during each call."""
+    with QPainter(image) as painter:
+        for top in range(0, image.height(), _BAND_ROWS):
+            painter.fillRect(0, top, image.width(), _BAND_ROWS, Qt.GlobalColor.white)
 
 
 def _paint(painter: QPainter, diagram: Diagram, faces: Faces, progress: Progress) -> None:

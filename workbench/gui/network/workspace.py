@@ -117,10 +117,14 @@ class NetworkWorkspace(Workspace):
         """Ask where to write a picture of the network, and write it."""
         name = f"{Path(self.document.title).stem}.svg"
         if path := dialogs.ask_save_path(self, "Export a picture", PICTURE_KINDS, name):
-            diagram = Diagram(self.document.network, compact=self.canvas.diagram.compact)
-            faces = Faces(self.document, before=self.canvas.faces)
-            work = partial(export_picture, diagram, faces, path)
-            self._export.start(work, lambda _: self.shell.say(f"Exported {path.name}"))
+            self.export_to(path)
+
+    def export_to(self, path: Path) -> None:
+        """Write a picture of the network as it is now."""
+        diagram = Diagram(self.document.network, compact=self.canvas.diagram.compact)
+        faces = Faces(self.document, before=self.canvas.faces)
+        work = partial(export_picture, diagram, faces, path)
+        self._export.start(work, lambda _: self.shell.say(f"Exported {path.name}"))
 
     def _lay_out(self) -> None:
         self._main = _splitter(Qt.Orientation.Vertical, self.stage, self.editor)
