@@ -10,7 +10,7 @@ from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.edits.drafts import describe_drafts
 from workbench.engine.network.network import Network
 from workbench.engine.network.spacing import arranged
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, portion
 from workbench.files.bundled import bundled
 from workbench.files.data.suffixes import DATA_SUFFIXES
 from workbench.files.models import formats
@@ -28,7 +28,7 @@ OWN_SUFFIX = ".dsnet"
 
 def read_model(path: Path, progress: Progress) -> Network:
     """Open a model, with a place on the canvas for each of its nodes."""
-    network = formats.load(path)
+    network = formats.load(path, progress=portion(progress, 0, 0.7))
     progress(0.7, "laying out")
     return arranged(network)
 

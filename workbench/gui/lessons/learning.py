@@ -15,7 +15,14 @@ from workbench.gui.document import State
 from workbench.gui.lessons.scene import Scene, example, interval, share
 from workbench.gui.widgets.table import Cell
 
-SIZES = (50, 500, 5_000, 50_000)
+REMARKS = {
+    50: "So few records could have come from many models.",
+    500: "Ten times the records cut the standard error to about a third.",
+    5_000: "The data's orange bars now lie close under the model's.",
+    50_000: "But the interval itself does not close: that ignorance is in the records, and no "
+    "number of them removes it.",
+}
+SIZES = tuple(REMARKS)
 WATCHED, STATE = "Bearing", "worn"
 ALARM = Finding("Alarm", ("on",))
 
@@ -46,9 +53,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
             f"The model gives a worn bearing {interval(truth[WATCHED], STATE)}. Counting gives "
             f"{interval(counted[WATCHED], STATE)}, with a standard error of up to "
             f"{share(counted[WATCHED].standard_error)}.\n\n"
-            f"Over all variables, model and data are at most {share(distance)} apart. Ten times "
-            "the records cut the error to about a third. The interval itself does not close: "
-            "that ignorance is in the pumps' records, and no number of them removes it.",
+            f"Over all variables, model and data are at most {share(distance)} apart. {REMARKS[n]}",
             states[n],
             highlight=(WATCHED,),
             table=rows.copy(),
