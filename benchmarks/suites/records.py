@@ -1,17 +1,19 @@
 """Drawing records and reasoning from them, in Python.
 
 The networks of 15 four-state variables are `loopy_15x4`, whose records need joint columns, and
-`by_set` tables on the same arcs, fitted to 200,000 box records. A changed finding is the mean
-over a cycle of finding sets, and reads every variable's result. Peak memory is the resident
-size of a fresh process that draws the records and answers a finding.
+`by_set` tables on the same arcs: proper ones, and ones fitted to 200,000 box records. A changed
+finding is the mean over a cycle of finding sets, and reads every variable's result. Peak memory is
+the resident size of a fresh process that draws the records and answers a finding.
 """
 
 import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
+from timeit import timeit
 
+import numpy as np
 import pyagrum as gum
 
 import workbench as wb
@@ -38,6 +40,20 @@ def changed_finding(data, sets):
     return best_time(lambda: dict(wb.infer(data, next(turns))), 2, len(sets))
 
 
+def proper_by_set(network):
+    """Return tables on the same arcs with all 15 sets, whose joint has no negative mass.
+
+    A parent that is `a` makes `a` a little likelier. Strong links would make the joint improper.
+    """
+    rng, sets, tables = np.random.default_rng(1), tuple(range(1, 16)), []
+    for variable in network.variables:
+        parents, own = network.parents(variable.name), rng.dirichlet([50] * 15)
+        givens = product(sets, repeat=len(parents))
+        masses = [own + 0.01 * given.count(1) * (np.eye(15)[0] - own) for given in givens]
+        tables.append(wb.Table(variable, parents, "by_set", (sets,) * len(parents), sets, masses))
+    return wb.Network(network.variables, tables)
+
+
 def alarm_row():
     path = REFERENCE / "bayesian" / "alarm.bif"
     ours, theirs = wb.load(path), gum.loadBN(str(path))
@@ -53,9 +69,16 @@ def rows():
     linked = wb.sample(network, MILLION, seed=1)
     boxes = replace(linked, joints=())
     by_set = wb.fit(network, replace(wb.sample(network, 200_000, seed=2), joints=()))
-    for kind, source, limit in (("by_state", network, 1), ("by_set", by_set, 10)):
-        seconds = best_time(partial(wb.sample, source, MILLION, seed=1), 1)
-        yield within(f"A million records from `{kind}` tables with loops", seconds, limit)
+    for kind, source, limit in (
+        ("`by_state`", network, 1),
+        ("proper `by_set`", proper_by_set(network), 10),
+        ("fitted, improper `by_set`", by_set, 10),
+    ):
+        wb.sample(source, 100)
+        seconds = timeit(partial(wb.sample, source, MILLION, seed=1), number=1)
+        yield within(f"A million records from {kind} tables with loops", seconds, limit)
+    small = best_time(partial(wb.sample, by_set, 5_000, seed=1), 1)
+    yield within("5,000 records from the improper tables, raking included", small, 1)
     for kind, data, limit in (("boxes", boxes, 0.15), ("joint columns", linked, 0.4)):
         for manner, sets in (("hard", HARD), ("uncertain", UNCERTAIN)):
             work = f"A million records, {kind}: {manner} finding changed"

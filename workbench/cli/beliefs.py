@@ -8,6 +8,7 @@ from workbench.cli.output import marginal_json, print_json, print_table
 from workbench.engine.beliefs.sets import format_set, set_order, states_of
 from workbench.engine.formatting import format_count, format_share
 from workbench.engine.reasoning import Answer
+from workbench.engine.records.counting import Totals
 from workbench.engine.results import Marginal, Result
 
 
@@ -18,7 +19,7 @@ class Beliefs:
     result: Result
     joint: dict[str, Marginal] = field(default_factory=dict)
     answers: dict[str, Answer] = field(default_factory=dict)
-    labelling: dict[str, float] = field(default_factory=dict)
+    totals: Totals | None = None
     plan: str = ""
 
 
@@ -28,7 +29,7 @@ def print_beliefs_json(beliefs: Beliefs) -> None:
     more = {
         "joint": {name: marginal_json(marginal) for name, marginal in beliefs.joint.items()},
         "statements": {text: asdict(answer) for text, answer in beliefs.answers.items()},
-        "labelling": beliefs.labelling,
+        "labelling": beliefs.totals and beliefs.totals._asdict(),
         "plan": beliefs.plan,
     }
     print_json(
@@ -86,8 +87,10 @@ def _remarks(beliefs: Beliefs, marginals: dict[str, Marginal]) -> list[str]:
     if result.log_plausibility:
         log = f"{result.log_plausibility:.4g}"
         remarks.append(f"Conflict {format_share(result.conflict)} (log plausibility {log}).")
-    if beliefs.labelling:
-        counts = (f"{format_count(count)} {what}" for what, count in beliefs.labelling.items())
+    if beliefs.totals:
+        counts = (
+            f"{format_count(count)} {what}" for what, count in beliefs.totals._asdict().items()
+        )
         remarks.append(f"Records: {', '.join(counts)}.")
     if pseudo := [name for name, marginal in marginals.items() if marginal.is_pseudo]:
         remarks.append(f"Pseudo-belief functions, with negative masses: {', '.join(pseudo)}.")

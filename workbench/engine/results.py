@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from types import MappingProxyType
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.beliefs.sets import full_mask
@@ -16,8 +16,9 @@ class Marginal(MassFunction):
     """The belief about one variable, or about several together.
 
     One that was counted from records, real or drawn, has `records`, the expected number that
-    the findings leave; it is infinite for an exact one. `squared_shares` then gives for each
-    focal set Σ w·v / (Σw)², where a record has weight w and gives v of it to that set.
+    the findings leave (of drawn ones, the number of plain records that would say as much); it is
+    infinite for an exact one. `squared_shares` then gives for each focal set
+    Σ w·v / (Σw)², where a record has weight w and gives v of it to that set.
     """
 
     records: float = math.inf
@@ -100,6 +101,10 @@ class Result(Mapping[str, Marginal]):
         if name not in self._names:
             look_up(name, dict.fromkeys(self._names), where="result")
         return self._read(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """Return a variable's marginal, or `default` if the result has none."""
+        return self._read(name) if name in self._names else default
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

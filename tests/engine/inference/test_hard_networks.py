@@ -1,6 +1,7 @@
 """Long, wide, unlikely and oversized cases, each with an answer that can be worked by hand."""
 
 import math
+import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations, pairwise
@@ -12,6 +13,7 @@ import workbench as wb
 from tests.brute_force import BruteForce, largest_gap
 from tests.random_networks import random_findings, random_network
 from tests.reference import reference
+from workbench.engine.inference import reasoner, sampled
 from workbench.engine.inference.trace import trace
 from workbench.engine.network.findings import evidence_from
 from workbench.engine.network.relation import Box
@@ -130,6 +132,114 @@ def test_any_certain_table_keeps_its_meaning_as_a_chain(seed):
     result = wb.infer(network, findings, method="exact")
     for each in network.variables:
         assert largest_gap(result[each.name], truth.marginal(joint, [each])) < 1e-12
+
+
+def test_a_wide_by_set_table_with_certain_rows_is_not_taken_for_a_gate():
+    *inputs, top = binary(6)
+    # Only the first parent has cases. While a is possible the child is a, and otherwise b.
+    gate = wb.Table(top, tuple(inputs), "by_set", ((2, 3), *[(3,)] * 4), (1, 2), [[0, 1], [1, 0]])
+    network = wb.Network([*inputs, top], [root(inputs[0], {"b": 0.3, "*": 0.7}), gate])
+    truth = BruteForce(network)
+    assert largest_gap(wb.infer(network)["V5"], truth.marginal(truth.joint, [top])) < 1e-12
+
+
+def fault_tree(events, shared, seed):
+    """Return gates over interval rates, some of them shared. The states are in either order."""
+    chance = random.Random(seed)
+
+    def event(name):
+        return wb.Variable(name, chance.sample(["failed", "working"], 2))
+
+    waiting = [event(f"E{at}") for at in range(events)]
+    tables = [wb.fillers.from_interval(each, "failed", 1e-6, 4e-6) for each in waiting]
+    waiting += chance.choices(waiting, k=shared)
+    chance.shuffle(waiting)
+    while len(waiting) > 1:
+        inputs, gate = list(dict.fromkeys(waiting[:3])), event(f"G{len(tables)}")
+        tables.append(wb.fillers.k_of_n(gate, inputs, min(len(inputs), chance.choice([1, 1, 2]))))
+        waiting = [*waiting[3:], gate]
+    return wb.Network([table.variable for table in tables], tables)
+
+
+def test_a_fault_tree_with_many_shared_inputs_and_tiny_rates_is_exact():
+    network = fault_tree(70, 28, 1)
+    top = network.variables[-1].name
+    assert "fault tree" in wb.describe_plan(network)
+    result = wb.infer(network)
+    for measure, rate in ((result[top].bel, 1e-6), (result[top].pl, 4e-6)):
+        rates = [wb.fillers.from_interval(e, "failed", rate, rate) for e in network.variables[:70]]
+        precise = wb.infer(replace(network, tables=[*rates, *network.tables[70:]]))
+        assert 0 < measure("failed") == pytest.approx(precise[top].bel("failed"), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fault_tree_is_used_only_where_its_two_extremes_are_exact(seed, monkeypatch):
+    coherent = fault_tree(5, 4, seed)
+    top = coherent.tables[-1]
+    either = wb.fillers.from_rule(
+        top.variable,
+        coherent.variables[:2],
+        "(E0 == E1) == (G == failed)".replace("G", top.variable.name),
+    )
+    cases = [
+        (coherent, ["E0=failed@0.3", "E1=failed", "E2=working@0.5", "E2=failed@0.5"], True),
+        (coherent, [f"{top.variable.name}=failed"], False),
+        (replace(coherent, tables=(*coherent.tables[:-1], either)), [], False),
+    ]
+    expected = [wb.infer(network, findings) for network, findings, _ in cases]
+    exact = reasoner.Reasoner._exact
+
+    def failing_the_trial(self, query, effort):
+        if effort < math.inf:
+            raise wb.LimitError("network", "no time")
+        return exact(self, query, effort)
+
+    monkeypatch.setattr(reasoner.Reasoner, "_exact", failing_the_trial)
+    for (network, findings, used), truth in zip(cases, expected, strict=True):
+        assert ("fault tree" in wb.describe_plan(network, findings, method="exact")) == used
+        result = wb.infer(network, findings, method="exact")
+        assert result.log_plausibility == pytest.approx(truth.log_plausibility)
+        for name in truth:
+            assert result[name].focal_sets() == pytest.approx(truth[name].focal_sets(), rel=1e-6)
+
+
+def test_many_unlikely_findings_steer_the_draws_of_a_network_too_wide_for_tables():
+    network = clique(16)
+    # V0 to V8 are all alike, and then each of 36 children says so by a chance of 0.8.
+    alike = [
+        t.variable.name for t in network.tables if t.parents and int(t.parents[1].name[1:]) < 9
+    ]
+    result = wb.infer(network, [*(f"{name}=a" for name in alike), "V0=a@0.5"], memory=1 << 20)
+    assert result.method == "sampled"
+    assert result.log_plausibility == pytest.approx(math.log(0.8**36 * 1.5 / 2**9), abs=0.1)
+    assert result["V8"].bel("a") == pytest.approx(2 / 3, abs=3 * result.standard_error)
+
+
+@pytest.mark.parametrize("kind", ["bayesian", "by_state", "mixed"])
+def test_steered_draws_agree_with_brute_force(kind, monkeypatch):
+    monkeypatch.setattr(sampled, "_SHARE_WORTH_KEEPING", 2)
+    for seed in range(3):
+        network = random_network(seed, kind)
+        truth, findings = BruteForce(network), random_findings(seed, network)
+        joint, plausibility = truth.given(evidence_from(findings, network.by_name))
+        result = wb.infer(network, findings, method="sampled")
+        assert 1 - result.conflict == pytest.approx(plausibility, rel=0.05)
+        for each in network.variables:
+            gap = largest_gap(result[each.name], truth.marginal(joint, [each]))
+            assert gap < 4 * result.standard_error
+
+
+def test_whether_a_result_is_exact_does_not_depend_on_earlier_queries():
+    network = wb.load(reference("belief/loopy_15x3.dsnet"))
+    asked = [[], ["V14=a@0.5", "V11=b@0.5"], [f"V{at}=a" for at in range(12)], []]
+    fresh = [wb.infer(replace(network, variables=list(network.variables)), f).method for f in asked]
+    assert fresh[1:3] == ["sampled", "exact"]
+    assert [wb.infer(network, findings).method for findings in asked] == fresh
+
+
+def test_total_conflict_under_a_statement_on_many_variables_names_the_findings():
+    with pytest.raises(wb.TotalConflictError, match="V0=a and V0=b"):
+        wb.ask(chain(9, "flip"), " or ".join(f"V{at} == a" for at in range(9)), ["V0=a", "V0=b"])
 
 
 @pytest.mark.parametrize("method", ["exact", "sampled"])

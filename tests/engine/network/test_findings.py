@@ -2,6 +2,7 @@ import pytest
 
 import workbench as wb
 from workbench.engine.network.findings import evidence_from, parse_finding, read_findings
+from workbench.engine.network.relation import Box, Tuples
 
 VARIABLES = {
     each.name: each
@@ -52,7 +53,7 @@ def test_anything_else_is_a_rule():
         ("Grass!=*", "leaves no state"),
         ("Grass=", "leaves no state"),
         ("Grass", "column 1"),
-        ("Rain and not Rain", "allows no configuration"),
+        ("Rain and not Rain", "holds for no states"),
     ],
 )
 def test_a_mistake_says_where_and_what(text, words):
@@ -75,3 +76,19 @@ def test_mappings_and_objects_say_the_same_as_text():
         [0.7] * 5
     )
     assert read_findings({"Grass": {"dry"}}, VARIABLES) == (wb.Finding("Grass", ("dry",)),)
+
+
+def test_a_mapping_may_give_a_mass_for_each_set():
+    grass = wb.Variable("Grass", ("wet", "damp", "dry"))
+    result = wb.infer(wb.Network([grass]), {"Grass": {"wet": 0.2, "damp|dry": 0.8}})
+    assert result["Grass"].focal_sets() == {
+        frozenset({"wet"}): 0.2,
+        frozenset({"damp", "dry"}): 0.8,
+    }
+    assert (result.get("Grass"), result.get("Lawn")) == (result["Grass"], None)
+
+
+@pytest.mark.parametrize("focal", [Box((4,)), Box((1, 1)), Tuples(((2,),)), Tuples(((0,), (0, 1)))])
+def test_a_focal_set_must_fit_its_scope(focal):
+    with pytest.raises(wb.ModelError, match="does not fit"):
+        wb.Relation("R", (wb.Variable("Delay", ("0", "1")),), ((focal, 1.0),))

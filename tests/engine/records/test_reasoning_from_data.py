@@ -10,6 +10,7 @@ from tests.random_networks import random_findings, random_network
 from workbench.engine.network.findings import evidence_from
 from workbench.engine.network.variable import shape_of
 from workbench.engine.records.bits import unpack
+from workbench.engine.records.counting import expected_totals
 from workbench.engine.records.dataset import GAP, Column
 from workbench.engine.records.labelling import label
 from workbench.files.bundled import bundled
@@ -84,7 +85,10 @@ def test_reasoning_and_labelling_equal_dempsters_rule_on_the_frequencies(kind, s
             with pytest.raises(wb.TotalConflictError):
                 wb.infer(data, findings)
             continue
-        result, copy = wb.infer(data, findings), label(data, findings).data
+        result, labelled = wb.infer(data, findings), label(data, findings)
+        totals = expected_totals(data, evidence_from(findings, data.by_name), result.conflict)
+        assert totals == pytest.approx((labelled.dropped, labelled.relabelled, 0), abs=1e-6)
+        copy = labelled.data
         assert (result.method, 1 - result.conflict) == ("data", pytest.approx(plausibility))
         assert copy.total == pytest.approx(plausibility * data.total)
         for each in data.variables:

@@ -96,6 +96,15 @@ def test_an_improper_joint_is_matched_in_its_marginals_or_refused(seed):
     assert max(largest_gap(drawn[name], dict(exact[name].items())) for name in exact) < 0.015
 
 
+def test_a_network_fitted_to_few_records_is_raked_close_to_its_marginals():
+    arcs = wb.load(reference("belief/loopy_15x3.dsnet"))
+    network = wb.fit(arcs, replace(wb.sample(arcs, 200, seed=1), joints=()))
+    drawn, exact = draw(network, 60_000, seed=1), wb.infer(network)
+    assert "raked" in drawn.notes[0]
+    counted = wb.infer(drawn.data)
+    assert max(largest_gap(counted[name], dict(exact[name].items())) for name in exact) < 0.008
+
+
 def test_the_same_seed_gives_the_same_records():
     network = random_network(3, "by_state")
     one, two, other = (wb.sample(network, 500, seed=seed) for seed in (7, 7, 8))
@@ -125,7 +134,7 @@ def test_total_conflict_names_the_findings(kind):
     assert caught.value.findings == ("V0=a", "V0=b")
 
 
-@pytest.mark.parametrize("n", [0, -1, 2.5, 10**13])
+@pytest.mark.parametrize("n", [0, -1, 2.5, 10**13, np.nan, np.inf])
 def test_an_impossible_number_of_records_is_refused(n):
     with pytest.raises(wb.WorkbenchError, match="records"):
         wb.sample(random_network(1, "bayesian"), n)

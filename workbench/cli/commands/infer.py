@@ -76,7 +76,9 @@ def infer(
     """Give each variable's belief and plausibility, from a model or from data."""
     from workbench.cli.beliefs import Beliefs, print_beliefs, print_beliefs_json
     from workbench.engine import reasoning
+    from workbench.engine.network.findings import evidence_from
     from workbench.engine.network.network import Network
+    from workbench.engine.records.counting import Totals, expected_totals
 
     protect_inputs(copy_path, file, overwrite=overwrite)
     source = _open(file, reading)
@@ -89,17 +91,20 @@ def infer(
         if isinstance(source, Network):
             if explain:
                 beliefs.plan = reasoning.describe_plan(source, given, query=query or None, **how)
-        elif given or copy_path:
+        elif tosses or copy_path:
             labelled = _label(source, given, tosses, seed, copy_path, progress)
-            beliefs.labelling = {
-                what: getattr(labelled, what) for what in ("dropped", "relabelled", "unrecorded")
-            }
+            beliefs.totals = Totals(labelled.dropped, labelled.relabelled, labelled.unrecorded)
             if tosses:
                 source, given = labelled.data, []
                 beliefs.result = reasoning.infer(source, query=query or None, **how)
                 beliefs.result.log_plausibility = -math.log1p(labelled.dropped / source.total)
+        elif given:
+            evidence = evidence_from(given, source.by_name)
+            beliefs.totals = expected_totals(source, evidence, beliefs.result.conflict)
         if joint:
-            beliefs.joint[" × ".join(query)] = reasoning.joint_marginal(source, query, given, **how)
+            beliefs.joint[" × ".join(dict.fromkeys(query))] = reasoning.joint_marginal(
+                source, query, given, **how
+            )
         beliefs.answers = {text: reasoning.ask(source, text, given, **how) for text in statements}
     if as_json:
         print_beliefs_json(beliefs)
@@ -135,6 +140,8 @@ def _label(
     from workbench.files.data.writing import write_data
 
     labelled = label(data, findings, tosses=tosses, seed=seed, progress=progress)
+    if not labelled.data.total:
+        raise WorkbenchError("--tosses", "the coin tosses left no record; try expected values")
     if copy_path:
         write_data(labelled.data, copy_path, progress=progress)
     return labelled

@@ -1,9 +1,18 @@
 """What an exact attempt may spend before it gives way."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.engine.errors import LimitError
 from workbench.engine.progress import Progress, silent
+
+
+class Receipt(NamedTuple):
+    """What some work took from a budget, and the most effort that it had to have in hand."""
+
+    effort: float
+    memory: int
+    needed: float
 
 
 @dataclass(slots=True)
@@ -14,19 +23,41 @@ class Budget:
     memory: int
     progress: Progress = silent
     fraction: float = 0.0
+    _spent: float = 0.0
+    _held: int = 0
+    _needed: float = 0.0
 
     def foresee(self, effort: float) -> None:
         """Refuse work that is known beforehand to cost too much."""
-        if effort > self.effort:
+        self._needed = max(self._needed, self._spent + effort)
+        if self._needed > self.effort:
             raise LimitError("network", "its focal sets multiply too fast to be listed")
 
     def spend(self, effort: float) -> None:
         """Pay for work that was done, and give the caller a chance to cancel."""
         self.foresee(effort)
-        self.effort -= effort
+        self._spent += effort
         self.progress(self.fraction, "Propagating")
 
     def reserve(self, size: float) -> None:
         """Refuse an array of `size` bytes that would not fit."""
-        if size > self.memory:
+        if self._held + size > self.memory:
             raise LimitError("network", "its focal sets do not fit in the memory budget")
+
+    def hold(self, size: int) -> None:
+        """Count `size` bytes as kept."""
+        self._held += size
+
+    def settle(self, receipt: Receipt | None = None) -> Receipt:
+        """Pay for the work since the last call, or for work whose result was kept.
+
+        Kept work is paid for again, so that no refusal depends on what was asked before.
+        """
+        if receipt is None:
+            receipt = Receipt(self._spent, self._held, self._needed)
+        else:
+            self.foresee(receipt.needed)
+        self.effort -= receipt.effort
+        self.memory -= receipt.memory
+        self._spent, self._held, self._needed = 0.0, 0, 0.0
+        return receipt

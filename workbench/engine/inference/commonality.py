@@ -35,9 +35,10 @@ class BoxNetwork:
     """The axes and the schedule for knowledge that is all boxes. Making it allocates no table.
 
     The leaves are each variable's weights, then the valuations, then `joint` if there is one.
+    `early` weights are applied as far from the root as they can be.
     """
 
-    def __init__(self, knowledge: Knowledge, joint: Scope = ()) -> None:
+    def __init__(self, knowledge: Knowledge, joint: Scope = (), *, early: bool = False) -> None:
         self.knowledge, self.joint = knowledge, joint
         self.lattices = lattices_of(knowledge)
         self._valuations = knowledge.valuations
@@ -47,7 +48,9 @@ class BoxNetwork:
         ]
         sizes = [len(lattice.sets) for lattice in self.lattices]
         wanted = [len(leaves)] if joint else variables
-        self.schedule = Schedule([*leaves, knowledge.domain(joint)], sizes, wanted)
+        self.schedule = Schedule(
+            [*leaves, knowledge.domain(joint)], sizes, wanted, early=len(variables) * early
+        )
 
     @property
     def memory(self) -> int:

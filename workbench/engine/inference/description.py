@@ -19,7 +19,7 @@ def describe(result: Result, plan: Plan) -> str:
     if plan.chosen == "sampling":
         left = max((marginal.records for marginal in result.values()), default=0)
         error = f"standard error {result.standard_error:.2g}"
-        prices["sampling"] = f"{left:,.0f} records left by the findings, {error}"
+        prices["sampling"] = f"{left:,.0f} records' worth left by the findings, {error}"
     used = f"{len(knowledge.tables)} tables and {len(knowledge.relations)} relations"
     return "\n".join(
         [

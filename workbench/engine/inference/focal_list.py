@@ -137,7 +137,7 @@ def _gathered(
             sets, masses, places = _table(room, words, budget)
             sets[:count], masses[:count] = old_sets, old_masses
             kernels.rehash(sets, masses, places, count)
-    budget.memory -= 8 * count * (words + 1)
+    budget.hold(8 * count * (words + 1))
     total = float(np.abs(masses[:count]).sum()) or 1.0
     return FocalList(axes, sets[:count].copy(), masses[:count] / total, log_scale + math.log(total))
 

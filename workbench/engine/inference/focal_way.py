@@ -1,12 +1,13 @@
 """Exact propagation of any valuations, as focal lists."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.inference.boxes import as_relation
-from workbench.engine.inference.budget import Budget
+from workbench.engine.inference.budget import Budget, Receipt
 from workbench.engine.inference.elimination import Domain
 from workbench.engine.inference.evidence import Focal, Pooled
 from workbench.engine.inference.focal_list import Axes, FocalList
@@ -24,7 +25,7 @@ _NOTHING = FocalValuation()
 
 
 class FocalWay:
-    """Propagation to the marginals of `targets`, within `effort` and `memory` each time.
+    """Propagation to the marginals of `targets`, within `memory`, and `effort` in each direction.
 
     The leaves are each variable's findings, then the targets, then the valuations.
     """
@@ -44,12 +45,13 @@ class FocalWay:
         sizes = [variable.size for variable in knowledge.variables]
         self.schedule = Schedule(leaves, sizes, self._targets, whole_cliques=True)
         self._slots = [_NOTHING] * len(self.schedule.domains)
-        # What each slot was last made from: a step whose inputs are the same is skipped.
+        # What each slot was last made from, and at what cost. The same inputs are not redone.
         self._sources: dict[int, tuple[FocalValuation, FocalValuation]] = {}
+        self._receipts: dict[int, Receipt] = {}
         self._findings: dict[str, Focal] | None = None
         self._budget = Budget(0, memory // 2)
 
-    @property
+    @cached_property
     def is_tree_like(self) -> bool:
         """Whether every message is on one variable, so that no list can explode."""
         return all(len(clique.separator) <= 1 for clique in self.schedule.cliques)
@@ -57,7 +59,7 @@ class FocalWay:
     @property
     def memory_held(self) -> int:
         """Roughly the bytes of the kept messages."""
-        return self._memory // 2 - self._budget.memory
+        return sum(receipt.memory for receipt in self._receipts.copy().values())
 
     @property
     def longest_list(self) -> int:
@@ -101,18 +103,24 @@ class FocalWay:
         self._enter(findings)
         slots, sizes = self._slots, self.schedule.sizes
         for at, (out, left, right) in enumerate(self.schedule.steps[:end]):
+            if at == self.schedule.inward:
+                budget.effort = self.effort
             inputs = slots[left], slots[right]
-            if self._sources.get(out) != inputs:
-                budget.fraction = at / len(self.schedule.steps)
-                keep = frozenset([(each, sizes[each]) for each in self.schedule.domains[out]])
-                slots[out] = inputs[0].combine(inputs[1], budget).marginalize(keep, budget)
-                self._sources[out] = inputs
+            if self._sources.get(out) == inputs:
+                budget.settle(self._receipts[out])
+                continue
+            budget.fraction = at / len(self.schedule.steps)
+            keep = frozenset([(each, sizes[each]) for each in self.schedule.domains[out]])
+            slots[out] = inputs[0].combine(inputs[1], budget).marginalize(keep, budget)
+            self._sources[out], self._receipts[out] = inputs, budget.settle()
 
     def _enter(self, findings: Pooled) -> None:
         if self._findings is None:
             for at, valuation in enumerate(self._valuations, self._first_valuation):
                 self._slots[at] = self._valuation(valuation)
-            self._findings = {}
+            self._findings, self._receipts[self.schedule.unit] = {}, self._budget.settle()
+        else:
+            self._budget.settle(self._receipts[self.schedule.unit])
         for name in self._findings.keys() | findings.by_name.keys():
             if self._findings.get(name) != (finding := findings.by_name.get(name)):
                 at = self._knowledge.number[name]

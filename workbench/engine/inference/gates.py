@@ -32,7 +32,7 @@ def narrowed(network: Network) -> Knowledge:
 
 
 def _chain(table: Table, mark: str) -> list[Table]:
-    if np.count_nonzero(table.masses) > table.row_count:
+    if table.kind == "by_set" or np.count_nonzero(table.masses) > table.row_count:
         return []
     # From the last parent back: cases that lead to the same outcomes share a hidden state.
     classes: Ints = table.masses.argmax(axis=1)

@@ -8,7 +8,7 @@ from typing import TypeVar
 from workbench.engine.errors import LimitError
 from workbench.engine.inference.boxes import is_box
 from workbench.engine.inference.commonality import BoxNetwork, CommonalityWay
-from workbench.engine.inference.evidence import NO_FINDINGS, Pooled
+from workbench.engine.inference.evidence import NO_FINDINGS
 from workbench.engine.inference.focal_way import FocalWay
 from workbench.engine.inference.knowledge import Knowledge, title_of
 from workbench.engine.inference.sampled import SampledWay
@@ -38,9 +38,8 @@ class Plan:
         self.names = dict.fromkeys(map(scope_name, targets))
         self.refusals: dict[str, str] = {}
         self.chosen = ""
-        self._log_prior: float | None = None
-        # By whether there were findings, the largest effort with which focal lists failed.
-        self._too_little = {False: 0.0, True: 0.0}
+        # For each effort that was tried, the prior total or why it was out of reach.
+        self._log_priors: dict[float, float | str] = {}
 
     @cached_property
     def boxes(self) -> BoxNetwork | None:
@@ -85,12 +84,12 @@ class Plan:
         ways = (vars(self).get(name) for name in ("_commonality", "focal", "sampled"))
         return sum(way.memory_held for way in ways if way)
 
-    def exactly(self, work: Callable[[ExactWay], T], findings: Pooled, effort: float) -> T:
+    def exactly(self, work: Callable[[ExactWay], T], effort: float) -> T:
         """Do `work` in the cheapest exact way, or raise `LimitError` if none is within `effort`."""
         price = self.box_effort
         if price > INSTANT and not self._is_bayesian:
             try:
-                return self._by_focal_lists(work, findings, min(effort, price))
+                return self._by_focal_lists(work, min(effort, price))
             except LimitError as refusal:
                 self.refusals["focal lists"] = refusal.what
                 if price == math.inf:
@@ -103,28 +102,25 @@ class Plan:
 
     def log_prior(self, effort: float, progress: Progress) -> float:
         """Return the logarithm of the total mass without findings."""
-        if self._log_prior is None:
-            self._log_prior = self.exactly(
-                lambda way: way.log_total(NO_FINDINGS, progress), NO_FINDINGS, effort
-            )
-        return self._log_prior
+        known = self._log_priors
+        if effort not in known:
+            try:
+                known[effort] = self.exactly(lambda w: w.log_total(NO_FINDINGS, progress), effort)
+            except LimitError as refusal:
+                known[effort] = refusal.what
+        if isinstance(outcome := known[effort], str):
+            raise LimitError("network", outcome)
+        return outcome
 
     @cached_property
     def _is_bayesian(self) -> bool:
         """Whether focal lists would only be slower tables."""
         return not self.knowledge.relations and self.knowledge.is_precise(self.knowledge.variables)
 
-    def _by_focal_lists(self, work: Callable[[ExactWay], T], findings: Pooled, effort: float) -> T:
-        given = bool(findings.by_name)
+    def _by_focal_lists(self, work: Callable[[ExactWay], T], effort: float) -> T:
         if self.focal.is_tree_like and self.box_effort == math.inf:
             effort = max(effort, LONG)
-        if effort <= max(self._too_little[False], self._too_little[given]):
-            raise LimitError("network", self.refusals["focal lists"])
         self.focal.effort = effort + _TRIAL_FOR_EACH_VARIABLE * len(self.knowledge.variables)
-        try:
-            done = work(self.focal)
-        except LimitError:
-            self._too_little[given] = effort
-            raise
+        done = work(self.focal)
         self.chosen = "focal lists"
         return done

@@ -5,16 +5,17 @@ from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Lock
 from typing import Literal, NamedTuple, TypeAlias
 
 from workbench.engine.errors import LimitError
 from workbench.engine.inference.conflict import total_conflict
 from workbench.engine.inference.evidence import Focal, Pooled, focal_of, pool
+from workbench.engine.inference.fault_tree import FaultTree, high_states
 from workbench.engine.inference.gates import narrowed
 from workbench.engine.inference.plan import INSTANT, LONG, TRIAL, Plan
 from workbench.engine.inference.sampled import LONGEST_EFFORT, TARGET_ERROR, USUAL_EFFORT
-from workbench.engine.inference.support import check_possible
 from workbench.engine.inference.way import ExactWay, Reader
 from workbench.engine.network.findings import Findings, evidence_from
 from workbench.engine.network.network import Network
@@ -29,6 +30,8 @@ _KEPT_NETWORKS = 4
 _KEPT_PLANS = 8
 _KEPT_FINDINGS = 4_096
 _ROUNDING = 1e-14
+# A state that fewer records allow is too rare for a sample to say how rare it is.
+_RARE_RECORDS = 25
 
 
 class Heard(NamedTuple):
@@ -69,7 +72,8 @@ class Reasoner:
     @property
     def memory_held(self) -> int:
         """Roughly the bytes that the kept plans hold."""
-        return sum(plan.memory_held for plan in [self._whole, *self._plans.copy().values()])
+        trees = [tree.plan] if (tree := vars(self).get("_fault_tree")) else []
+        return sum(plan.memory_held for plan in [self._whole, *self._plans.copy().values(), *trees])
 
     def hear(self, findings: Findings) -> list[Heard]:
         """Read findings, remembering those in a list for next time."""
@@ -91,23 +95,29 @@ class Reasoner:
         try:
             if query.method == "sampled":
                 return self._sampled(query, LONGEST_EFFORT)
+            with suppress(LimitError):
+                return self._exact(query, TRIAL)
+            with suppress(LimitError):
+                return self._as_fault_tree(query)
+            if query.method == "auto":
+                return self._beyond_trial(query)
             try:
-                return self._exact(query, math.inf if query.method == "exact" else TRIAL)
+                return self._exact(query, math.inf)
             except LimitError as refusal:
-                if query.method == "exact":
-                    raise LimitError("network", f"it has no exact answer: {refusal.what}") from None
-            return self._beyond_trial(query)
+                raise LimitError("network", f"it has no exact answer: {refusal.what}") from None
         finally:
             self._lock.release()
 
     def _beyond_trial(self, query: Query) -> tuple[Result, Plan]:
-        """Sample; but if that is slow to settle, first give the exact ways more time."""
+        """Sample; but the less that gives, the more time the exact ways get first."""
+        effort = LONGEST_EFFORT
         with suppress(LimitError):
             result, plan = self._sampled(query, USUAL_EFFORT)
-            if result.standard_error <= 2 * TARGET_ERROR:
+            if result.standard_error <= 2 * TARGET_ERROR and not _is_rare(result, query.heard):
                 return result, plan
+            effort = LONG
         try:
-            return self._exact(query, LONG)
+            return self._exact(query, effort)
         except LimitError as refusal:
             cause = refusal.what
         try:
@@ -125,35 +135,43 @@ class Reasoner:
             log_total = way.log_total(findings, progress)
             return log_total, way.marginals(findings, progress) if log_total > -math.inf else None
 
-        log_total, read = plan.exactly(propagate, findings, effort)
+        log_total, read = plan.exactly(propagate, effort)
         if read is None or log_prior == -math.inf:
             evidence = [each.relation for each in query.heard]
             raise total_conflict(evidence, lambda some: self._possible(some, query), "the network")
         log_plausibility = 0.0 if log_prior is None else log_total - log_prior
-        if abs(log_plausibility) < _ROUNDING:
-            log_plausibility = 0.0
-        names = (
-            plan.names if query.targets is None else dict.fromkeys(map(scope_name, query.targets))
-        )
-        return Result(names, read, "exact", log_plausibility), plan
+        return self._result(query, read, log_plausibility), plan
+
+    def _as_fault_tree(self, query: Query) -> tuple[Result, Plan]:
+        local = [each.local for each in query.heard if each.local]
+        is_plain = len(local) == len(query.heard) and not _is_joint(query.targets)
+        if not is_plain or not (tree := self._fault_tree):
+            raise LimitError("network", "this is no plain query to a coherent fault tree")
+        log_plausibility, read = tree.answer(pool(local), query.progress)
+        tree.plan.chosen = "commonality tables, for the two extremes of a coherent fault tree"
+        return self._result(query, read, log_plausibility), tree.plan
+
+    @cached_property
+    def _fault_tree(self) -> FaultTree | None:
+        high = high_states(self.network)
+        return FaultTree(self.network, self._knowledge, high, self._memory) if high else None
+
+    def _result(self, query: Query, read: Reader, log_plausibility: float) -> Result:
+        targets = query.targets
+        names = self._whole.names if targets is None else dict.fromkeys(map(scope_name, targets))
+        is_rounding = abs(log_plausibility) < _ROUNDING
+        return Result(names, read, "exact", 0.0 if is_rounding else log_plausibility)
 
     def _possible(self, findings: Sequence[Relation], query: Query) -> bool:
-        part = Query([*map(Heard.of, findings)], query.targets, "exact", 0, query.progress)
+        part = Query([*map(Heard.of, findings)], (), "exact", 0, query.progress)
         plan, _, pooled = self._prepare(part, also=query.heard)
-        log_total = plan.exactly(
-            lambda way: way.log_total(pooled, query.progress), pooled, math.inf
-        )
-        return log_total > -math.inf
+        return plan.exactly(lambda way: way.log_total(pooled, query.progress), math.inf) > -math.inf
 
     def _sampled(self, query: Query, effort: float) -> tuple[Result, Plan]:
         evidence = [each.relation for each in query.heard]
         targets = self._whole.targets if query.targets is None else query.targets
         drawn = self._plan(self._bearing(query.targets, query.heard), None, ())
-        try:
-            result = drawn.sampled.infer(evidence, targets, query.seed, effort, query.progress)
-        except LimitError:
-            check_possible(drawn.knowledge, evidence, query.progress)
-            raise
+        result = drawn.sampled.infer(evidence, targets, query.seed, effort, query.progress)
         plan = self._prepare(query)[0]
         plan.chosen = "sampling"
         return result, plan
@@ -164,8 +182,7 @@ class Reasoner:
         Findings on several variables become relations of the plan, and so do all findings
         under a joint query.
         """
-        targets = query.targets
-        joint = targets is not None and any(len(scope) > 1 for scope in targets)
+        targets, joint = query.targets, _is_joint(query.targets)
         findings = pool([each.local for each in query.heard if each.local and not joint])
         relations = tuple([each.relation for each in query.heard if joint or not each.local])
         if not relations and not joint and (targets is None or self._whole.box_effort <= INSTANT):
@@ -202,6 +219,18 @@ class Reasoner:
                 self._plans.popitem(last=False)
         self._plans.move_to_end(key)
         return self._plans[key]
+
+
+def _is_joint(targets: Sequence[Scope] | None) -> bool:
+    return any(len(scope) > 1 for scope in targets or ())
+
+
+def _is_rare(result: Result, heard: Sequence[Heard]) -> bool:
+    """Whether most variables have a state that hardly any draw allowed, as in a fault tree."""
+    observed = {each.local[0] for each in heard if each.local}
+    marginals = [result[name] for name in result if name not in observed]
+    rare = [min(each.betp().values()) * each.records < _RARE_RECORDS for each in marginals]
+    return 2 * sum(rare) > len(rare)
 
 
 _reasoners: OrderedDict[tuple[int, ...], Reasoner] = OrderedDict()

@@ -47,6 +47,7 @@ class Schedule:
 
     With `whole_cliques`, variables are summed out only between maximal cliques. That
     suits valuations that put off their work; dense tables do better to sum at once.
+    The `early` first leaves, each on one variable, join the first clique that has it, not the last.
     """
 
     def __init__(
@@ -56,6 +57,7 @@ class Schedule:
         wanted: Iterable[int],
         *,
         whole_cliques: bool = False,
+        early: int = 0,
     ) -> None:
         self.sizes = sizes
         self.unit = len(leaves)
@@ -64,6 +66,7 @@ class Schedule:
         self.steps: list[Step] = []
         self.step_cells: list[int] = []
         self.cliques = _join_tree(leaves, sizes, whole_cliques=whole_cliques)
+        _move_down(self.cliques, leaves[:early])
         for clique in self.cliques:
             clique.sends = self._gather(clique, largest_first=whole_cliques)
         self.total = self.cliques[-1].sends
@@ -144,6 +147,13 @@ def _join_tree(
         if whole_cliques:
             _merge_with_superset(clique)
     return [clique for clique in cliques[:-1] if clique.variables] + cliques[-1:]
+
+
+def _move_down(cliques: Sequence[Clique], leaves: Sequence[Domain]) -> None:
+    waiting = {variable: slot for slot, (variable,) in enumerate(leaves)}
+    for clique in cliques if leaves else ():
+        clique.leaves = [slot for slot in clique.leaves if slot >= len(leaves)]
+        clique.leaves += [waiting.pop(each) for each in sorted(clique.variables & waiting.keys())]
 
 
 def _merge_with_superset(clique: Clique) -> None:

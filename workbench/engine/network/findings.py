@@ -33,7 +33,7 @@ class Finding(_Report):
     reliability: float = 1.0
 
     def __post_init__(self) -> None:
-        states = (self.states,) if isinstance(self.states, str) else tuple(self.states)
+        states = (self.states,) if isinstance(self.states, str) else tuple(map(str, self.states))
         object.__setattr__(self, "states", states)
         _check_reliability(self.reliability, where=str(self))
         if not states:
@@ -65,7 +65,10 @@ class RuleFinding(_Report):
     def relation(self, variables: Variables) -> Relation:
         """Return the finding as the engine takes it."""
         rule = Rule(self.rule)
-        return _discounted(str(self), rule.scope(variables), [(rule, 1.0)], self.reliability)
+        scope = rule.scope(variables)
+        if not rule.members(scope).any():
+            raise ModelError(f"finding {self}", "it holds for no states of its variables")
+        return _discounted(str(self), scope, [(rule, 1.0)], self.reliability)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +96,9 @@ class MassFinding(_Report):
 
 
 AnyFinding: TypeAlias = Finding | RuleFinding | MassFinding
-Findings: TypeAlias = (
-    str | AnyFinding | Iterable[str | AnyFinding] | Mapping[str, SetLike | MassFunction] | None
-)
+# What a mapping says of a variable: its states, or a mass for each of some sets.
+_Said: TypeAlias = SetLike | MassFunction | Mapping[SetLike, float]
+Findings: TypeAlias = str | AnyFinding | Iterable[str | AnyFinding] | Mapping[str, _Said] | None
 
 
 def read_findings(findings: Findings, variables: Variables) -> tuple[AnyFinding, ...]:
@@ -150,12 +153,14 @@ def _splits(text: str, variables: Variables) -> Iterator[tuple[Variable, bool, s
             yield variables[name], True, rest
 
 
-def _from_pair(name: str, value: SetLike | MassFunction, variables: Variables) -> AnyFinding:
+def _from_pair(name: str, value: _Said, variables: Variables) -> AnyFinding:
     variable = look_up(name, variables, where="findings")
     if isinstance(value, MassFunction):
         return MassFinding(name, value)
+    if isinstance(value, Mapping):
+        return MassFinding(name, MassFunction(variable.states, value))
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return Finding(name, tuple(map(str, value)))
+        return Finding(name, tuple(value))
     return _on_variable(variable, str(value), excluded=False)
 
 

@@ -69,6 +69,19 @@ def as_box(focal: FocalSet, scope: Scope) -> Box | None:
     return Box(tuple(masks_from(np.atleast_2d(side))[0] for side in sides))
 
 
+def _fits(focal: FocalSet, scope: Scope) -> bool:
+    """Whether a box or some tuples name states of the scope's variables, and only those."""
+    if isinstance(focal, Rule):
+        return True
+    if isinstance(focal, Box):
+        rows, ends = [focal.masks], [variable.whole + 1 for variable in scope]
+    else:
+        rows, ends = list(focal.configurations), list(shape_of(scope))
+    columns = zip(zip(*rows, strict=True), ends, strict=False)
+    same_length = all(len(row) == len(scope) for row in rows)
+    return same_length and all(min(each) >= 0 and max(each) < end for each, end in columns)
+
+
 @dataclass(frozen=True, slots=True)
 class Relation:
     """Masses on sets of configurations of `scope`. Equal sets add up.
@@ -89,6 +102,8 @@ class Relation:
             raise ModelError(where, "its scope needs at least one variable, and none twice")
         check_masses([mass for _, mass in self.focal], where=where, signed=self.signed)
         for number, (focal, _) in enumerate(self.focal, 1):
+            if not _fits(focal, self.scope):
+                raise ModelError(f"{where}, focal set {number}", "it does not fit the scope")
             if self._is_empty(focal, where):
                 raise ModelError(f"{where}, focal set {number}", "it allows no configuration")
 

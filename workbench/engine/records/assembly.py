@@ -6,27 +6,25 @@ import numpy as np
 
 from workbench.engine.arrays import Words
 from workbench.engine.network.variable import Scope
-from workbench.engine.records.bits import column_from_bits, everyone, word_count
+from workbench.engine.progress import Progress
+from workbench.engine.records.bits import column_from_bits, word_count
 from workbench.engine.records.dataset import Column, Dataset, JointColumn
-from workbench.engine.records.selection import within_cells
+from workbench.engine.records.selection import beyond_box
+
+_ADDING = 0.7  # The share of the time that goes by before the last block is in.
 
 
 def needed_joints(joints: Sequence[JointColumn], columns: Sequence[Column]) -> list[JointColumn]:
     """Return the joint columns that say more than the ordinary ones, cut down to them."""
-    by_name = {column.variable.name: column for column in columns}
-    needed = []
-    for joint in joints:
-        anything = np.broadcast_to(everyone(len(columns[0].codes)), joint.bits.shape)
-        box = within_cells(JointColumn(joint.scope, anything), by_name)
-        if (box.bits & ~joint.bits).any():
-            needed.append(JointColumn(joint.scope, box.bits & joint.bits))
-    return needed
+    beyond = ((joint.scope, *beyond_box(joint, columns, len(columns[0].codes))) for joint in joints)
+    return [JointColumn(scope, bits) for scope, bits, narrower in beyond if narrower.any()]
 
 
 class Assembly:
     """Gathers blocks of records into one dataset of `records`, holding each bit only once."""
 
-    def __init__(self, variables: Scope, records: int) -> None:
+    def __init__(self, variables: Scope, records: int, progress: Progress) -> None:
+        self._progress = progress
         self.variables, self.records, self.gathered = variables, records, 0
         self._states = [self._blank(variable.size) for variable in variables]
         self._joints: list[tuple[Scope, Words]] = []
@@ -38,6 +36,7 @@ class Assembly:
         wholes = [*self._states, *(bits for _, bits in self._joints)]
         word, shift = divmod(self.gathered, 64)
         for whole, block in zip(wholes, [*states, *(each.bits for each in joints)], strict=True):
+            self._progress(_ADDING * self.gathered / self.records, "Drawing records")
             tail = whole[:, word:]
             tail[:, : block.shape[1]] |= block << np.uint64(shift)
             if shift:
@@ -46,12 +45,17 @@ class Assembly:
         self.gathered += records
 
     def dataset(self) -> Dataset:
-        """Return all the records."""
-        pairs = zip(self.variables, self._states, strict=True)
-        columns = [column_from_bits(variable, bits, self.records) for variable, bits in pairs]
-        joints = []
-        while self._joints:
-            joints += needed_joints([JointColumn(*self._joints.pop(0))], columns)
+        """Return all the records, letting go of each block of bits once it is used."""
+        columns: list[Column] = []
+        joints: list[JointColumn] = []
+        parts = len(self._states) + len(self._joints)
+        for at in range(parts):
+            self._progress(_ADDING + (1 - _ADDING) * at / parts, "Gathering records")
+            if self._states:
+                bits = self._states.pop(0)
+                columns.append(column_from_bits(self.variables[at], bits, self.records))
+            else:
+                joints += needed_joints([JointColumn(*self._joints.pop(0))], columns)
         return Dataset(tuple(columns), tuple(joints))
 
     def _blank(self, cells: int) -> Words:

@@ -31,7 +31,7 @@ class BoxDrawer:
     """Draws every variable of a `BoxNetwork`."""
 
     def __init__(self, boxes: BoxNetwork) -> None:
-        self._boxes = boxes
+        self.boxes = boxes
         script = _script(boxes.schedule, len(boxes.lattices))
         self._script = np.array(script, np.int64).reshape(-1, 3)
         self.work = sum(boxes.schedule.step_cells[at] for action, at, _ in script if action < _DRAW)
@@ -43,29 +43,30 @@ class BoxDrawer:
 
     @cached_property
     def _loops(self) -> Loops:
-        return lay_out(self._boxes.schedule, sums_inside=True)
+        return lay_out(self.boxes.schedule, sums_inside=True)
 
     def draw(
-        self, shared: Floats, tilts: Floats, records: int, rng: np.random.Generator
-    ) -> tuple[Indices, float]:
-        """Return each variable's sets, as places in its lattice, and the mass clipped per record.
+        self, shared: Floats, tilts: Floats, records: int, rng: np.random.Generator, *, noting: bool
+    ) -> tuple[Indices, Floats]:
+        """Return each variable's sets, as places in its lattice, and the masses that they had.
 
-        `shared` holds every slot after propagation. Only an improper joint has negative masses
-        to clip. Each set's mass is multiplied by its entry in `tilts`, which is laid out like
-        the variables' weights.
+        `shared` holds every slot after propagation. Only an improper joint has negative masses,
+        which are clipped. Each set's mass is multiplied by its entry in `tilts`, which is laid out
+        like the variables' weights. With `noting`, the masses have a row for each such entry.
         """
-        loops, batches = self._loops, -(-records // LANES)
-        uniforms = rng.random((len(self._boxes.lattices), batches * LANES))
+        batches = -(-records // LANES)
+        uniforms = rng.random((len(self.boxes.lattices), batches * LANES))
         codes = np.empty(uniforms.shape, np.int64)
-        fixed = self._script, self._moebius, self._moebius_starts, tilts, shared
+        noted = np.empty((len(tilts) * noting, batches * LANES))
+        fixed = *self._loops, self._script, self._moebius, self._moebius_starts, tilts, shared
 
-        def fill(worker: int) -> float:
+        def fill(worker: int) -> None:
             first, last = (batches * each // WORKERS for each in (worker, worker + 1))
-            return _draw(*loops, *fixed, aligned_rows(len(shared)), uniforms, codes, first, last)
+            _draw(*fixed, aligned_rows(len(shared)), uniforms, codes, noted, first, last)
 
         with ThreadPoolExecutor(WORKERS) as pool:
-            clipped = sum(pool.map(fill, range(WORKERS)))
-        return codes[:, :records], clipped / codes.shape[1]
+            list(pool.map(fill, range(WORKERS)))
+        return codes[:, :records], noted[:, :records]
 
 
 def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
@@ -141,10 +142,10 @@ def _choose(
     uniforms: Floats,
     weights: Floats,
     codes: Indices,
-) -> float:
-    """Draw a set in every lane and set its weights. Return the shares that were clipped."""
+    noted: Floats,
+) -> None:
+    """Draw a set in every lane, and set its weights."""
     size, lanes = message.shape
-    clipped = 0.0
     for one in range(size):
         for lane in range(lanes):
             weights[one, lane] = message[one, lane]
@@ -154,12 +155,11 @@ def _choose(
                 for lane in range(lanes):
                     weights[one, lane] += factor * message[other, lane]
     for lane in range(lanes):
-        net, negative, total = 0.0, 0.0, 0.0
+        for one in range(len(noted)):
+            noted[one, lane] = weights[one, lane]
+        total = 0.0
         for one in range(size):
-            net += weights[one, lane]
-            negative += max(-weights[one, lane], 0.0)
             total += max(weights[one, lane], 0.0) * tilts[one]
-        clipped += negative / (net + 2 * negative + 1e-300)
         chosen, left = 0, uniforms[lane] * total
         for one in range(size):
             if weights[one, lane] > 0 and left >= 0:
@@ -168,7 +168,6 @@ def _choose(
         codes[lane] = chosen
         for one in range(size):
             weights[one, lane] = moebius[chosen * size + one] if len(moebius) else one == chosen
-    return clipped
 
 
 @kernel
@@ -185,10 +184,11 @@ def _draw(
     lanes: Floats,
     uniforms: Floats,
     codes: Indices,
+    noted: Floats,
     first_batch: int,
     last_batch: int,
-) -> float:
-    largest, clipped = np.empty(LANES), 0.0
+) -> None:
+    largest = np.empty(LANES)
     for first in range(first_batch * LANES, last_batch * LANES, LANES):
         for line in range(len(script)):
             action, at, variable = script[line, 0], script[line, 1], script[line, 2]
@@ -197,19 +197,19 @@ def _draw(
                     lanes[cell] = shared[cell]
             elif action == _DRAW:
                 low, high = starts[variable], starts[variable + 1]
-                clipped += _choose(
+                _choose(
                     lanes[starts[at] : starts[at + 1]],
                     moebius[moebius_starts[variable] : moebius_starts[variable + 1]],
                     tilts[low:high],
                     uniforms[variable, first:],
                     lanes[low:high],
                     codes[variable, first:],
+                    noted[low:high, first:],
                 )
             elif action == _RESCALE:
                 _rescale(lanes[starts[at] : starts[at + 1]], largest)
             else:
                 _step(starts, steps[at], bounds[at], offsets, action, shared, lanes)
-    return clipped
 
 
 @inlined

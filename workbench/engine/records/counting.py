@@ -7,6 +7,7 @@ record with a gap is left out of whatever needs that cell.
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from workbench.engine.inference.evidence import focal_of, intersected, pool
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.variable import Scope, Variable, joint_frame, scope_name
 from workbench.engine.progress import Progress, portion
+from workbench.engine.records.bits import unpack
 from workbench.engine.records.dataset import GAP, Column, Dataset
 from workbench.engine.results import Marginal, Result
 
@@ -29,6 +31,41 @@ def recorded(data: Dataset, variables: Iterable[Variable]) -> Bools | None:
             filled = column.codes != column.sets.index(GAP)
             complete = filled if complete is None else complete & filled
     return complete
+
+
+class Totals(NamedTuple):
+    """What labelling does to the records. `unrecorded` ones have a gap that a finding needs."""
+
+    dropped: float
+    relabelled: float
+    unrecorded: float
+
+
+def expected_totals(data: Dataset, evidence: Sequence[Relation], conflict: float) -> Totals:
+    """Return the totals of labelling by expected values, without making the labelled copy."""
+    complete = recorded(data, (variable for each in evidence for variable in each.scope))
+    unchanged = _times(data.counts, complete)
+    usable = len(data) if unchanged is None else float(unchanged.sum())
+    for finding in evidence:
+        unchanged = _times(unchanged, _chances_of_holding(data, finding))
+    narrowed = 0.0 if unchanged is None else usable * (1 - conflict) - float(unchanged.sum())
+    totals = usable * conflict, narrowed, data.total - usable
+    return Totals(*(max(0.0, round(each, 6)) for each in totals))
+
+
+def _chances_of_holding(data: Dataset, finding: Relation) -> Floats:
+    """Return, for each record, the mass of the finding's sets that hold all of it."""
+    if len(finding.scope) == 1:
+        column, focal = data.column(finding.scope[0].name), focal_of(finding)
+        masses = [sum(m for mask, m in focal if not cell & ~mask) for cell in column.sets]
+        return np.array(masses, np.float64).take(column.codes)
+    from workbench.engine.records.projection import project
+
+    bits, chances = project(data, finding.scope), np.zeros(len(data))
+    for each, mass in finding.focal:
+        outside = bits[~each.members(finding.scope).ravel()]
+        chances += mass * ~unpack(np.bitwise_or.reduce(outside), len(data))
+    return chances
 
 
 def infer_from_data(

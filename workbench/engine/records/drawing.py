@@ -4,7 +4,7 @@ The draws are made for 64 records at once: a word of random bits at a time is co
 the binary digits of a chance, until every record's comparison is decided.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from workbench.engine.inference.loops import Indices
 from workbench.engine.kernels import ONE, inlined, kernel
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
-from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
+from workbench.engine.network.variable import Variable, configuration_count
 from workbench.engine.records.bits import everyone
 from workbench.engine.records.dataset import JointColumn
 
@@ -37,7 +37,8 @@ class Draft:
     """A block of records in the making. Some may be empty, and no cell is yet exact.
 
     `allowed` has, for each variable met so far, the states that its own cells leave.
-    `negative` marks the records that drew an odd number of negative masses.
+    `negative` marks the records that drew an odd number of negative masses. Records that were
+    steered towards findings have `log_weights`.
     """
 
     records: int
@@ -45,6 +46,7 @@ class Draft:
     joints: list[JointColumn] = field(default_factory=list)
     present: Words = field(init=False)
     negative: Words = field(init=False)
+    log_weights: Floats | None = None
 
     def __post_init__(self) -> None:
         self.present = everyone(self.records)
@@ -62,7 +64,7 @@ class Draft:
 
     def copy(self) -> "Draft":
         """Return a draft that can be restricted further without changing this one."""
-        other = Draft(self.records, dict(self.allowed), list(self.joints))
+        other = Draft(self.records, dict(self.allowed), list(self.joints), self.log_weights)
         other.present, other.negative = self.present, self.negative
         return other
 
@@ -73,7 +75,7 @@ class Draft:
         return [JointColumn((), self.present[np.newaxis]), *own, *self.joints]
 
 
-class _Choices(NamedTuple):
+class Choices(NamedTuple):
     """Rows of masses, ready to draw from.
 
     `chances[row, column]` is the chance of a column given that no earlier one was drawn, in
@@ -86,7 +88,7 @@ class _Choices(NamedTuple):
     width: int
 
     @classmethod
-    def of(cls, masses: Floats, members: Bools) -> "_Choices":
+    def of(cls, masses: Floats, members: Bools) -> "Choices":
         later = masses[:, ::-1].cumsum(axis=1)[:, ::-1]
         shares = np.divide(masses, later, out=np.zeros_like(masses), where=later > 0)
         chances = (np.where(shares < 1, shares, 0) * 2.0**64).astype(np.uint64)
@@ -95,30 +97,37 @@ class _Choices(NamedTuple):
         return cls(chances, starts, members.nonzero()[1].copy(), members.shape[1])
 
     def draw(
-        self, parents: Scope, draft: Draft, rng: np.random.Generator, *, by_row: bool
+        self, present: Words, parents: Sequence[Words], rng: np.random.Generator, *, by_row: bool
     ) -> Words:
-        """Return the cells drawn, for each row that a record can reach or for all together."""
-        given = np.concatenate([draft.present[np.newaxis], *map(draft.states, parents)])
+        """Return the cells drawn for the rows that the parents' states reach, each or together."""
+        given = np.concatenate([present[np.newaxis], *parents])
         rows = len(self.chances) if by_row else 1
-        drawn = np.zeros((rows * self.width, len(draft.present)), np.uint64)
-        shape, seed = np.array(shape_of(parents), np.int64), int(rng.integers(1 << 63))
+        drawn = np.zeros((rows * self.width, len(present)), np.uint64)
+        shape, seed = np.array([*map(len, parents)], np.int64), int(rng.integers(1 << 63))
         _draw_rows(
             given, shape, self.chances, self.starts, self.cells, by_row * self.width, seed, drawn
         )
         return drawn
 
 
-class _TableDraw:
-    def __init__(self, table: Table, *, precise_parents: bool) -> None:
-        self._table, self._is_box = table, precise_parents
-        self._choices = _Choices.of(table.masses, membership(table.sets, table.variable.size))
+class TableDraw:
+    """Draws from a `by_state` table. With precise parents, the result is a box."""
+
+    def __init__(self, table: Table, precise_parents: bool) -> None:
+        self.table, self.is_box = table, precise_parents
+        self._choices = Choices.of(table.masses, membership(table.sets, table.variable.size))
         self.cells = table.variable.size * (1 if precise_parents else 1 + table.row_count)
         self.effort = table.row_count * (2 + 12 * len(table.sets))
 
+    def rows(self, draft: Draft, rng: np.random.Generator) -> Words:
+        """Return the child's states: for each row, unless the result is a box."""
+        parents = [*map(draft.states, self.table.parents)]
+        return self._choices.draw(draft.present, parents, rng, by_row=not self.is_box)
+
     def apply(self, draft: Draft, rng: np.random.Generator) -> None:
-        table = self._table
-        drawn = self._choices.draw(table.parents, draft, rng, by_row=not self._is_box)
-        if not self._is_box:
+        """Intersect the records with a draw."""
+        table, drawn = self.table, self.rows(draft, rng)
+        if not self.is_box:
             draft.joints.append(JointColumn(table.scope, drawn))
             drawn = np.bitwise_or.reduce(drawn.reshape(table.row_count, -1, drawn.shape[1]))
         draft.restrict(table.variable, drawn)
@@ -138,12 +147,12 @@ class _RelationDraw:
             limits.check_limit(size, limits.MEMORY_BYTES // 16, "cells", where=relation.name)
             parts = [np.array([focal.members(self._scope).ravel() for focal, _ in relation.focal])]
         masses = np.array([[mass for _, mass in relation.focal]], np.float64)
-        self._choices = _Choices.of(abs(masses), np.hstack([*parts, masses.T < 0]))
+        self._choices = Choices.of(abs(masses), np.hstack([*parts, masses.T < 0]))
         self.cells = self._choices.width
         self.effort = 12 * masses.size + len(self._choices.cells)
 
     def apply(self, draft: Draft, rng: np.random.Generator) -> None:
-        drawn = self._choices.draw((), draft, rng, by_row=False)
+        drawn = self._choices.draw(draft.present, [], rng, by_row=False)
         draft.negative = draft.negative ^ drawn[-1]
         if not self._is_box:
             draft.joints.append(JointColumn(self._scope, drawn[:-1]))
@@ -162,15 +171,19 @@ class Drawer:
     """
 
     def __init__(
-        self, tables: Iterable[Table], relations: Sequence[Relation], precise: AbstractSet[str]
+        self,
+        tables: Iterable[Table],
+        relations: Sequence[Relation],
+        precise: AbstractSet[str],
+        table_draw: Callable[[Table, bool], TableDraw] = TableDraw,
     ) -> None:
-        self._draws: list[_TableDraw | _RelationDraw] = [*map(_RelationDraw, relations)]
+        self._draws: list[TableDraw | _RelationDraw] = [*map(_RelationDraw, relations)]
         for table in tables:
             if is_signed(table):
                 self._draws.append(_RelationDraw(as_relation(table)))
             else:
                 fixed = all(parent.name in precise for parent in table.parents)
-                self._draws.append(_TableDraw(table, precise_parents=fixed))
+                self._draws.append(table_draw(table, fixed))
 
     @property
     def cells(self) -> int:

@@ -2,7 +2,7 @@
 
 No population matches a joint with negative masses, and drawing has to clip them. If that
 moves a marginal, each set's chance is multiplied by a factor, its tilt, and the tilts are
-adjusted over pilot samples until these have the exact marginals again.
+fitted to pilot samples until these have the exact marginals again.
 """
 
 import math
@@ -11,22 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Ints
+from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
 from workbench.engine.network.variable import Variable
-from workbench.engine.progress import Progress, silent
+from workbench.engine.progress import Progress
 from workbench.engine.records.counting import infer_from_data
 from workbench.engine.records.dataset import Dataset
-from workbench.engine.records.drawing import block_size
-from workbench.engine.records.sources import Source, Start
+from workbench.engine.records.sources import Source
 from workbench.engine.results import Result
 
 TOLERANCE = 0.01
 _CLOSE = 0.002
 # Small pilots find the way, and larger ones settle and check it.
-_PILOTS = (4_096,) * 12 + (16_384,) * 6 + (65_536,) * 2
-_SMOOTHING = 1e-3
-_MOMENTUM = 0.7
+_PILOTS = (4_096,) * 6 + (16_384,) * 3 + (65_536,)
 
 
 class Gap(NamedTuple):
@@ -48,49 +45,34 @@ class Gap(NamedTuple):
         )
 
 
-def needs_raking(source: Source, start: Start) -> bool:
-    """Whether enough mass was clipped to matter, or these records are plainly off."""
-    # Negative masses that cancel in every marginal so far leave nothing to clip.
-    shares = _shares(source, start.codes)
-    return (
-        start.clipped > _CLOSE or _source_gap(source, shares, len(start.codes[0]), 4.5).excess > 0
-    )
-
-
-def rake(source: Source, progress: Progress) -> list[Floats]:
-    """Return the tilts that bring a source nearest to its exact marginals."""
-    best = _source_gap(source, [target.clip(0) for target in source.targets], math.inf, 0.0)
-    if best.excess > TOLERANCE:
-        raise best.refusal()
-    # The pilots ignore the caller's seed, so that a network is always refused or never.
+def rake(source: Source, records: int, progress: Progress) -> list[Floats] | None:
+    """Return the tilts for a sample of `records`, or None if the source needs none."""
+    # The pilots ignore the caller's seed, so that a sample is always refused or never.
     rng = np.random.default_rng(0)
     tilts = [np.ones(len(sets)) for sets in source.sets]
-    strides, settled = [np.zeros(len(sets)) for sets in source.sets], 0
-    for turn, records in enumerate(_PILOTS):
-        if records <= settled:
-            continue
-        size, blocks = min(records, block_size(0, source.effort)), []
-        for _ in range(0, records, size):
-            progress(0.0, f"Raking to the exact marginals, round {turn + 1}")
-            blocks.append(_shares(source, source.draw(size, tilts, rng).codes))
-        shares = [np.mean(each, axis=0) for each in zip(*blocks, strict=True)]
-        gap = _source_gap(source, shares, records, 2.5)
-        if gap.excess <= _CLOSE:
-            settled = records
-        elif turn + 1 < len(_PILOTS):
-            for at, (share, target) in enumerate(zip(shares, source.targets, strict=True)):
-                miss = np.log((target.clip(0) + _SMOOTHING) / (share + _SMOOTHING))
-                # A set that keeps missing on the same side takes longer strides.
-                strides[at] = miss + _MOMENTUM * strides[at] * (strides[at] * miss > 0)
-                tilts[at] = tilts[at] * np.exp(strides[at])
+    pilot = source.pilot(_PILOTS[0], tilts, rng, progress)
+    # Negative masses that cancel in every marginal so far leave nothing to clip.
+    if max(pilot.clipped, _source_gap(source, pilot.shares, pilot.records, 4.5).excess) <= _CLOSE:
+        return None
+    gap = _source_gap(source, [target.clip(0) for target in source.targets], math.inf, 0.0)
     if gap.excess > TOLERANCE:
         raise gap.refusal()
-    return tilts
+    # A small sample cannot show what finer tilts, or a larger pilot, would add.
+    close, settled = np.clip(0.5 / math.sqrt(records), _CLOSE, TOLERANCE), 0
+    for size in _PILOTS:
+        if settled < min(size, records / 2):
+            pilot = source.pilot(size, pilot.better_tilts, rng, progress)
+            if _source_gap(source, pilot.shares, pilot.records, 1.0).excess <= close:
+                settled = size
+    gap = _source_gap(source, pilot.shares, pilot.records, 2.5)
+    if gap.excess > TOLERANCE:
+        raise gap.refusal()
+    return pilot.better_tilts
 
 
-def check_sample(data: Dataset, exact: Result) -> None:
+def check_sample(data: Dataset, exact: Result, progress: Progress) -> None:
     """Refuse finished records that are off by more than `TOLERANCE`, beyond chance."""
-    counted = infer_from_data(data, (), [(each,) for each in data.variables], silent)
+    counted = infer_from_data(data, (), [(each,) for each in data.variables], progress)
     for variable in data.variables:
         target, shares = dict(exact[variable.name].items()), dict(counted[variable.name].items())
         sets = list(target | shares)
@@ -98,11 +80,6 @@ def check_sample(data: Dataset, exact: Result) -> None:
         gap = _gap(variable, sets, masses[0], masses[1], len(data), 4.0)
         if gap.excess > TOLERANCE:
             raise gap.refusal()
-
-
-def _shares(source: Source, codes: Sequence[Ints]) -> list[Floats]:
-    pairs = zip(codes, source.sets, strict=True)
-    return [np.bincount(column, minlength=len(sets)) / len(column) for column, sets in pairs]
 
 
 def _source_gap(source: Source, shares: Sequence[Floats], records: float, sigmas: float) -> Gap:

@@ -16,19 +16,16 @@ from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress
 from workbench.engine.records.bits import spread
 from workbench.engine.records.drawing import Draft, Drawer
-from workbench.engine.records.raking import needs_raking, rake
+from workbench.engine.records.raking import rake
 from workbench.engine.records.sources import BoxSource, JointSource, Source
-
-_CHECKED_RECORDS = 8_192
 
 
 class Sampler:
     """Draws drafts from `knowledge`, starting from `source` if there is one."""
 
     def __init__(self, knowledge: Knowledge, core: Knowledge | None, source: Source | None) -> None:
-        self._source, self._unchecked = source, core is not None and core.signed
+        self._source, self._signed = source, core is not None and core.signed
         self._tilts = [np.ones(len(sets)) for sets in source.sets] if source else []
-        self.is_raked = False
         drawn = {table.variable for table in core.tables} if core else set()
         tables = [table for table in knowledge.tables if table.variable not in drawn]
         relations = [each for each in knowledge.relations if not core or each not in core.relations]
@@ -36,19 +33,19 @@ class Sampler:
         self.rejects = self._drawer.rejects
         self.stored_cells = self._drawer.cells
         self.cells = self._drawer.cells + 128 * len(core.variables if core else ())
-        # The first block of a signed network must be large enough to be checked.
-        self.least_block = _CHECKED_RECORDS if self._unchecked else 1
         self.effort = self._drawer.effort / 64 + (source.effort if source else 0.0)
 
-    def draft(self, records: int, rng: np.random.Generator, progress: Progress) -> Draft:
+    def rake(self, records: int, progress: Progress) -> bool:
+        """Prepare for a sample of `records`, and say whether its joint needed raking."""
+        tilts = rake(self._source, records, progress) if self._source and self._signed else None
+        self._tilts = tilts or self._tilts
+        return tilts is not None
+
+    def draft(self, records: int, rng: np.random.Generator) -> Draft:
         """Return a block of records, of which some may be empty."""
         draft = Draft(records)
         if source := self._source:
             start = source.draw(records, self._tilts, rng)
-            if self._unchecked and needs_raking(source, start):
-                self._tilts, self.is_raked = rake(source, progress), True
-                start = source.draw(records, self._tilts, rng)
-            self._unchecked = False
             for variable, sets, codes in zip(
                 source.variables, source.sets, start.codes, strict=True
             ):

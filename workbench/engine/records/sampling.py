@@ -15,7 +15,7 @@ from workbench.engine.inference.support import check_possible
 from workbench.engine.network.findings import Findings, evidence_from, read_findings
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Scope
-from workbench.engine.progress import Progress, silent
+from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.reasoning import infer
 from workbench.engine.records.assembly import Assembly
 from workbench.engine.records.bits import unpack
@@ -33,6 +33,10 @@ SAMPLERS: tuple[SamplerName, ...] = get_args(SamplerName)
 
 _PILOT_RECORDS = 16_384
 _MOST_REJECTION_EFFORT = 120e9
+_RAKED = (
+    "The network's joint has negative masses, so no population matches it exactly. "
+    "The sample was raked to match its marginals."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +75,7 @@ def draw(
     returns fewer records; with negative masses it is biased once records stop repeating.
     """
     look_up(sampler, dict.fromkeys(SAMPLERS), where="sample", kind="sampler")
-    if n < 1 or n != int(n) or not network.variables:
+    if not n >= 1 or n % 1 != 0 or not network.variables:
         raise ModelError("sample", "it needs a variable, and a whole number of records from 1 up")
     given = read_findings(findings, network.by_name)
     evidence = evidence_from(given, network.by_name)
@@ -94,9 +98,10 @@ def draw(
         raise
     if knowledge.signed:
         # Rejection and the tables below the source can carry its clipping further.
+        checking = portion(progress, 1.0, 1.0)
         with suppress(LimitError):
-            if (exact := infer(network, given, progress=progress)).method == "exact":
-                check_sample(drawn.data, exact)
+            if (exact := infer(network, given, progress=checking)).method == "exact":
+                check_sample(drawn.data, exact, checking)
     return drawn
 
 
@@ -108,7 +113,7 @@ def _cheapest(knowledge: Knowledge, rng: np.random.Generator, progress: Progress
     if plain.rejects:
         with suppress(LimitError):
             exact = exact_sampler(knowledge, progress)
-            pilot = plain.draft(min(_PILOT_RECORDS, block_size(plain.cells)), rng, progress)
+            pilot = plain.draft(min(_PILOT_RECORDS, block_size(plain.cells)), rng)
             kept = count(projections(pilot.cells, [()])[0]) / pilot.records
             if exact.effort * kept < plain.effort:
                 return exact
@@ -118,12 +123,12 @@ def _cheapest(knowledge: Knowledge, rng: np.random.Generator, progress: Progress
 def _gather(
     sampler: Sampler, variables: Scope, n: int, rng: np.random.Generator, progress: Progress
 ) -> Sample:
-    assembly, drawn, kept = _assembly(sampler, variables, n), 0, 0
+    assembly, drawn, kept = _assembly(sampler, variables, n, progress), 0, 0
+    notes = [_RAKED] if sampler.rake(n, progress) else []
     while (missing := n - assembly.gathered) > 0:
-        progress(assembly.gathered / n, "Drawing records")
         wanted = int(missing * (drawn + 1) / (kept + 1) * (1.1 if kept < drawn else 1.0))
-        size = min(max(wanted, sampler.least_block), block_size(sampler.cells, sampler.effort))
-        draft = sampler.draft(size, rng, progress)
+        size = min(wanted, block_size(sampler.cells, sampler.effort))
+        draft = sampler.draft(size, rng)
         drawn, kept = drawn + size, kept + _add(assembly, draft, missing)
         rejected = (drawn - kept) * sampler.effort
         if rejected > 3e8 and rejected * n / (kept + 3) > _MOST_REJECTION_EFFORT:
@@ -132,12 +137,6 @@ def _gather(
                 f"only {kept:,} of {drawn:,} draws were not in conflict, too few to reach {n:,} "
                 "records; ask for fewer, or use likelier findings",
             )
-    notes = []
-    if sampler.is_raked:
-        notes.append(
-            "The network's joint has negative masses, so no population matches it exactly. "
-            "The sample was raked to match its marginals."
-        )
     if kept < drawn:
         notes.append(_rejections(drawn, kept))
     return Sample(assembly.dataset(), tuple(notes))
@@ -148,11 +147,11 @@ def _by_signed_marks(
 ) -> Sample:
     sampler = rejection_sampler(knowledge)
     limits.check_limit(n * sampler.cells, limits.MEMORY_BYTES // 2, "bits", where="sample")
-    draft = sampler.draft(n, rng, progress)
+    draft = sampler.draft(n, rng)
     alive = unpack(projections(draft.cells, [()], progress)[0][0], n)
     if not (kept := int(alive.sum())):
         raise LimitError("sample", f"all {n:,} passes came out empty")
-    assembly = Assembly(knowledge.variables, kept)
+    assembly = Assembly(knowledge.variables, kept, progress)
     _add(assembly, draft, kept)
     data, cancelled, negative = cancel_marks(assembly.dataset(), unpack(draft.negative, n)[alive])
     marks = f"{cancelled:,} cancelled in pairs, and {negative:,} negative ones were dropped."
@@ -160,10 +159,10 @@ def _by_signed_marks(
     return Sample(data, (_rejections(n, kept), marks, *bias))
 
 
-def _assembly(sampler: Sampler, variables: Scope, n: int) -> Assembly:
+def _assembly(sampler: Sampler, variables: Scope, n: int, progress: Progress) -> Assembly:
     each = sampler.stored_cells / 8 + sum(variable.size / 8 + 1 for variable in variables)
     limits.check_limit(n, int(limits.MEMORY_BYTES / each), "records", where="sample")
-    return Assembly(variables, n)
+    return Assembly(variables, n, progress)
 
 
 def _add(assembly: Assembly, draft: Draft, most: int) -> int:

@@ -1,9 +1,8 @@
 """Where a record starts: an exact draw from the valuations that rejection cannot serve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+from functools import cached_property, partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -21,23 +20,35 @@ from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import spread
 from workbench.engine.records.box_drawing import WORKERS, BoxDrawer
 from workbench.engine.records.dataset import JointColumn
+from workbench.engine.records.drawing import block_size
 from workbench.engine.results import Marginal
 from workbench.engine.vectors import LANES
 
 _SMALL_JOINT_CELLS = 1 << 14
 _SMALL_JOINT_EFFORT = 2e9
+_PILOT_CELLS = 1 << 24
+_RAKING_SWEEPS = 20
+# Added to both shares that a tilt is set by, so that a set that no record can have does no harm.
+_SMOOTHING = 1e-4
 
 
-@dataclass(frozen=True, slots=True)
-class Start:
-    """Drawn records: for each variable, places among the source's `sets`.
-
-    `clipped` is the negative mass that was passed over, per record.
-    """
+class Start(NamedTuple):
+    """Drawn records: for each variable, places among the source's `sets`."""
 
     codes: Sequence[Ints]
     joints: Sequence[JointColumn]
+
+
+class Pilot(NamedTuple):
+    """A trial of some tilts, with those that would have given the exact marginals.
+
+    `shares` are each variable's sets', and `clipped` the negative mass passed over, per record.
+    """
+
+    records: float
+    shares: list[Floats]
     clipped: float
+    better_tilts: list[Floats]
 
 
 class Source(Protocol):
@@ -50,6 +61,11 @@ class Source(Protocol):
     def draw(self, records: int, tilts: Sequence[Floats], rng: np.random.Generator) -> Start:
         """Return that many records, with each set's mass multiplied by its entry in `tilts`."""
 
+    def pilot(
+        self, records: int, tilts: Sequence[Floats], rng: np.random.Generator, progress: Progress
+    ) -> Pilot:
+        """Try some tilts, on about that many records."""
+
     @property
     def targets(self) -> list[Floats]:
         """Each variable's exact masses on its `sets`."""
@@ -59,11 +75,13 @@ class BoxSource:
     """Draws from knowledge that is all boxes."""
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._boxes = BoxNetwork(knowledge)
+        # Where the weights lie decides how often a record has to cross the largest cliques.
+        drawers = [BoxDrawer(BoxNetwork(knowledge, early=early)) for early in (False, True)]
+        self._drawer = min(drawers, key=lambda drawer: drawer.work)
+        self._boxes = self._drawer.boxes
         lane_bytes = 8 * LANES * WORKERS * sum(self._boxes.schedule.cells)
         if 2 * self._boxes.memory + lane_bytes > limits.MEMORY_BYTES:
             raise LimitError("network", "its loops make tables too large to draw from")
-        self._drawer = BoxDrawer(self._boxes)
         self.variables = knowledge.variables
         self.sets: Sequence[Sequence[int]] = [lattice.sets for lattice in self._boxes.lattices]
         self.effort = self._drawer.work / 16 + 50 * len(self.variables)
@@ -75,8 +93,32 @@ class BoxSource:
         return way.slots, way.marginals(NO_FINDINGS, silent)
 
     def draw(self, records: int, tilts: Sequence[Floats], rng: np.random.Generator) -> Start:
-        codes, clipped = self._drawer.draw(self._propagated[0], np.concatenate(tilts), records, rng)
-        return Start(list(codes), (), clipped)
+        slots = self._propagated[0]
+        codes, _ = self._drawer.draw(slots, np.concatenate(tilts), records, rng, noting=False)
+        return Start(list(codes), ())
+
+    def pilot(
+        self, records: int, tilts: Sequence[Floats], rng: np.random.Generator, progress: Progress
+    ) -> Pilot:
+        """Note the masses that each record chose from, and rake those: they need no new draws."""
+        flat, blocks = np.concatenate(tilts), []
+        size = min(records, block_size(0, self.effort))
+        for _ in range(0, min(records, _PILOT_CELLS // len(flat)), size):
+            progress(0.0, "Checking the marginals")
+            blocks.append(self._drawer.draw(self._propagated[0], flat, size, rng, noting=True)[1])
+        shares, better, clipped, start = [], [], 0.0, 0
+        for tilt, target in zip(tilts, self.targets, strict=True):
+            progress(0.0, "Checking the marginals")
+            masses = np.hstack([block[start : start + len(tilt)] for block in blocks])
+            masses /= abs(masses).sum(axis=0) + 1e-300
+            clipped -= masses.clip(max=0).sum(axis=0).mean()
+            shares_under = partial(_mean_chances, masses.clip(0))
+            shares.append(shares_under(tilt))
+            better.append(tilt)
+            for _ in range(_RAKING_SWEEPS):
+                better[-1] = _corrected(better[-1], shares_under(better[-1]), target)
+            start += len(tilt)
+        return Pilot(size * len(blocks), shares, clipped, better)
 
     @cached_property
     def targets(self) -> list[Floats]:
@@ -112,15 +154,45 @@ class JointSource:
         return masks_from(distinct), codes
 
     def draw(self, records: int, tilts: Sequence[Floats], rng: np.random.Generator) -> Start:
-        positive = self._masses.clip(0)
-        tilted = positive * np.prod([t[c] for t, c in zip(tilts, self._codes, strict=True)], axis=0)
-        chosen = rng.choice(len(tilted), records, p=tilted / tilted.sum())
+        chosen = rng.choice(len(self._masses), records, p=self._chances(tilts))
         joint = JointColumn(self.variables, spread(self._members, chosen))
-        return Start([codes[chosen] for codes in self._codes], [joint], positive.sum() - 1)
+        return Start([codes[chosen] for codes in self._codes], [joint])
+
+    def pilot(
+        self, records: int, tilts: Sequence[Floats], rng: np.random.Generator, progress: Progress
+    ) -> Pilot:
+        """Rake the listed joint itself."""
+        better, targets = list(tilts), self.targets
+        for _ in range(_RAKING_SWEEPS):
+            progress(0.0, "Checking the marginals")
+            for at, codes in enumerate(self._codes):
+                shares = _sums(codes, self._chances(better))
+                better[at] = _corrected(better[at], shares, targets[at])
+        found = [_sums(codes, self._chances(tilts)) for codes in self._codes]
+        return Pilot(np.inf, found, -self._masses.clip(max=0).sum(), better)
+
+    def _chances(self, tilts: Sequence[Floats]) -> Floats:
+        factors = [tilt[codes] for tilt, codes in zip(tilts, self._codes, strict=True)]
+        tilted = self._masses.clip(0) * np.prod(factors, axis=0)
+        return np.asarray(tilted / tilted.sum())
 
     @property
     def targets(self) -> list[Floats]:
-        return [np.bincount(codes, self._masses).astype(np.float64) for codes in self._codes]
+        return [_sums(codes, self._masses) for codes in self._codes]
+
+
+def _sums(codes: Ints, masses: Floats) -> Floats:
+    return np.bincount(codes, masses).astype(np.float64)
+
+
+def _mean_chances(masses: Floats, tilt: Floats) -> Floats:
+    """Return each set's share, if each record draws from its own column of `masses`."""
+    return np.asarray(tilt * (masses @ (1 / (tilt @ masses + 1e-300))) / masses.shape[1])
+
+
+def _corrected(tilt: Floats, shares: Floats, target: Floats) -> Floats:
+    factors = (target.clip(0) + _SMOOTHING) / (shares + _SMOOTHING)
+    return np.asarray(np.clip(tilt * factors, 1e-6, 1e6))
 
 
 def _check_possible(way: ExactWay, progress: Progress) -> None:

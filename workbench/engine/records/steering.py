@@ -1,0 +1,106 @@
+"""Likelihood weighting: drawing a table's rows so that they meet the findings on its child.
+
+A record survives a finding only if some row that it can reach draws a set that meets it.
+The rows are drawn given that one does, and the record is weighted by the chance of that.
+With precise parents this is Fung and Chang's method (1989).
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.engine.arrays import Floats, Words
+from workbench.engine.beliefs.sets import membership
+from workbench.engine.inference.evidence import Focal, focal_of, pool
+from workbench.engine.inference.knowledge import Knowledge, is_signed, with_boxes
+from workbench.engine.kernels import ONE, kernel, lowest_bit
+from workbench.engine.network.relation import Relation
+from workbench.engine.network.table import Table
+from workbench.engine.records.drawing import Choices, Draft, Drawer, TableDraw
+
+
+def steered_drawer(knowledge: Knowledge, evidence: Sequence[Relation]) -> Drawer | None:
+    """Return the drawer of weighted records under `evidence`, if any finding can steer it."""
+    children = {(table.variable,) for table in knowledge.tables if not is_signed(table)}
+    steering = [each for each in evidence if each.scope in children]
+    others = [with_boxes(each) for each in evidence if each.scope not in children]
+    findings = {
+        scope[0].name: pool((scope[0].name, focal_of(f)) for f in steering if f.scope == scope)
+        for scope in {each.scope for each in steering}
+    }
+    if not findings or not all(pooled.by_name[name] for name, pooled in findings.items()):
+        return None
+
+    def table_draw(table: Table, precise_parents: bool) -> TableDraw:
+        if pooled := findings.get(name := table.variable.name):
+            return _SteeredDraw(table, precise_parents, pooled.by_name[name], pooled.log_scale)
+        return TableDraw(table, precise_parents)
+
+    return Drawer(knowledge.tables, [*knowledge.relations, *others], knowledge.precise, table_draw)
+
+
+class _SteeredDraw(TableDraw):
+    """Draws one of a finding's sets for each record, and then rows that meet it."""
+
+    def __init__(
+        self, table: Table, precise_parents: bool, finding: Focal, log_scale: float
+    ) -> None:
+        super().__init__(table, precise_parents)
+        masses = np.array([[mass for _, mass in finding]], np.float64)
+        self._log_mass = math.log(masses.sum()) + log_scale
+        self._finding = Choices.of(masses, np.eye(len(finding), dtype=np.bool_))
+        self._given_set = []
+        for mask, _ in finding:
+            members = membership([each & mask for each in table.sets], table.variable.size)
+            meeting = table.masses * members.any(axis=1)
+            chances = meeting.sum(axis=1) / table.masses.sum(axis=1)
+            self._given_set.append((chances, Choices.of(meeting, members)))
+        self.effort = len(finding) * (self.effort + 1_500)
+
+    def rows(self, draft: Draft, rng: np.random.Generator) -> Words:
+        log_weights, drawn = np.full(draft.records, self._log_mass), []
+        picks = self._finding.draw(draft.present, [], rng, by_row=False)
+        for picked, (chances, choices) in zip(picks, self._given_set, strict=True):
+            reach = picked[np.newaxis].copy()
+            for parent in self.table.parents:
+                reach = (reach[:, np.newaxis] & draft.states(parent)).reshape(-1, len(picked))
+            met = _keep_those_that_meet(reach, chances, draft.records, rng)
+            log_weights += np.log(met, out=np.zeros_like(met), where=met > 0)
+            drawn.append(choices.draw(picked, [reach], rng, by_row=not self.is_box))
+        before = draft.log_weights
+        draft.log_weights = log_weights if before is None else before + log_weights
+        return np.asarray(np.bitwise_or.reduce(drawn))
+
+
+@kernel
+def _keep_those_that_meet(
+    reach: Words, chances: Floats, records: int, rng: np.random.Generator
+) -> Floats:
+    """Keep each record in each row by the row's chance, given that one row at least keeps it.
+
+    Return each record's chance of that.
+    """
+    met, luck = np.zeros(records), np.empty(records)
+    for row in range(len(reach)):
+        for word in range(reach.shape[1]):
+            bits = reach[row, word]
+            while bits:
+                record = 64 * word + lowest_bit(bits)
+                bits &= bits - ONE
+                met[record] += (1 - met[record]) * chances[row]
+    for record in range(records):
+        luck[record] = rng.random() * met[record]
+    for row in range(len(reach)):
+        for word in range(reach.shape[1]):
+            bits = reach[row, word]
+            while bits:
+                place = lowest_bit(bits)
+                bits &= bits - ONE
+                record = 64 * word + place
+                if luck[record] < chances[row]:
+                    luck[record] = rng.random()
+                else:
+                    luck[record] = (luck[record] - chances[row]) / (1 - chances[row])
+                    reach[row, word] ^= ONE << np.uint64(place)
+    return met
