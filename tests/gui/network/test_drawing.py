@@ -21,6 +21,7 @@ from tests.gui.network.pointing import (
 )
 from workbench.engine.network.network import Caption, Network
 from workbench.engine.network.spacing import arranged
+from workbench.engine.network.variable import Variable
 from workbench.gui.network.diagram import Part
 
 
@@ -73,6 +74,13 @@ def test_dragging_from_a_handle_to_nowhere_adds_a_child(canvas):
     drag(canvas, handle, handle + QPoint(0, 200))
     enter("Roof")
     assert ("Rain", "Roof") in canvas.document.network.arcs
+
+
+def test_a_series_of_variables_shares_its_states(show):
+    pair = tuple(Variable(name, ("failed", "working")) for name in ("Pump", "Valve"))
+    canvas = show(Network(pair)).canvas
+    press("V", "Return")
+    assert canvas.document.network.variable("Node1").states == ("failed", "working")
 
 
 def test_the_arc_command_takes_two_clicks(canvas):

@@ -62,6 +62,20 @@ def test_a_click_switches_a_named_source_off_and_keeps_it(show, lawn):
     )
 
 
+@pytest.mark.parametrize(
+    ("reports", "marks"),
+    [
+        ({("wet", "damp"): 1.0}, ["observed", "observed", "excluded"]),
+        ({("wet", "damp"): 0.8}, ["observed", "observed", ""]),
+        ({("wet", "damp"): 0.8, ("wet", "dry"): 0.7, ("dry",): 0.9}, ["", "", ""]),
+    ],
+)
+def test_marks_claim_no_more_than_the_sources_do(show, lawn, reports, marks):
+    findings = tuple(Finding("Grass", states, trust) for states, trust in reports.items())
+    rows = show(lawn, findings).canvas.faces.of("variable", "Grass").rows
+    assert [row.mark for row in rows] == marks
+
+
 def test_two_sources_with_sliders_and_switches(window, workspace, canvas):
     click_state(canvas, "Shoes", "muddy")
     for _ in range(5):

@@ -156,7 +156,7 @@ class Canvas(ZoomView):
         paint_links(painter, diagram, links, colors.muted if self.zoom > 0.2 else colors.disabled)
         if chosen := [diagram.link_number[p] for p in self.selection if p.to]:
             paint_links(painter, diagram, np.intersect1d(chosen, links), colors.accent, 2.6)
-        self.ring(painter, self.highlighted, theme.faded(colors.data, 0.55), 9)
+        self.ring(painter, self.highlighted, theme.faded(colors.accent, 0.35), 5)
         if self.zoom != self._painted_zoom:
             self._painted_zoom = self.zoom
             self._zooming.start()

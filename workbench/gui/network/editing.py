@@ -133,10 +133,13 @@ class Editing(QObject):
     def add_variable(self, point: QPointF | None = None, source: Part | None = None) -> Part | None:
         """Add a variable near a point, by default under the selection, linked from `source`."""
         name = edits.unused_name("Node1", self.document.network.by_name)
-        part, position = Part("variable", name), self._free(point, card_size(len(NEW_STATES)))
+        # Two variables in a row with the same states start a series, as in a fault tree.
+        latest = [each.states for each in self.document.network.variables[-2:]]
+        states = latest[0] if len(latest) == 2 and latest[0] == latest[1] else NEW_STATES
+        part, position = Part("variable", name), self._free(point, card_size(len(states)))
 
         def add(network: Network) -> Network:
-            network = edits.add_variable(network, Variable(name, NEW_STATES), position)
+            network = edits.add_variable(network, Variable(name, states), position)
             link = link_between(source, part)
             return linked(network, link) if link else network
 

@@ -155,12 +155,14 @@ class Faces:
         return Face(title, rows, more, badges, tone, sampled, self._stale, self._data_stale)
 
     def _marks(self, name: str) -> dict[str, Mark]:
-        sets = [each.states for each in self._findings.get(name, ()) if isinstance(each, Finding)]
-        marks: dict[str, Mark] = {state: "observed" for states in sets for state in states}
-        for states in sets:
-            if len(states) > 1:
-                others = set(self._network.by_name[name].states).difference(states)
-                marks.update(dict.fromkeys(others, "excluded"))
+        """Tick the states that every source allows, and strike out only what is certain."""
+        heard = [each for each in self._findings.get(name, ()) if isinstance(each, Finding)]
+        states, marks = self._network.by_name[name].states, dict[str, Mark]()
+        if sets := [set(each.states) for each in heard if each.reliability]:
+            marks.update(dict.fromkeys(set.intersection(*sets), "observed"))
+        for each in heard:
+            if each.reliability == 1 and len(each.states) > 1:
+                marks.update(dict.fromkeys(set(states).difference(each.states), "excluded"))
         return marks
 
     def _badges(self, name: str, *, sampled: bool, pseudo: bool) -> tuple[tuple[str, Tone], ...]:

@@ -143,6 +143,7 @@ class Stage(QFrame):
         self._passing = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._passing.timeout.connect(self._show_error)
         canvas.installEventFilter(self)
+        self.hint.installEventFilter(self)
         canvas.refused.connect(self.say)
         canvas.view_changed.connect(self._show_footer)
         self._document.changed.connect(self._refresh)
@@ -178,7 +179,8 @@ class Stage(QFrame):
             self._place()
 
     def _show_footer(self) -> None:
-        self.hint.setText(next_step(self._canvas))
+        hint, cut = next_step(self._canvas), Qt.TextElideMode.ElideRight
+        self.hint.setText(self.hint.fontMetrics().elidedText(hint, cut, self.hint.width()))
         self._zoom.setText(f"{100 * self._canvas.zoom:.{0 if self._canvas.zoom >= 0.01 else 1}f}%")
 
     def _place(self) -> None:
@@ -196,6 +198,7 @@ class Stage(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
+            self._show_footer()
         elif event.type() == QEvent.Type.FocusIn:
             self.finder.hide()
         return False

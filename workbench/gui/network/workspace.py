@@ -59,6 +59,7 @@ class NetworkWorkspace(Workspace):
         self._opening.timeout.connect(self._open_editor_when_still)
         self.canvas.selection_changed.connect(self._follow_selection)
         self.pointer.states_wanted.connect(self._list_states)
+        self.editor.sought.connect(self.reveal)
         self.keys.edit_wanted.connect(self.edit_selected)
         self.document.replaced.connect(self._start_afresh)
         self.document.changed.connect(self._keep_in_view)
@@ -204,6 +205,8 @@ class NetworkWorkspace(Workspace):
             self.canvas.zoom_by(self._type_size / before)
             side = self.side.width() * self._type_size // before
             self._whole.setSizes([self.width() - side, side])
+            if shapes := self.canvas.selected_shapes:
+                self.canvas.reveal(self.canvas.diagram.rect(shapes[-1]))
 
 
 def _splitter(orientation: Qt.Orientation, first: QWidget, second: QWidget) -> QSplitter:

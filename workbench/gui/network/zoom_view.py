@@ -86,6 +86,8 @@ class ZoomView(QWidget):
 
     def reveal(self, rect: QRectF) -> None:
         """Pan as little as it takes to bring a part of the drawing into view."""
+        if self.visible_rect().contains(rect):
+            return
         shown = self.transform().mapRect(rect).adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
         across = max(min(0.0, self.width() - shown.right()), -shown.left())
         down = max(min(0.0, self.height() - shown.bottom()), -shown.top())
