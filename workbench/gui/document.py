@@ -72,6 +72,8 @@ class Edit(QUndoCommand):
         if other._merge != self._merge or other._made - self._made > MERGE_SECONDS:
             return False
         self._after, self._made = other._after, other._made
+        # PySide never frees a merged command, so it must let go of the states and the document.
+        vars(other).clear()
         return True
 
 

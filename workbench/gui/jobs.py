@@ -5,17 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Thread
 from typing import Any, TypeVar
+from weakref import WeakMethod
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from workbench.engine.errors import CancelledError, LimitError, WorkbenchError
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, silent
 
 T = TypeVar("T")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, weakref_slot=True)
 class Run:
     """One request. Its thread writes only `fraction`, `step` and the outcome."""
 
@@ -123,8 +124,10 @@ class _Activity(QObject):
         self.changed.emit()
 
     def _work(self, run: Run) -> None:
+        # The engine may keep its callback in a cache, which must not keep a closed window.
+        report = WeakMethod(run.report)
         try:
-            run.value = run.work(run.report)
+            run.value = run.work(lambda fraction, step: (report() or silent)(fraction, step))
         except MemoryError:
             run.error = LimitError(run.job.label, "there is not enough memory")
         except BaseException as error:
