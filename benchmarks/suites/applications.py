@@ -1,12 +1,12 @@
 """Smets's four applications.
 
-Case studies 1 to 5 are the mean percentage correct over 30 seeded draws, with `a` tuned from
-the labels alone. Linear discriminant analysis (DA) and one nearest neighbour (1-NN), both from
-scikit-learn, get the same draws and the true classes. Case study 6 splits the reference data at
-random, in the paper's sizes: 30 times, or 5 for waveform. The large classifier runs in a process
-of its own, whose peak memory is shown. Retrieval takes the CACM links both ways, with random
-ranks; its fit is to 50 queries whose relevance was drawn from the planted model. The 200 sources
-each favour one of 5 events in a frame of 10, and 8 of them also point astray.
+Case studies 1 to 5 are the mean percentage correct over 30 seeded draws, with `a` and the cap
+tuned from the labels alone. Linear discriminant analysis (DA) and one nearest neighbour (1-NN),
+both from scikit-learn, get the same draws and the true classes. Case study 6 splits the reference
+data at random, in the paper's sizes: 30 times, or 5 for waveform. The large classifier runs in a
+process of its own, whose peak memory is shown. Retrieval takes the CACM links both ways, with
+random ranks; its fit is to 50 queries whose relevance was drawn from the planted model. The 200
+sources each favour one of 5 events in a frame of 10, and 8 of them also point astray.
 """
 
 import subprocess

@@ -85,6 +85,20 @@ def test_far_from_every_case_it_knows_nothing_and_follows_the_nearest():
     assert fitted.predict([[1e6], [-1e300]]).tolist() == ["C", "A"]
 
 
+@pytest.mark.parametrize("wild", [9999, 1e38, 1e308])
+def test_two_wild_values_spoil_nothing(wild):
+    study = case_studies.triangle(1)
+    values = study.learning.copy()
+    values[:2, 0] = wild, -wild
+    fitted = wb.EvidentialClassifier().fit(values, study.labels)
+    assert fitted.score(study.testing, study.test_classes) > 0.8
+
+
+def test_a_label_that_allows_any_class_is_no_hit():
+    base = CaseBase(np.array([[0.0], [1], [9], [10]]), [1, 1, 2, 2], ("A", "B"))
+    assert base.judge(np.zeros((4, 1))).hit_rate([1, 2, 3, 0]) == 0.5
+
+
 def test_a_case_is_no_witness_for_itself():
     base = CaseBase(np.array([[0.0], [1], [1.1], [50]]), [1, 1, 1, 2], ("A", "B"))
     assert base.judge_own().choices.tolist() == [0, 0, 0, 0]

@@ -96,6 +96,15 @@ def test_a_conflict_with_too_many_sets_to_list_is_sampled(size, monkeypatch):
     assert sampled.weight == pytest.approx(exact.weight, abs=4 * sampled.standard_error)
 
 
+def test_far_too_many_events_are_refused_early():
+    frame, steps = [str(at) for at in range(130)], []
+    with pytest.raises(wb.LimitError, match="over 100 groups"):
+        wb.cluster_sources(
+            supports(frame, [0.9] * 130, frame), progress=lambda _, step: steps.append(step)
+        )
+    assert "Trying 10 groups" not in steps
+
+
 def test_probabilities_that_agree_are_one_group():
     leaning = wb.MassFunction(["a", "b"], {"a": 0.7, "b": 0.3})
     assert len(wb.cluster_sources([leaning] * 30).groups) == 1

@@ -194,3 +194,27 @@ def test_a_damaged_table_is_read_or_refused(table, name):
         with suppress(wb.WorkbenchError):
             read += bool(READERS[name](table(mutated(text, random))))
     assert read < 25
+
+
+@pytest.mark.parametrize("both", ["x,y", "x or y", "(x, y)", "x ∪ y", "x/y"])
+def test_a_set_with_another_mark_is_not_taken_for_a_state(tmp_path, both):
+    path = tmp_path / "sources.csv"
+    path.write_text(f'set,first\nx,0.5\ny,0.2\n"{both}",0.3\n', "utf-8")
+    with pytest.raises(wb.DataError, match=r"line 4.*write x\|y for a set"):
+        read_sources([path], Reader())
+    sources = {"first": wb.MassFunction(["x", "y", both], {(both,): 0.5, ("x", both): 0.5})}
+    write_sources(SourceSheet.of_sources(sources), path)
+    assert read_sources([path], Reader()).sources() == sources
+
+
+@pytest.mark.parametrize("name", ["AB", "Omega"])
+def test_a_state_that_may_mean_a_set_is_pointed_out(tmp_path, name):
+    (path := tmp_path / "sources.csv").write_text(f"set,first\nA,0.5\nB,0.2\n{name},0.3\n")
+    assert read_sources([path], reader := Reader()).frame == ("A", "B", name)
+    assert reader.notes[-1].startswith(f"{name} is read as one state")
+
+
+def test_sources_in_rows_are_not_read_as_sets(tmp_path):
+    (path := tmp_path / "sources.csv").write_text("source,x,y\nfirst,0.7,0.3\nsecond,0.3,0.7\n")
+    with pytest.raises(wb.DataError, match="sets in rows"):
+        read_sources([path], Reader())

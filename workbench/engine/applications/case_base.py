@@ -18,7 +18,7 @@ from workbench.engine.applications.metric import LocalMetric, nearest, neighbour
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.beliefs.lattice import DUST, Lattice
 from workbench.engine.beliefs.mass import MassFunction, check_frame
-from workbench.engine.beliefs.sets import membership
+from workbench.engine.beliefs.sets import full_mask, membership
 from workbench.engine.errors import DataError, ModelError
 from workbench.engine.progress import Progress, portion, silent
 
@@ -113,9 +113,10 @@ class Verdicts:
         return kept
 
     def hit_rate(self, labels: Sequence[int]) -> float | None:
-        """Return the share of the labelled queries whose choice lies within their label."""
+        """Return the share of choices within their label, among labels that rule a class out."""
+        whole = full_mask(len(self.labels.classes))
         pairs = zip(labels, self.choices.tolist(), strict=True)
-        hits = [label >> choice & 1 for label, choice in pairs if label]
+        hits = [label >> choice & 1 for label, choice in pairs if 0 < label < whole]
         return sum(hits) / len(hits) if hits else None
 
     def masses(self, rows: slice = slice(None)) -> list[MassFunction]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from workbench.engine import limits
 from workbench.engine.applications.group_conflict import Weight, weight_of_conflict
-from workbench.engine.applications.grouping import Costs, exact_groupings, searched_groupings
+from workbench.engine.applications.grouping import groupings
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.conjunction import contours, pairwise_conflicts
 from workbench.engine.beliefs.mass import MassFunction, on_one_frame
@@ -28,6 +28,7 @@ GROUPS = 100
 SPLIT_SOURCES = 8
 
 _FURTHER_GROUPS = 2
+_RECENT_GROUPS = 5
 _ROUNDING = 1e-9
 # Strays may carry a third of an average group's evidence, and a fifteenth of the whole at most.
 _STRAY_SHARE = 1 / 3
@@ -95,7 +96,7 @@ def cluster_sources(
     """
     listed = _checked(sources, groups, tolerance)
     progress(0.0, "Comparing the sources")
-    costs, plausibilities = Costs(listed), contours(listed)
+    plausibilities = contours(listed)
     curve: list[Grouping] = []
     tolerable: list[float] = []
     chosen = groups
@@ -105,7 +106,7 @@ def cluster_sources(
         progress(len(curve) / goal, f"Trying {len(curve) + 1} groups")
 
     weigh = _weigher(listed, lambda fraction, step: tick())
-    search = exact_groupings(costs) if costs.can_try_all else searched_groupings(costs, seed, tick)
+    search, exact = groupings(listed, seed, tick)
     for size, labels in enumerate(search, 1):
         members = sorted(np.flatnonzero(labels == group).tolist() for group in range(size))
         curve.append(weigh(members))
@@ -117,8 +118,9 @@ def cluster_sources(
             chosen = size
         if chosen and size >= chosen + _FURTHER_GROUPS:
             break
-        if not chosen and size >= GROUPS:
-            raise LimitError("counting sources", f"{GROUPS} groups still conflict too much")
+        if not chosen and _is_hopeless([each.weight for each in curve], tolerable[-1]):
+            what = f"they need over {GROUPS} groups; fix the number, or tolerate more conflict"
+            raise LimitError("counting sources", what)
     best = curve[(chosen or len(curve)) - 1]
     pairwise = pairwise_conflicts(listed, lambda fraction, step: tick())
     events = [_likeliest(plausibilities[group], listed[0].frame) for group in best.groups]
@@ -130,7 +132,7 @@ def cluster_sources(
         tolerable,
         pairwise,
         events,
-        costs.can_try_all,
+        exact,
     )
 
 
@@ -178,6 +180,14 @@ def _checked(
         if source.is_pseudo or source.is_void:
             raise ModelError(f"source {number}", "it has a negative mass, or only conflict")
     return listed
+
+
+def _is_hopeless(weights: list[float], tolerable: float) -> bool:
+    """Whether `GROUPS` groups would conflict too much, though each gained as much as of late."""
+    left, recent = GROUPS - len(weights), weights[-_RECENT_GROUPS:]
+    if len(recent) < _RECENT_GROUPS or math.inf in recent:
+        return not left
+    return weights[-1] - left * max(-np.diff(recent).min(), 0.0) > tolerable
 
 
 def _weigher(sources: Sequence[MassFunction], progress: Progress) -> Callable[[Groups], Grouping]:

@@ -19,30 +19,22 @@ from workbench.engine.errors import LimitError
 EXACT_SOURCES = 12
 CELLS = 2_100_000
 
-# Stands for log 0, so that a search can tell one total conflict from two.
-_LOG_ZERO = -1e4
+# Stands for a commonality of 0, so that a search can tell one total conflict from two.
+_NEARLY_ZERO = 1e-130
 _TINY = 1e-300
 _GAIN = 1e-9
 _TRIES = 6
+# Many groups or many commonalities make each try dear, so they get fewer.
+_TRIED_GROUPS = 60
+_TRIED_CELLS = 600_000
 
 
 class Costs:
-    """The weights of conflict of groups of these sources.
+    """The weights of conflict of groups, where 1 − m(∅) is Σ coefficient · Π commonality."""
 
-    Where the focal sets have too many intersections, the sum of the states' plausibilities
-    stands in for 1 − m(∅). The two agree once a group has settled on a state.
-    """
-
-    def __init__(self, sources: Sequence[MassFunction]) -> None:
-        try:
-            self._commonalities, self._coefficients = _exact_terms(sources)
-            sets = len(self._coefficients)
-            self.can_try_all = len(sources) <= EXACT_SOURCES and sets << len(sources) <= 8 * CELLS
-        except LimitError:
-            self._commonalities = contours(sources)
-            self._coefficients, self.can_try_all = np.ones(len(sources[0].frame)), False
-        self.logs = np.full_like(self._commonalities, _LOG_ZERO)
-        np.log(self._commonalities, out=self.logs, where=self._commonalities > 0)
+    def __init__(self, commonalities: Floats, coefficients: Floats) -> None:
+        self._commonalities, self._coefficients = commonalities.clip(_NEARLY_ZERO), coefficients
+        self.logs, self._inverses = np.log(self._commonalities), 1 / self._commonalities
 
     def of(self, sums: Floats) -> Floats:
         """Return the cost of each row of summed log-commonalities."""
@@ -57,23 +49,47 @@ class Costs:
 
     def of_joining(self, sums: Floats) -> Floats:
         """Return what each source (row) would add to the cost of each group (column)."""
-        normalised = np.exp(sums + self.of(sums)[:, None]) * self._coefficients
-        return -np.log(np.maximum(self._commonalities @ normalised.T, _TINY))
+        return -np.log(np.maximum(self._commonalities @ self._terms(sums).T, _TINY))
 
     def of_staying(self, sums: Floats, labels: Ints) -> Floats:
         """Return what each source adds to the cost of its own group."""
-        return self.of(sums)[labels] - self.of(sums[labels] - self.logs)
+        without = (self._inverses @ self._terms(sums).T)[np.arange(len(labels)), labels]
+        return np.log(np.maximum(without, _TINY))
+
+    def _terms(self, sums: Floats) -> Floats:
+        """Return the terms of each group's 1 − m(∅), scaled to sum to 1."""
+        terms: Floats = np.exp(sums + self.of(sums)[:, None]) * self._coefficients
+        return terms
 
 
-def _exact_terms(sources: Sequence[MassFunction]) -> tuple[Floats, Floats]:
+def groupings(
+    sources: Sequence[MassFunction], seed: int | None, tick: Callable[[], None]
+) -> tuple[Iterator[Ints], bool]:
+    """Return each source's group for 1, 2, … groups, and whether those are the best possible.
+
+    Where the focal sets have too many intersections, the sum of the states' plausibilities stands
+    in for 1 − m(∅) during the search. The two agree once a group has settled on a state.
+    """
+    try:
+        costs = _exact_costs(sources)
+    except LimitError:
+        rough = Costs(contours(sources), np.ones(len(sources[0].frame)))
+        return _searched(rough, seed, tick), False
+    if len(sources) <= EXACT_SOURCES and costs.logs.shape[1] << len(sources) <= 8 * CELLS:
+        return _best_of_all(costs), True
+    return _searched(costs, seed, tick), False
+
+
+def _exact_costs(sources: Sequence[MassFunction]) -> Costs:
     lattice = lattice_of(sources)
     coefficients = lattice.survival_coefficients()
     (needed,) = coefficients.nonzero()
     limits.check_limit(len(sources) * len(needed), CELLS, "commonalities", where="grouping")
-    return np.array([lattice.commonalities(each)[needed] for each in sources]), coefficients[needed]
+    commonalities = np.array([lattice.commonalities(each)[needed] for each in sources])
+    return Costs(commonalities, coefficients[needed])
 
 
-def exact_groupings(costs: Costs) -> Iterator[Ints]:
+def _best_of_all(costs: Costs) -> Iterator[Ints]:
     """Yield the best labels for 1, 2, … groups, by dynamic programming over sets of sources."""
     size = len(costs.logs)
     members = np.arange(1 << size)[:, None] >> np.arange(size) & 1
@@ -95,7 +111,7 @@ def exact_groupings(costs: Costs) -> Iterator[Ints]:
         np.minimum.at(least[-1], whole, cost[part] + least[-2][rest])
 
 
-def searched_groupings(costs: Costs, seed: int | None, tick: Callable[[], None]) -> Iterator[Ints]:
+def _searched(costs: Costs, seed: int | None, tick: Callable[[], None]) -> Iterator[Ints]:
     """Yield good labels for 1, 2, … groups: each grows from the last, and is then improved."""
     random = np.random.default_rng(seed)
     labels = np.zeros(len(costs.logs), int)
@@ -112,18 +128,22 @@ def searched_groupings(costs: Costs, seed: int | None, tick: Callable[[], None])
             return
         total, labels = best_growth(labels, groups)
         # Dissolving a group and growing another escapes what no move of one source can.
-        for gone in random.permutation(groups)[:_TRIES]:
+        for gone in random.permutation(groups)[: _tries(costs, groups)]:
             if total > _GAIN:
                 other_total, other = best_growth(_dissolved(costs, labels, groups, gone), groups)
                 if other_total < total - _GAIN:
                     total, labels = other_total, other
 
 
+def _tries(costs: Costs, groups: int) -> int:
+    return min(_TRIES, _TRIED_GROUPS // groups + 1, _TRIED_CELLS // costs.logs.size + 1)
+
+
 def _grown(costs: Costs, labels: Ints, groups: int, random: np.random.Generator) -> Iterator[Ints]:
     """Yield labels with a last group added, around a source that fits its own group badly."""
     staying = costs.of_staying(costs.sums(labels, groups - 1), labels)
     odds = (staying.clip(0) ** 2 + _GAIN) * (np.bincount(labels)[labels] > 1)
-    tries = min(_TRIES, int(np.count_nonzero(odds)))
+    tries = min(_tries(costs, groups), int(np.count_nonzero(odds)))
     for founder in random.choice(len(labels), tries, replace=False, p=odds / odds.sum()):
         # The founder counts several times over, as the group that it stands for would.
         joining = costs.of_joining(4 * costs.logs[[founder]])[:, 0]
@@ -156,7 +176,8 @@ def _descend(
         while len(movers):
             moved = labels.copy()
             moved[movers] = targets[movers]
-            moved_sums = costs.sums(moved, groups)
+            shifts = np.eye(groups)[targets[movers]] - np.eye(groups)[labels[movers]]
+            moved_sums = sums + shifts.T @ costs.logs[movers]
             moved_total = costs.of(moved_sums).sum()
             if moved_total < total - _GAIN and np.bincount(moved, minlength=groups).all():
                 labels, sums, total = moved, moved_sums, moved_total

@@ -14,7 +14,8 @@ _LEAST_SHRINKAGE = 0.02
 _SOFTENING = 0.5
 _SHARPENINGS = 2
 _CELLS = 1 << 21
-_FARTHEST = 1e100
+# No power of a value that the covariances need may overflow.
+_FARTHEST = 1e50
 
 
 class LocalMetric:
@@ -33,6 +34,7 @@ class LocalMetric:
         progress: Progress,
     ) -> None:
         count, features = values.shape
+        values = values.clip(-(_FARTHEST**3), _FARTHEST**3)
         self._low, high = np.percentile(values, [5, 95], axis=0)
         # A feature that is nearly constant falls back on its range; a constant one is ignored.
         spans = np.where(high > self._low, high - self._low, np.ptp(values, axis=0))
@@ -53,9 +55,9 @@ class LocalMetric:
 
     def scaled(self, values: Floats) -> Floats:
         """Return features on the common scale."""
-        return np.ascontiguousarray(
-            ((values - self._low) / self._spans).clip(-_FARTHEST, _FARTHEST)
-        )
+        with np.errstate(over="ignore"):
+            scaled = (values - self._low) / self._spans
+        return np.ascontiguousarray(scaled.clip(-_FARTHEST, _FARTHEST))
 
     def typical_squares(self, shares: Floats) -> Floats:
         """Return the squared distances within which these shares of the pairs of cases lie."""

@@ -5,7 +5,8 @@ as the three columns `source`, `set` and `mass`.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,8 @@ from workbench.files.lab.tables import NameBook, Reader, column_called, names_in
 _SOURCE_NAMES = ("source", "sensor")
 # A first column of this name has the sets, whatever the sources are called.
 _WIDE = "states"
+_OTHER_SEPARATOR = re.compile(r"\s*[,;+/∪∨]\s*|\s+(?:or|u)\s+", re.IGNORECASE)
+_FRAME_WORDS = {"omega", "theta", "ω", "θ", "frame", "all", "ignorance", "unknown"}
 
 
 def read_sources(paths: Sequence[PathLike], reader: Reader) -> SourceSheet:
@@ -50,8 +53,9 @@ def read_sources(paths: Sequence[PathLike], reader: Reader) -> SourceSheet:
 def write_sources(sheet: SourceSheet, path: PathLike) -> None:
     """Write sources so that they read back the same."""
     sheet.sources()
-    # Only a list keeps apart states that would be read as spellings of one.
-    literal = len(set(map(state_key, sheet.frame))) < len(sheet.frame)
+    # Only a list keeps apart states that would be read as spellings of one, or as a set.
+    keys = set(map(state_key, sheet.frame))
+    literal = len(keys) < len(sheet.frame) or any(_parts(state, keys) for state in sheet.frame)
     rows = (
         [_spelled(row, literal), *(column.get(row) for column in sheet.columns.values())]
         for row in (*sheet.rows, None)
@@ -84,6 +88,9 @@ def _entries(
     masses = column_called(table, "mass")
     if sets and masses and (named := column_called(table, *_SOURCE_NAMES)):
         sources = [(names_in(table, named, NameBook()), masses)]
+    elif not sets and table.header[0].casefold() in _SOURCE_NAMES:
+        what = "put sets in rows and sources in columns, or use the columns source, set and mass"
+        raise DataError(table.where, what)
     else:
         sets = sets or table.columns[0]
         columns = without_remarks((each for each in table.columns if each is not sets), notes)
@@ -91,7 +98,7 @@ def _entries(
             raise DataError(table.where, "it needs a column of sets, then one for each source")
         alone = columns == [masses] and sets.name.casefold() == "set"
         sources = [([stem if alone else each.name] * len(table), each) for each in columns]
-    rows = _rows(table, sets, book)
+    rows = _rows(table, sets, book, notes)
     filled = []
     for names, column in sources:
         values = table.numbers(column.name, gaps=True)
@@ -107,8 +114,9 @@ def _entries(
                 yield names[at], row, numbers[at]
 
 
-def _rows(table: TextTable, column: TextColumn, book: NameBook) -> list[Row]:
+def _rows(table: TextTable, column: TextColumn, book: NameBook, notes: list[str]) -> list[Row]:
     rows: list[Row] = []
+    plain: dict[str, int] = {}
     for at, names in enumerate(Answers(table, column, ColumnChoices()).given):
         text = column.texts[at]
         if text in SYMBOLS or text == "[]":
@@ -117,8 +125,25 @@ def _rows(table: TextTable, column: TextColumn, book: NameBook) -> list[Row]:
             raise table.refusal(column, np.array([at]), f"is no set; the empty one is {EMPTY_SET}")
         elif names and literal_names(text) is None:
             names = tuple(map(book, names))
+            plain |= dict.fromkeys(names, at)
         rows.append(names and tuple(dict.fromkeys(names)))
+    states = {state for row in rows for state in row or ()}
+    keys = set(map(state_key, states))
+    for name, at in plain.items():
+        if parts := _parts(name, keys):
+            choice = f"write {'|'.join(parts)} for a set, or {safe_json([name])} for one state"
+            raise table.refusal(column, np.array([at]), f"is ambiguous: {choice}")
+        if name.casefold() in _FRAME_WORDS and None not in rows:
+            notes.append(f"{name} is read as one state; the whole frame is {WHOLE_FRAME}.")
+        elif 1 < len(name) == len(states & set(name)):
+            notes.append(f"{name} is read as one state; a set is written {'|'.join(name)}.")
     return [rows[code] for code in column.codes.tolist()]
+
+
+def _parts(name: str, keys: Collection[str]) -> list[str]:
+    """Return the states that a name seems to list with some other mark than `|`, if it does."""
+    parts = _OTHER_SEPARATOR.split(name.strip("()"))
+    return parts if parts[1:] and all(state_key(part) in keys for part in parts) else []
 
 
 def _spelled(row: Row, literal: bool) -> str:

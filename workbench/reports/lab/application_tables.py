@@ -102,9 +102,12 @@ def clustering_summary(found: Clustering) -> str:
     """Return the number of groups, and how it stands to the tolerance."""
     size = len(found.groups)
     way = "The best possible split" if found.exact else "The best split found"
+    weight, tolerable = (
+        f"{each:.3g}".replace("inf", "∞") for each in (found.weight, found.tolerable[size - 1])
+    )
     text = (
-        f"{counted(size, 'group')}. {way} has a weight of conflict of {found.weight:.3g};"
-        f" {found.tolerable[size - 1]:.3g} is tolerable."
+        f"{counted(size, 'group')}. {way} has a weight of conflict of {weight};"
+        f" {tolerable} is tolerable."
     )
     if error := max(each.standard_error for each in found.curve):
         text += f" Some weights are sampled: standard error {error:.2g} at most."
@@ -134,7 +137,7 @@ def verdicts_summary(base: CaseBase, learning: Cases, cases: Cases, verdicts: Ve
     if cases is learning:
         text += " Each is classified by the others."
     if (rate := verdicts.hit_rate(cases.labels)) is not None:
-        text += f" The class lies within the given label in {rate:.1%} of the classified cases."
+        text += f" The class lies within the given label in {rate:.1%} of the labelled cases."
     return text
 
 
