@@ -33,7 +33,7 @@ class Oracle:
     threshold = 1.0
 
     def __init__(self, dag):
-        self.dag = dag
+        self.dag, self.most_given = dag, len(dag)
 
     def surprise(self, x, y, given):
         return 0.0 if d_separated(self.dag, x, y, given) else 9.0

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations, permutations
 
 import networkx as nx
 import numpy as np
@@ -67,6 +68,32 @@ def test_public_data_give_a_model_that_answers_exactly(name):
     for variable in data.variables:
         for state, share in counted[variable.name].betp().items():
             assert share < 0.02 or result[variable.name].betp()[state] > share / 2
+
+
+def test_a_wide_network_of_by_set_tables_is_narrowed_until_it_answers():
+    # Each pair of six causes has an effect of its own, which makes one clique of 15^6 cells.
+    random = np.random.default_rng(0)
+    causes = random.integers(1, 16, (6, 5_000))
+    columns = {f"C{at}": cells for at, cells in enumerate(causes)}
+    for a, b in combinations(range(6), 2):
+        either = np.where(random.random(5_000) < 0.5, causes[a], causes[b])
+        columns[f"E{a}_{b}"] = np.where(either & 1, 1, 2)
+    among_effects = list(permutations(list(columns)[6:], 2))
+    tiers = [list(columns)[:6], list(columns)[6:]]
+    learned = wb.learn(dataset(**columns), tiers=tiers, forbidden=among_effects, alpha=1e-4)
+    assert len(learned.network.arcs) == 29
+    assert "limits on size" in learned.notes[0]
+    assert wb.infer(learned.network).method == "exact"
+
+
+def test_a_by_set_table_gets_no_more_parents_than_the_records_can_test():
+    random = np.random.default_rng(0)
+    causes = random.choice([1, 2, 3], (8, 1_000), p=[0.45, 0.45, 0.1])
+    columns = {f"C{at}": cells for at, cells in enumerate(causes)}
+    data = dataset(**columns, E=np.where((causes == 1).sum(axis=0) > 3, 1, 2))
+    # Five parents make 32 strata, and six would make more than √2,000.
+    assert len(wb.learn(data).network.parents("E")) == 6
+    assert len(wb.learn(data, method="pc").network.parents("E")) == 8
 
 
 @pytest.mark.parametrize("options", [{}, {"method": "pc"}, {"hidden_causes": True}])

@@ -27,7 +27,7 @@ class Constraints:
         sets: Sequence[int],
         settings: Settings,
     ) -> None:
-        self._names, self._cases, self._sets = names, cases, sets
+        self._names, self.cases, self._sets = names, cases, sets
         self._places = {name: place for place, name in enumerate(names)}
         self._max_parents = len(names) if settings.max_parents is None else settings.max_parents
         self._forbidden = {self._arc(arc, "forbidden") for arc in settings.forbidden}
@@ -65,7 +65,7 @@ class Constraints:
 
     def has_room(self, child: int, parents: Sequence[int]) -> bool:
         """Whether these parents are few enough, and their table small enough."""
-        cells = self._sets[child] * prod([self._cases[parent] for parent in parents])
+        cells = self._sets[child] * prod([self.cases[parent] for parent in parents])
         return len(parents) <= self._max_parents and cells <= _MOST_CELLS
 
     def admits(self, parent: int, child: int, others: set[int]) -> bool:

@@ -61,7 +61,7 @@ def _thin_beyond_neighbours(
     blocks, separated = skeleton.blocks(), []
     for done, (x, y) in enumerate(edges):
         pools = reach[x] & blocks[x, y], reach[y] & blocks[x, y]
-        for size in range(1, max(map(len, pools))):
+        for size in range(1, min(max(map(len, pools)), judge.most_given + 1)):
             progress(done / len(edges), "Looking for separating sets beyond the neighbours")
             if skeleton.is_separated(x, y, skeleton.subsets(x, y, pools, size), judge):
                 separated.append((x, y))

@@ -97,6 +97,8 @@ class Tester:
     def __init__(self, strata: Strata, alpha: float, test: TestName, pulse: Progress) -> None:
         """`pulse` is called within each test, so that a search can stop in the middle of one."""
         self.threshold = -math.log(alpha)
+        # More variables than this leave too few records to a stratum, even with two states each.
+        self.most_given = int(strata.total / _RECORDS_PER_STRATUM).bit_length() - 1
         self._strata, self._test, self._pulse = strata, test, pulse
         self._done: dict[tuple[int, int, Given], float] = {}
 

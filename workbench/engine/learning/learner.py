@@ -166,7 +166,7 @@ def _search_notes(structure: Structure, data: Dataset) -> Iterator[str]:
         yield f"Added, or the network would claim what the data reject: {listed(added)}."
     if structure.refused:
         edges = listed([f"{names[a]} – {names[b]}" for a, b in structure.refused])
-        yield f"The data ask for arcs that the constraints or a table's size refuse: {edges}."
+        yield f"The data ask for arcs that the constraints or the limits on size refuse: {edges}."
     if data.total < _FEW_RECORDS:
         yield (
             f"So few records ({data.total:g}) show only the strongest links. "

@@ -27,6 +27,7 @@ class Judge(Protocol):
     """Tells dependence from independence."""
 
     threshold: float
+    most_given: int
 
     def surprise(self, x: int, y: int, given: Given) -> float:
         """Return −log p of a test. Below `threshold`, the two count as independent."""
@@ -134,7 +135,7 @@ def thin(
     with the likeliest sets clear most edges, which leaves fewer sets for the full passes.
     """
     near = skeleton.neighbours
-    full_passes = ((size, _MOST_SUBSETS) for size in range(1, len(near)))
+    full_passes = ((size, _MOST_SUBSETS) for size in range(1, judge.most_given + 1))
     for step, (size, most) in enumerate(chain(_QUICK_PASSES, full_passes)):
         if max(map(len, near)) <= size:
             continue

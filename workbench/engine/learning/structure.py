@@ -13,7 +13,6 @@ from workbench.engine.learning.independence import Tester
 from workbench.engine.learning.marks import (
     Parents,
     PartialGraph,
-    neighbours_in,
     pattern,
     unshielded_triples,
 )
@@ -25,6 +24,7 @@ from workbench.engine.learning.orientation import (
     turn_open_arcs,
     weigh_colliders,
 )
+from workbench.engine.learning.pruning import drop_untested, narrow_join_tree
 from workbench.engine.learning.reconciling import reconcile
 from workbench.engine.learning.settings import Settings
 from workbench.engine.learning.skeleton import (
@@ -83,7 +83,7 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
     skeleton = associations(judge, len(names), constraints, portion(progress, 0.05, 0.2))
     copies = _set_copies_aside(skeleton, strata, constraints)
     thinning, orienting = portion(progress, 0.2, 0.65), portion(progress, 0.65, 0.75)
-    finishing = portion(progress, 0.75, 0.95)
+    finishing, closing = portion(progress, 0.75, 0.95), portion(progress, 0.95, 1)
     if settings.method == "tree":
         keep_best_tree(skeleton, strata, constraints, thinning)
     else:
@@ -91,12 +91,15 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
     if settings.method == "auto":
         drop_chance_loops(skeleton, judge, constraints)
 
-    scored = settings.method == "auto" and not settings.hidden_causes and all(strata.precise)
-    scored = scored and (not strata.has_gaps or can_complete(strata))
+    refines = settings.method == "auto" and not settings.hidden_causes
+    scored = refines and all(strata.precise) and (not strata.has_gaps or can_complete(strata))
+    by_set = not data.joints and not all(strata.precise)
     refused: list[Pair] = []
     if settings.hidden_causes:
         graph = ancestral_graph(skeleton, judge, constraints, orienting)
         parents, refused = covering_dag(graph, skeleton, judge, constraints, finishing)
+        if by_set:
+            refused += narrow_join_tree(parents, skeleton, constraints, closing)
     else:
         near = skeleton.neighbours
         if settings.method == "tree":
@@ -111,16 +114,21 @@ def search(data: Dataset, settings: Settings, progress: Progress) -> Structure:
         if scored:
             sound = constraints.forbidding(distorting)
             parents = _refined(parents, order, skeleton, strata, sound, finishing)
-            reconcile(parents, skeleton, judge, sound, portion(progress, 0.95, 1))
+            reconcile(parents, skeleton, judge, sound, closing)
+            graph = pattern(parents, constraints)
         else:
-            kept = neighbours_in(parents)
-            refused = [(x, y) for x, y in skeleton.edges() if y not in kept[x]]
-        graph = pattern(parents, constraints, None if scored else set(shown))
-        if settings.method == "auto" and not scored:
-            add_chords(order, parents, judge, constraints, finishing)
+            if refines and by_set:
+                drop_untested(parents, skeleton, judge, constraints)
+            if refines:
+                add_chords(order, parents, judge, constraints, finishing)
+            if by_set:
+                narrow_join_tree(parents, skeleton, constraints, closing)
+            without_chords = [family & near[child] for child, family in enumerate(parents)]
+            graph = pattern(without_chords, constraints, set(shown))
+            refused = [(x, y) for x, y in skeleton.edges() if y not in graph.ends[x]]
     # Without joint columns every direction of an open arc gives the same belief function.
     if data.joints:
-        turn_open_arcs(parents, graph, strata, constraints, portion(progress, 0.95, 1))
+        turn_open_arcs(parents, graph, strata, constraints, closing)
     return Structure(names, parents, graph, skeleton, constraints, copies, refused, scored)
 
 
