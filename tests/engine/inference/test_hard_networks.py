@@ -237,6 +237,17 @@ def test_whether_a_result_is_exact_does_not_depend_on_earlier_queries():
     assert [wb.infer(network, findings).method for findings in asked] == fresh
 
 
+def test_findings_that_cut_the_loops_give_an_exact_answer():
+    network = wb.load(reference("belief/loopy_15x4.dsnet"))
+    findings = [f"V{at}=a" for at in range(14)]
+    result = wb.infer(network, findings)
+    assert (result.method, wb.infer(network, findings[3::6]).method) == ("exact", "exact")
+    rows = [(table.row(0), table.variable.name) for table in network.tables]
+    chances = [row.pl("a") for row, name in rows if name != "V14"]
+    assert result.log_plausibility == pytest.approx(math.log(math.prod(chances)))
+    assert result["V14"].focal_sets() == pytest.approx(network.table("V14").row(0).focal_sets())
+
+
 def test_total_conflict_under_a_statement_on_many_variables_names_the_findings():
     with pytest.raises(wb.TotalConflictError, match="V0=a and V0=b"):
         wb.ask(chain(9, "flip"), " or ".join(f"V{at} == a" for at in range(9)), ["V0=a", "V0=b"])

@@ -1,6 +1,7 @@
 """Exact propagation of any valuations, as focal lists."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -49,6 +50,7 @@ class FocalWay:
         self._sources: dict[int, tuple[FocalValuation, FocalValuation]] = {}
         self._receipts: dict[int, Receipt] = {}
         self._findings: dict[str, Focal] | None = None
+        self._bare: list[FocalValuation] = []
         self._budget = Budget(0, memory // 2)
 
     @cached_property
@@ -116,17 +118,38 @@ class FocalWay:
 
     def _enter(self, findings: Pooled) -> None:
         if self._findings is None:
-            for at, valuation in enumerate(self._valuations, self._first_valuation):
-                self._slots[at] = self._valuation(valuation)
+            self._bare = [*map(self._valuation, self._valuations)]
+            self._slots[self._first_valuation : self.schedule.unit] = self._bare
             self._findings, self._receipts[self.schedule.unit] = {}, self._budget.settle()
         else:
             self._budget.settle(self._receipts[self.schedule.unit])
-        for name in self._findings.keys() | findings.by_name.keys():
-            if self._findings.get(name) != (finding := findings.by_name.get(name)):
+        before, now, thinned = self._findings, findings.by_name, set[int]()
+        for name in before.keys() | now.keys():
+            if before.get(name) != (finding := now.get(name)):
                 at = self._knowledge.number[name]
                 scope = self._knowledge.variables[at : at + 1]
                 self._slots[at] = _NOTHING if finding is None else self._local(scope, finding)
-        self._findings = dict(findings.by_name)
+                if 1 in (len(before.get(name, ())), len(finding or ())):
+                    thinned.update(self._valuations_on[name])
+        for at in thinned:
+            self._slots[self._first_valuation + at] = self._thinned(at, now)
+        self._findings = dict(now)
+
+    def _thinned(self, at: int, findings: Mapping[str, Focal]) -> FocalValuation:
+        """Return a valuation with the certain findings on it, which may be counted many times."""
+        lists = self._bare[at].lists
+        for variable in self._valuations[at].scope:
+            if len(finding := findings.get(variable.name, ())) == 1:
+                lists += self._local((variable,), ((finding[0][0], 1.0),)).lists
+        return FocalValuation(lists, self._bare[at].conditionals)
+
+    @cached_property
+    def _valuations_on(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for at, valuation in enumerate(self._valuations):
+            for variable in valuation.scope:
+                places[variable.name].append(at)
+        return places
 
     def _axes(self, scope: Scope) -> Axes:
         return tuple([(self._knowledge.number[each.name], each.size) for each in scope])

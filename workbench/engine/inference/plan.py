@@ -19,10 +19,11 @@ from workbench.engine.progress import Progress
 T = TypeVar("T")
 
 # Efforts are counted, in about nanoseconds, so that every machine makes the same choice.
+GLANCE = 1e7
 INSTANT = 2e7
 TRIAL = 6e7
 LONG = 3e9
-_TRIAL_FOR_EACH_VARIABLE = 3e5
+_VARIABLES_IN_A_TRIAL = 200
 
 
 class Plan:
@@ -102,6 +103,9 @@ class Plan:
 
     def log_prior(self, effort: float, progress: Progress) -> float:
         """Return the logarithm of the total mass without findings."""
+        if effort != TRIAL and not self.knowledge.relations:
+            # Tables alone total 1, but for the rounding in their rows, which only a trial follows.
+            return 0.0
         known = self._log_priors
         if effort not in known:
             try:
@@ -120,7 +124,8 @@ class Plan:
     def _by_focal_lists(self, work: Callable[[ExactWay], T], effort: float) -> T:
         if self.focal.is_tree_like and self.box_effort == math.inf:
             effort = max(effort, LONG)
-        self.focal.effort = effort + _TRIAL_FOR_EACH_VARIABLE * len(self.knowledge.variables)
+        more = min(effort, TRIAL) * len(self.knowledge.variables) / _VARIABLES_IN_A_TRIAL
+        self.focal.effort = effort + more
         done = work(self.focal)
         self.chosen = "focal lists"
         return done

@@ -14,7 +14,7 @@ from workbench.engine.inference.conflict import total_conflict
 from workbench.engine.inference.evidence import Focal, Pooled, focal_of, pool
 from workbench.engine.inference.fault_tree import FaultTree, high_states
 from workbench.engine.inference.gates import narrowed
-from workbench.engine.inference.plan import INSTANT, LONG, TRIAL, Plan
+from workbench.engine.inference.plan import GLANCE, INSTANT, LONG, TRIAL, Plan
 from workbench.engine.inference.sampled import LONGEST_EFFORT, TARGET_ERROR, USUAL_EFFORT
 from workbench.engine.inference.way import ExactWay, Reader
 from workbench.engine.network.findings import Findings, evidence_from
@@ -110,6 +110,10 @@ class Reasoner:
 
     def _beyond_trial(self, query: Query) -> tuple[Result, Plan]:
         """Sample; but the less that gives, the more time the exact ways get first."""
+        if any(len(each.relation.focal) == 1 for each in query.heard):
+            # The trial stops if the prior is out of reach, but certain findings may cut its loops.
+            with suppress(LimitError):
+                return self._exact(query, GLANCE)
         effort = LONGEST_EFFORT
         with suppress(LimitError):
             result, plan = self._sampled(query, USUAL_EFFORT)
@@ -159,7 +163,8 @@ class Reasoner:
     def _result(self, query: Query, read: Reader, log_plausibility: float) -> Result:
         targets = query.targets
         names = self._whole.names if targets is None else dict.fromkeys(map(scope_name, targets))
-        is_rounding = abs(log_plausibility) < _ROUNDING
+        gained = log_plausibility > 0 and not self._knowledge.signed
+        is_rounding = gained or abs(log_plausibility) < _ROUNDING
         return Result(names, read, "exact", 0.0 if is_rounding else log_plausibility)
 
     def _possible(self, findings: Sequence[Relation], query: Query) -> bool:

@@ -1,11 +1,11 @@
 """Turning cells that merely restrict the records into a dataset whose cells are exact."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from workbench.engine.arrays import Words
-from workbench.engine.network.variable import Scope
+from workbench.engine.network.variable import Scope, Variable
 from workbench.engine.progress import Progress
 from workbench.engine.records.bits import column_from_bits, word_count
 from workbench.engine.records.dataset import Column, Dataset, JointColumn
@@ -14,10 +14,11 @@ from workbench.engine.records.selection import beyond_box
 _ADDING = 0.7  # The share of the time that goes by before the last block is in.
 
 
-def needed_joints(joints: Sequence[JointColumn], columns: Sequence[Column]) -> list[JointColumn]:
-    """Return the joint columns that say more than the ordinary ones, cut down to them."""
-    beyond = ((joint.scope, *beyond_box(joint, columns, len(columns[0].codes))) for joint in joints)
-    return [JointColumn(scope, bits) for scope, bits, narrower in beyond if narrower.any()]
+def needed_joint(joint: JointColumn, columns: Mapping[Variable, Column]) -> list[JointColumn]:
+    """Return a joint column cut down to the ordinary ones, or nothing if it says no more."""
+    own = [columns[variable] for variable in joint.scope if variable in columns]
+    bits, narrower = beyond_box(joint, own, len(next(iter(columns.values())).codes))
+    return [JointColumn(joint.scope, bits)] if narrower.any() else []
 
 
 class Assembly:
@@ -46,17 +47,17 @@ class Assembly:
 
     def dataset(self) -> Dataset:
         """Return all the records, letting go of each block of bits once it is used."""
-        columns: list[Column] = []
+        columns: dict[Variable, Column] = {}
         joints: list[JointColumn] = []
         parts = len(self._states) + len(self._joints)
         for at in range(parts):
             self._progress(_ADDING + (1 - _ADDING) * at / parts, "Gathering records")
             if self._states:
-                bits = self._states.pop(0)
-                columns.append(column_from_bits(self.variables[at], bits, self.records))
+                variable, bits = self.variables[at], self._states.pop(0)
+                columns[variable] = column_from_bits(variable, bits, self.records)
             else:
-                joints += needed_joints([JointColumn(*self._joints.pop(0))], columns)
-        return Dataset(tuple(columns), tuple(joints))
+                joints += needed_joint(JointColumn(*self._joints.pop(0)), columns)
+        return Dataset(tuple(columns.values()), tuple(joints))
 
     def _blank(self, cells: int) -> Words:
         return np.zeros((cells, word_count(self.records)), np.uint64)

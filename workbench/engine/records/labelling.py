@@ -9,7 +9,7 @@ from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.network.findings import Findings, evidence_from
 from workbench.engine.network.relation import Relation
 from workbench.engine.progress import Progress, silent
-from workbench.engine.records.assembly import needed_joints
+from workbench.engine.records.assembly import needed_joint
 from workbench.engine.records.bits import column_from_bits, pack, spread, unpack
 from workbench.engine.records.counting import recorded
 from workbench.engine.records.dataset import Dataset, JointColumn
@@ -107,5 +107,5 @@ def _narrowed(data: Dataset, labels: JointColumn) -> Dataset:
         exact = bits if filled is None else bits & pack(filled)
         columns[variable] = column_from_bits(variable, exact, len(data))
     joints = [*data.joints, labels] if len(labels.scope) > 1 else data.joints
-    kept = tuple(columns.values())
-    return Dataset(kept, tuple(needed_joints(joints, kept)), data.counts)
+    needed = tuple(kept for joint in joints for kept in needed_joint(joint, columns))
+    return Dataset(tuple(columns.values()), needed, data.counts)
