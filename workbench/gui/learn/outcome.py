@@ -40,7 +40,10 @@ class Outcome:
         saved = [self._link(*arc, "---" if arc in is_open else "-->") for arc in network.arcs]
         current = [self._link(*arc, "-->") for arc in model.arcs]
         current += [self._link(*pair, "...") for pair in sorted(ties(model))]
-        places = shared_places(model, network, portion(progress, 0, 0.2))
+        # Arcs that only cover a dependence can be many, and would pull the edges apart.
+        edges = {frozenset(edge[:2]) for edge in learned.edges}
+        arcs = [arc for arc in network.arcs if frozenset(arc) in edges]
+        places = shared_places(model, network, arcs, portion(progress, 0, 0.2))
         self.partial = Picture(places, list(network.by_name), partial)
         self.saved = Picture(places, list(network.by_name), saved)
         self.current = Picture(places, list(model.by_name), current)

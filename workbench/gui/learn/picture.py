@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath
 
 from workbench.engine.learning.adoption import Change
 from workbench.engine.network import layout
-from workbench.engine.network.network import Network
+from workbench.engine.network.network import Arc, Network
 from workbench.engine.network.spacing import Floor
 from workbench.engine.progress import Progress
 from workbench.gui import theme
@@ -55,8 +55,10 @@ def name_font() -> QFont:
     return font
 
 
-def shared_places(model: Network, learned: Network, progress: Progress) -> dict[str, QRectF]:
-    """Place both networks' variables: as in the model if it has them all, else in layers."""
+def shared_places(
+    model: Network, learned: Network, arcs: Sequence[Arc], progress: Progress
+) -> dict[str, QRectF]:
+    """Place both networks' variables: as in the model if it has them all, else along `arcs`."""
     names = list({**model.by_name, **learned.by_name})
     measure = QFontMetricsF(name_font()).horizontalAdvance
     sizes = {n: (min(max(measure(n) + 16, _NARROWEST), _WIDEST), _HEIGHT) for n in names}
@@ -69,7 +71,7 @@ def shared_places(model: Network, learned: Network, progress: Progress) -> dict[
         across = float(np.clip(_GOOD_WIDTH / span, tightest, 2 * tightest))
         down = _ROW_STEP / (card + layout.GAP[1])
     else:
-        drawn = layout.layered_positions(sizes, learned.arcs, progress)
+        drawn = layout.layered_positions(sizes, arcs, progress)
         across, down = 1.0, _ROW_STEP / (_HEIGHT + layout.GAP[1])
     floor = Floor(_GAP)
     places: dict[str, QRectF] = {}
