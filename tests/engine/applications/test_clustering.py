@@ -97,12 +97,12 @@ def test_a_conflict_with_too_many_sets_to_list_is_sampled(size, monkeypatch):
 
 
 def test_far_too_many_events_are_refused_early():
-    frame, steps = [str(at) for at in range(130)], []
+    frame, steps = [str(at) for at in range(200)], []
     with pytest.raises(wb.LimitError, match="over 100 groups"):
         wb.cluster_sources(
-            supports(frame, [0.9] * 130, frame), progress=lambda _, step: steps.append(step)
+            supports(frame, [0.9] * 200, frame), progress=lambda _, step: steps.append(step)
         )
-    assert "Trying 10 groups" not in steps
+    assert "Trying 30 groups" not in steps
 
 
 def test_probabilities_that_agree_are_one_group():

@@ -83,7 +83,7 @@ def test_odd_names_read_back(tmp_path, suffix, names):
         ("set,m\na,0.7\nb,0.7\n", "table.csv, source m: the masses sum to 1.4"),
         ("set,m\na,much\nb,1\n", "line 2, column m: 'much' is not a number"),
         ("set,m\na,NaN\nb,1\n", "line 2, column m"),
-        ("set,m\na,1.5\nb,-0.5\n", "line 3, column m: -0.5 cannot be a mass"),
+        ("set,m\na,1.5\nb,-0.5\n", "line 3, column m: a mass runs from 0 to 1"),
         ("set,m\na,0.5\n,0.5\n", "line 3, column set: a blank is no set"),
         ("set,m,n\na,1,\n", "column n: it has no masses"),
         ("set\na\nb\n", "then one for each source"),

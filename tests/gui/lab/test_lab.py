@@ -166,7 +166,7 @@ def test_retrieval_explains_the_selected_document(window):
 
 def test_the_classifier_takes_a_users_file_and_another_class_column(window, tmp_path):
     panel = open_panel(window, "classifier")
-    assert "88.9%" in panel.summary.text()
+    assert "90.0%" in panel.summary.text()
     rows = "".join(f"{at // 15},{at / 7:.2f},{at * at % 31 / 3:.3f}{at}\n" for at in range(30))
     (tmp_path / "mine.csv").write_text(f"kind,x,y\n{rows}")
     with answering(tmp_path / "mine.csv"):

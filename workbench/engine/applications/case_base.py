@@ -127,9 +127,8 @@ class Verdicts:
 class CaseBase:
     """Learning cases, each with the mask of its possible `classes`.
 
-    Unless they are given, `a` and `cap` are tuned: each case is left out in turn, and the pair
-    wins whose pignistic probabilities make the cases' own labels likeliest. Neighbours are
-    not independent witnesses, so with a fixed cap many of them would add up to certainty.
+    Unless they are given, `a` and `cap` are tuned, by leaving each case out in turn. Neighbours
+    are not independent witnesses, so with a high cap many of them would add up to certainty.
     """
 
     def __init__(
@@ -161,8 +160,8 @@ class CaseBase:
         self._metric = LocalMetric(
             values, self._label_of, self.labels.members, random, portion(progress, 0, 0.5)
         )
-        settings = np.array([*product([cap] if cap else _CAPS, [a] if a else self._slopes())])
-        self.cap, self.a = self._likeliest(settings, random, portion(progress, 0.5, 1)).tolist()
+        caps, slopes = [cap] if cap else _CAPS, [a] if a else self._slopes()
+        self.cap, self.a = self._tune(caps, slopes, random, portion(progress, 0.5, 1))
 
     def judge(self, values: Floats, progress: Progress = silent) -> Verdicts:
         """Return what the cases say of each row of `values`."""
@@ -190,29 +189,38 @@ class CaseBase:
         scores[tied] += self.labels.members[self._label_of[closest]]
         return Verdicts(self.labels, weights, betp, bel, pl, scores.argmax(axis=1))
 
-    def _slopes(self) -> Floats:
+    def _slopes(self) -> list[float]:
         """Return values of `a` that let a case reach from nearly all the others to just two."""
         count = len(self._label_of)
         widest = min(0.9, _MOST_WITNESSES / count)
         shares = np.geomspace(min(2 / count, widest), widest, _SLOPES)
         # A case just at a quantile would say nothing, which matters where distances repeat.
-        return np.unique(0.99 / self._metric.typical_squares(shares))
+        return sorted(set((0.99 / self._metric.typical_squares(shares)).tolist()))
 
-    def _likeliest(
-        self, settings: Floats, random: np.random.Generator, progress: Progress
-    ) -> Floats:
-        """Return the row of `settings`, a cap and an `a`, that best predicts the labels."""
-        informative = np.flatnonzero(~self.labels.members.all(axis=1)[self._label_of])
+    def _tune(
+        self,
+        caps: Sequence[float],
+        slopes: Sequence[float],
+        random: np.random.Generator,
+        progress: Progress,
+    ) -> tuple[float, float]:
+        """Return a cap and an `a`.
+
+        Each cap takes the `a` that puts the most pignistic probability on the cases' own labels.
+        That rewards being too sure, so the cap is the one that makes those labels likeliest.
+        """
+        settings = np.array([*product(caps, slopes)])
+        informative = np.flatnonzero(~self.labels.members[self._label_of].all(axis=1))
         affordable = max(_BLOCK, _TUNING_CELLS // (len(settings) * self.labels.work))
         probes = random.permutation(informative)[: min(_PROBES, affordable)]
-        totals = np.zeros(len(settings))
+        chances = np.empty((len(probes), len(caps), len(slopes)))
         for rows, heard in self._hear(self._metric.cases[probes], probes, settings, progress):
             own = self.labels.members[self._label_of[probes[rows]]]
             betp, _, _ = self.labels.summaries(np.concatenate(heard))
-            chances = np.einsum("qsc,qc->qs", betp.reshape(len(rows), len(settings), -1), own)
-            totals += np.log(chances + _MISLABELLED).sum(axis=0)
-        best: Floats = settings[totals.argmax()]
-        return best
+            chances[rows] = np.einsum("qksc,qc->qks", betp.reshape(*chances[rows].shape, -1), own)
+        best = chances.sum(axis=0).argmax(axis=1)
+        at = np.log(chances[:, range(len(caps)), best] + _MISLABELLED).sum(axis=0).argmax()
+        return caps[at], slopes[best[at]]
 
     def _hear(
         self, queries: Floats, selves: Ints, settings: Floats, progress: Progress
@@ -258,5 +266,6 @@ def classified(
 def _check_values(values: Floats, kind: str) -> None:
     if values.ndim != 2 or not values.shape[1]:
         raise DataError("classifier", "it needs a row for each case and a column for each feature")
-    for row, column in np.argwhere(~np.isfinite(values))[:1]:
+    if not np.isfinite(values).all():
+        row, column = np.argwhere(~np.isfinite(values))[0]
         raise DataError(f"{kind} {row + 1}, feature {column + 1}", "it is not a finite number")

@@ -49,12 +49,13 @@ class Costs:
 
     def of_joining(self, sums: Floats) -> Floats:
         """Return what each source (row) would add to the cost of each group (column)."""
-        return -np.log(np.maximum(self._commonalities @ self._terms(sums).T, _TINY))
+        survivals: Floats = self._commonalities @ self._terms(sums).T
+        return -np.log(survivals.clip(_TINY))
 
     def of_staying(self, sums: Floats, labels: Ints) -> Floats:
         """Return what each source adds to the cost of its own group."""
-        without = (self._inverses @ self._terms(sums).T)[np.arange(len(labels)), labels]
-        return np.log(np.maximum(without, _TINY))
+        without: Floats = (self._inverses @ self._terms(sums).T)[np.arange(len(labels)), labels]
+        return np.log(without.clip(_TINY))
 
     def _terms(self, sums: Floats) -> Floats:
         """Return the terms of each group's 1 − m(∅), scaled to sum to 1."""

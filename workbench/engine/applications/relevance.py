@@ -153,7 +153,8 @@ def _regress(design: Floats, successes: Floats, trials: Floats, start: Floats) -
 
 def _log_ranks(ranks: Mapping[str, float]) -> Floats:
     values = np.array(list(ranks.values()), float)
-    for at in np.flatnonzero(~(np.isfinite(values) & (values >= 1))):
+    if not (sound := np.isfinite(values) & (values >= 1)).all():
+        at = sound.argmin()
         raise DataError(f"document {list(ranks)[at]}", f"ranks start at 1, not {values[at]:g}")
     logs: Floats = np.log(values)
     return logs

@@ -64,21 +64,23 @@ def _dempster(sources: Sequence[MassFunction], progress: Progress) -> MassFuncti
 
 
 def _yager(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
-    frame = sources[0].frame
-    whole, pooled = full_mask(len(frame)), conjunctive(sources, progress)
-    return MassFunction.from_masks(frame, ((mask or whole, mass) for mask, mass in pooled.items()))
+    whole = full_mask(len(sources[0].frame))
+    return conjunctive(sources, progress).moved(lambda mask: mask or whole)
 
 
 def _dubois_prade(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:
     # A set is laid beside its complement, so one conjunction finds intersections and unions.
     frame = sources[0].frame
     size, whole = len(frame), full_mask(len(frame))
-    doubled = [
-        MassFunction.from_masks(frame * 2, ((m | (whole ^ m) << size, v) for m, v in each.items()))
-        for each in sources
-    ]
-    pooled = conjunctive(doubled, progress).items()
-    return MassFunction.from_masks(frame, ((m & whole or whole ^ m >> size, v) for m, v in pooled))
+
+    def doubled(mask: int) -> int:
+        return mask | (whole ^ mask) << size
+
+    def meeting_or_union(both: int) -> int:
+        return (both & whole) or whole ^ (both >> size)
+
+    pooled = conjunctive([each.moved(doubled, frame * 2) for each in sources], progress)
+    return pooled.moved(meeting_or_union, frame)
 
 
 def _average(sources: Sequence[MassFunction], progress: Progress) -> MassFunction:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 from numbers import Real
 from typing import Any, Self
@@ -219,11 +219,17 @@ class MassFunction:
             self._arrays = np.array(self._masks, np.uint64), np.array(self._values, float)
         return self._arrays
 
+    def moved(
+        self, image: Callable[[int], int], frame: tuple[str, ...] | None = None
+    ) -> "MassFunction":
+        """Move each mass to the `image` of its mask, in this frame or another."""
+        pairs = ((image(mask), mass) for mask, mass in self.items())
+        return MassFunction.from_masks(frame or self._frame, pairs)
+
     def extended(self, frame: tuple[str, ...]) -> "MassFunction":
         """Return the same masses on a frame that has these states, in any order, and maybe more."""
         bits = [mask_of([state], frame, where="frame") for state in self._frame]
-        masks = [sum(bits[index] for index in indices_of(mask)) for mask in self._masks]
-        return MassFunction.unchecked(frame, masks, self._values)
+        return self.moved(lambda mask: sum(bits[at] for at in indices_of(mask)), frame)
 
     def _repr_html_(self) -> str:
         from workbench.engine.display.beliefs import mass_function_html

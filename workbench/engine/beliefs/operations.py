@@ -37,7 +37,7 @@ def normalise(source: MassFunction) -> MassFunction:
 def negate(source: MassFunction) -> MassFunction:
     """Move each mass to its set's complement."""
     whole = full_mask(len(source.frame))
-    return MassFunction.from_masks(source.frame, ((whole ^ m, mass) for m, mass in source.items()))
+    return source.moved(lambda mask: whole ^ mask)
 
 
 def disjunctive(sources: Sequence[MassFunction], progress: Progress = silent) -> MassFunction:
@@ -48,7 +48,7 @@ def disjunctive(sources: Sequence[MassFunction], progress: Progress = silent) ->
 def condition(source: MassFunction, on: SetLike, *, normalize: bool = True) -> MassFunction:
     """Learn that the truth lies in `on`: Dempster's conditioning."""
     kept = mask_of(on, source.frame, where="condition")
-    result = MassFunction.from_masks(source.frame, ((m & kept, v) for m, v in source.items()))
+    result = source.moved(lambda mask: mask & kept)
     if normalize and result.is_void:
         text = format_set(kept, source.frame)
         raise TotalConflictError("condition", f"{text} has no plausibility", [text])
@@ -85,8 +85,7 @@ def refine(source: MassFunction, parts: Mapping[str, SetLike]) -> MassFunction:
     for names in (*finer, frame):
         check_frame(names, where="refinement")
     images = [mask_of(names, frame, where="refinement") for names in finer]
-    moved = ((sum(images[at] for at in indices_of(mask)), mass) for mask, mass in source.items())
-    return MassFunction.from_masks(frame, moved)
+    return source.moved(lambda mask: sum(images[at] for at in indices_of(mask)), frame)
 
 
 def coarsen(source: MassFunction, groups: Mapping[str, SetLike]) -> MassFunction:
@@ -106,11 +105,9 @@ def coarsen(source: MassFunction, groups: Mapping[str, SetLike]) -> MassFunction
     blocks.sort(key=lambda block: block[1] & -block[1])
     frame = tuple(name for name, _ in blocks)
     check_frame(frame, where="coarsening")
-    moved = (
-        (sum(1 << at for at, (_, block) in enumerate(blocks) if block & mask), mass)
-        for mask, mass in source.items()
+    return source.moved(
+        lambda mask: sum(1 << at for at, (_, block) in enumerate(blocks) if block & mask), frame
     )
-    return MassFunction.from_masks(frame, moved)
 
 
 def generalised_bayes(likelihoods: Mapping[str, float], *, normalize: bool = True) -> MassFunction:

@@ -22,8 +22,8 @@ SYMBOLS: Mapping[str, Row] = {WHOLE_FRAME: None, "Ω": None, "Θ": None, EMPTY_S
 class SourceSheet:
     """`rows` are distinct sets, and each of `columns` has a source's masses by row.
 
-    An edit gives the whole frame whatever a
-    column has left, which is negative while the column holds too much.
+    An edit gives the whole frame whatever a column has left, which is negative while the
+    column holds too much.
     """
 
     rows: tuple[tuple[str, ...], ...]
@@ -118,8 +118,8 @@ class SourceSheet:
 
     def with_likelihoods(self, likelihoods: Mapping[str, float]) -> Self:
         """Add the source that the generalised Bayesian theorem gives."""
-        for state in (state for state in self.frame if state not in likelihoods):
-            raise ModelError("likelihoods", f"the state {state!r} needs one")
+        if missing := [state for state in self.frame if state not in likelihoods]:
+            raise ModelError("likelihoods", f"the state {missing[0]!r} needs one")
         added = {self.free_name("Likelihoods"): generalised_bayes(likelihoods)}
         sheets = self, self.of_sources(added)
         return self.of(

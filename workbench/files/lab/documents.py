@@ -9,11 +9,10 @@ import numpy as np
 from workbench.engine.applications.citations import Link
 from workbench.engine.applications.relevance import Judged
 from workbench.engine.applications.search import Search
-from workbench.engine.arrays import Bools
 from workbench.engine.errors import DataError
 from workbench.files.data.text_table import TextColumn, TextTable
 from workbench.files.disk import PathLike
-from workbench.files.lab.tables import NameBook, Reader, column_called, names_in
+from workbench.files.lab.tables import NameBook, Reader, column_called, names_in, refuse_unless
 
 _DOCUMENT_NAMES = ("document", "doc", "id", "name")
 _ENDS = (("from", "citing", "source"), ("to", "cited", "target"))
@@ -52,9 +51,9 @@ def _read_ranks(table: TextTable, book: NameBook) -> _Listed:
         raise DataError(table.where, "it needs a column called rank or prior")
     values = table.numbers(column.name)
     if priors:
-        _refuse_unless(table, column, (values >= 0) & (values <= 1), "a prior runs from 0 to 1")
+        refuse_unless(table, column, (values >= 0) & (values <= 1), "a prior runs from 0 to 1")
     else:
-        _refuse_unless(table, column, values >= 1, "ranks start at 1")
+        refuse_unless(table, column, values >= 1, "ranks start at 1")
     numbers: dict[str, float] = {}
     for row, name in enumerate(_documents(table, column, book)):
         if name in numbers:
@@ -79,7 +78,7 @@ def _read_judged(table: TextTable, book: NameBook) -> list[Judged]:
     if None in answers:
         raise table.refusal(column, np.array([answers.index(None)]), "is neither yes nor no")
     ranks = table.numbers("rank", gaps=True)
-    _refuse_unless(table, table.column("rank"), ~(ranks < 1), "ranks start at 1")
+    refuse_unless(table, table.column("rank"), ~(ranks < 1), "ranks start at 1")
     queries = names_in(table, table.column("query"), NameBook())
     documents = names_in(table, table.column("document"), book)
     judged = {query: dict[str, int]() for query in queries}
@@ -102,8 +101,3 @@ def _documents(table: TextTable, numbers: TextColumn, book: NameBook) -> list[st
     if column is None:
         raise DataError(table.where, "it needs a column of documents")
     return names_in(table, column, book)
-
-
-def _refuse_unless(table: TextTable, column: TextColumn, sound: Bools, what: str) -> None:
-    if not sound.all():
-        raise DataError(table.place(int(sound.argmin()), column.name), what)

@@ -24,7 +24,14 @@ from workbench.files.data.choices import ColumnChoices
 from workbench.files.data.result_tables import write_table
 from workbench.files.data.text_table import TextColumn, TextTable
 from workbench.files.disk import PathLike
-from workbench.files.lab.tables import NameBook, Reader, column_called, names_in, without_remarks
+from workbench.files.lab.tables import (
+    NameBook,
+    Reader,
+    column_called,
+    names_in,
+    refuse_unless,
+    without_remarks,
+)
 
 _SOURCE_NAMES = ("source", "sensor")
 # A first column of this name has the sets, whatever the sources are called.
@@ -102,8 +109,7 @@ def _entries(
     filled = []
     for names, column in sources:
         values = table.numbers(column.name, gaps=True)
-        for row in np.flatnonzero((values < 0) | np.isinf(values))[:1]:
-            raise DataError(table.place(row, column.name), f"{values[row]:g} cannot be a mass")
+        refuse_unless(table, column, ~((values < 0) | np.isinf(values)), "a mass runs from 0 to 1")
         if np.isnan(values).all():
             raise DataError(f"{table.where}, column {column.name}", "it has no masses")
         filled.append((names, values.tolist()))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from workbench.engine.arrays import Bools
 from workbench.engine.errors import DataError
 from workbench.engine.records.spelling import match_names, state_key
 from workbench.files.data.cells import read_name
@@ -63,3 +64,9 @@ def names_in(table: TextTable, column: TextColumn, book: NameBook) -> list[str]:
     if "" in names:
         raise table.refusal(column, np.array([names.index("")]), "is no name")
     return [names[code] for code in column.codes.tolist()]
+
+
+def refuse_unless(table: TextTable, column: TextColumn, sound: Bools, what: str) -> None:
+    """Refuse the first row that is not `sound`."""
+    if not sound.all():
+        raise DataError(table.place(int(sound.argmin()), column.name), what)

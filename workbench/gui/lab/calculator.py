@@ -46,6 +46,11 @@ class _Question(NamedTuple):
     pair: tuple[int, int]
     utilities: Path | None
 
+    @property
+    def evidence(self) -> tuple[SourceSheet, Mapping[str, int], str]:
+        """What the rules' results depend on. The rest is how they are shown."""
+        return self.sheet, self.percents, self.given
+
 
 @dataclass(frozen=True, eq=False)
 class _Answer(Outcome):
@@ -97,11 +102,8 @@ class CalculatorPanel(SheetPanel[_Answer]):
             self.results.request((asked, self.utilities.version), work)
 
     def _make_results(self) -> Results[_Answer]:
-        self.grid, self.rules, self.bars = (
-            IntersectionGrid(),
-            ResultTable("Rules"),
-            ResultTable("States"),
-        )
+        self.grid = IntersectionGrid()
+        self.rules, self.bars = ResultTable("Rules"), ResultTable("States")
         self.rules.row_selected.connect(self._show_line)
         self._sides = [
             Choice[int](name, {}, partial(self._choose_source, side))
@@ -150,8 +152,8 @@ class CalculatorPanel(SheetPanel[_Answer]):
         self.grid.show_grid(answer.grid)
         self.conflict.setText(f"Conflict {format_share(answer.rivals.conflict)}")
         headers, rows = answer.listing
-        numeric = range(0 if answer.question.view == "decision" else len(headers))[1:]
-        titles = [each.replace("|", "|\n", len(each) > _WIDE_TITLE) for each in headers[:-1]]
+        numeric = () if answer.question.view == "decision" else range(1, len(headers))
+        titles = [_wrapped(title) for title in headers[:-1]]
         self.rules.show_rows(titles, [_calm(line) for line in rows], stretch=-1, numeric=numeric)
         self.rules.resizeColumnsToContents()
         line = min(self._line, len(rows) - 1)
@@ -168,6 +170,10 @@ class CalculatorPanel(SheetPanel[_Answer]):
             self.bars.show_rows(["State", "Bel to Pl", "BetP"], answer.details[line], stretch=1)
 
 
+def _wrapped(title: str) -> str:
+    return title.replace("|", "|\n", 1) if len(title) > _WIDE_TITLE else title
+
+
 def _calm(line: Sequence[Cell]) -> list[Cell]:
     """Return a line without its note: dashes where it has no result, and plain zeros."""
     title, *cells, note = line
@@ -175,7 +181,7 @@ def _calm(line: Sequence[Cell]) -> list[Cell]:
 
 
 def _answer(asked: _Question, last: _Answer | None, progress: Progress) -> _Answer:
-    if last and last.question[:3] == asked[:3]:
+    if last and last.question.evidence == asked.evidence:
         rivals, details = last.rivals, last.details
     else:
         sources = {

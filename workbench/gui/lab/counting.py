@@ -47,10 +47,8 @@ class CountingPanel(SheetPanel[_Answer]):
             each.changed.connect(self.refresh)
             self.editor.replaced.connect(each.release)
         self.table, self.figure = ResultTable("Groups"), FigureView("Conflicts")
-        self.summary, self.views = (
-            Label(role="muted", wrap=True),
-            Choice[str]("Show", {}, self._list),
-        )
+        self.summary = Label(role="muted", wrap=True)
+        self.views = Choice[str]("Show", {}, self._list)
         self.views.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         card = Card("Least-conflict grouping", self.summary, self.table)
         card.header.addWidget(self.views)

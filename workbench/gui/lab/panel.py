@@ -100,7 +100,6 @@ def show_evenly(table: ResultTable, listing: Listing, numeric: Collection[int] =
     header = table.horizontalHeader()
     header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
     table.show_rows(*listing, stretch=-1, numeric=numeric)
-    if header.count() * max(map(header.sectionSize, range(header.count()))) <= theme.scaled(
-        _EVEN_WIDTH
-    ):
+    widest = max(map(header.sectionSize, range(header.count())))
+    if header.count() * widest <= theme.scaled(_EVEN_WIDTH):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -31,10 +31,8 @@ class SheetModel(QAbstractTableModel):
 
     def show_sheet(self, sheet: SourceSheet) -> None:
         """Replace the content. The current cell stays if the shape does."""
-        same_shape = (len(sheet.rows), len(sheet.columns)) == (
-            len(self.sheet.rows),
-            len(self.names),
-        )
+        old = self.sheet
+        same_shape = len(sheet.rows) == len(old.rows) and len(sheet.columns) == len(old.columns)
         if not same_shape:
             self.beginResetModel()
         self.sheet, self.names = sheet, list(sheet.columns)

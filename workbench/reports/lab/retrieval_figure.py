@@ -53,9 +53,8 @@ def _draw_graph(axes: Axes, ranking: Ranking, name: str, paths: list[tuple[str, 
             "patchA": boxes[tail].get_bbox_patch(),
             "patchB": boxes[head].get_bbox_patch(),
         }
-        axes.annotate("", places[head], places[tail], arrowprops=arrow, zorder=4).set_in_layout(
-            False
-        )
+        drawn = axes.annotate("", places[head], places[tail], arrowprops=arrow, zorder=4)
+        drawn.set_in_layout(False)
     axes.set(xlim=(-1.3, 1.3), ylim=(-1.2, 1.2), title=title)
     axes.set_axis_off()
 
@@ -81,11 +80,11 @@ def _on_a_circle(names: list[str], links: list[Link]) -> Places:
 
 
 def _in_columns(name: str, paths: list[tuple[str, ...]]) -> Places:
-    """Place each document by its number of links from `name`, which is on the right."""
+    """Place each document by its longest way to `name`, which is on the right."""
     depths = {name: 0}
     for path in sorted(path[::-1] for path in paths):
         for depth, each in enumerate(path):
-            depths[each] = min(depth, depths.get(each, depth))
+            depths[each] = max(depth, depths.get(each, 0))
     columns, deepest = defaultdict(list), max(depths.values())
     for each, depth in depths.items():
         columns[depth].append(each)
