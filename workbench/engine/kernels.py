@@ -9,6 +9,8 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ONE = np.uint64(1)
+# Signed masses that cancel to less than this share of their sizes have cancelled exactly.
+CANCELLED = 1e-13
 
 
 def kernel(function: Function) -> Function:
@@ -26,6 +28,13 @@ def _count_bits(_context: Any, word: Any) -> Any:
 
 
 bit_count: Callable[[np.uint64], int] = numba.extending.intrinsic(_count_bits)
+
+
+@inlined
+def net_sum(total: float, term: float) -> float:
+    """Add signed masses, dropping the rounding error that is left where they cancel."""
+    total += term
+    return total if abs(total) > CANCELLED * abs(term) else 0.0
 
 
 @inlined

@@ -321,6 +321,18 @@ def test_signed_masses_that_add_up_to_less_than_nothing_are_an_error():
         wb.infer(wb.Network(scope, [], [odd]), ["V0=b"])
 
 
+@pytest.mark.parametrize("sides", [(1, 2, 4), (7, 7, 7)])
+@pytest.mark.parametrize("as_lists", [False, True])
+def test_signed_masses_that_cancel_but_for_rounding_are_a_total_conflict(sides, as_lists):
+    x, y = wb.Variable("X", "ab"), wb.Variable("Y", "abc")
+    focal = [*zip([Box((1, side)) for side in sides], (0.1, 0.2, -0.3), strict=True)]
+    odd = wb.Relation("Odd", (x, y), (*focal, (Box((2, 7)), 1.0)), signed=True)
+    others = binary(2)
+    same = [wb.Relation.from_rules("Same", others, {"V0 == V1": 0.5})] * as_lists
+    with pytest.raises(wb.TotalConflictError, match="X=a"):
+        wb.infer(wb.Network([x, y, *others], [], [odd, *same]), ["X=a"])
+
+
 @pytest.mark.parametrize("rest", ["flip", "unknown"])
 def test_a_statement_on_many_variables(rest):
     network = chain(12, rest)

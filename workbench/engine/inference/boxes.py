@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import masks_from
-from workbench.engine.inference.knowledge import Knowledge, boxes_of, used_sets
+from workbench.engine.inference.knowledge import Knowledge, boxes_of, is_signed, used_sets
 from workbench.engine.inference.lattice import (
     Lattice,
     closure_of,
@@ -18,6 +18,7 @@ from workbench.engine.inference.lattice import (
     masses_from,
     precise_lattice,
 )
+from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.relation import Box, Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
@@ -60,7 +61,7 @@ def commonalities(valuation: Table | Relation, lattices: Sequence[Lattice]) -> F
         else:
             members = focal.members(valuation.scope).swapaxes(loose, -1)
             table += mass * lattices[loose].within_members(members).swapaxes(loose, -1)
-    return table
+    return np.where(abs(table) > CANCELLED, table, 0.0) if is_signed(valuation) else table
 
 
 def signed_masses(table: Table) -> Floats:

@@ -22,7 +22,7 @@ from workbench.engine.inference.lattice import Lattice, masses_from
 from workbench.engine.inference.loops import Indices, Loops, Offsets, lay_out
 from workbench.engine.inference.schedule import Schedule
 from workbench.engine.inference.way import Reader, check_range, log_of_total, normalized
-from workbench.engine.kernels import inlined, kernel
+from workbench.engine.kernels import inlined, kernel, net_sum
 from workbench.engine.network.relation import Box
 from workbench.engine.network.variable import Scope, joint_frame
 from workbench.engine.progress import Progress
@@ -89,6 +89,7 @@ class CommonalityWay:
         self._clock = 1
         self._stamps[: self._schedule.unit + 1] = self._clock
         self._findings: dict[str, Focal] = {}
+        self._signed = boxes.knowledge.signed or not all(each.precise for each in boxes.lattices)
         self.memory_held = boxes.memory
 
     def log_total(self, findings: Pooled, progress: Progress) -> float:
@@ -163,7 +164,7 @@ class CommonalityWay:
         return [at for at in range(1, len(laps)) if laps[at] > laps[at - 1]]
 
     def _run(self, end: int, progress: Progress) -> None:
-        arrays = (*self._loops, self.slots, self._log_scales, self._stamps)
+        arrays = (*self._loops, self.slots, self._log_scales, self._stamps, self._signed)
         for pause in self._pauses:
             if pause < end:
                 _propagate(*arrays, pause)
@@ -218,6 +219,7 @@ def _propagate(
     slots: Floats,
     log_scales: Floats,
     stamps: Indices,
+    signed: bool,
     end: int,
 ) -> None:
     for step in range(end):
@@ -234,7 +236,8 @@ def _propagate(
             other = starts[right] + offsets[outer, 2]
             for inner in range(bounds[step, 1], bounds[step, 2]):
                 product = slots[one + offsets[inner, 1]] * slots[other + offsets[inner, 2]]
-                slots[to + offsets[inner, 0]] += product
+                at = to + offsets[inner, 0]
+                slots[at] = net_sum(slots[at], product) if signed else slots[at] + product
         log_scales[out] = log_scales[left] + log_scales[right]
         log_scales[out] += _rescale(slots, starts[out], starts[out + 1])
 

@@ -15,7 +15,8 @@ from workbench.engine.errors import LimitError
 from workbench.engine.inference.evidence import Focal, Pooled, intersected
 from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.plan import LONG, Plan
-from workbench.engine.inference.way import CANCELLED, Reader
+from workbench.engine.inference.way import Reader
+from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress

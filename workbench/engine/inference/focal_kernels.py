@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.engine.arrays import Bools, Floats, Words
 from workbench.engine.inference.loops import Indices
-from workbench.engine.kernels import ONE, bit_count, inlined, kernel, lowest_bit
+from workbench.engine.kernels import ONE, bit_count, inlined, kernel, lowest_bit, net_sum
 
 Places: TypeAlias = NDArray[np.int32]  # A set's row plus 1, or 0 where there is none.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -37,7 +37,7 @@ def _gather(sets: Words, masses: Floats, places: Places, size: int, count: int, 
         for word in range(sets.shape[1]):
             same &= sets[row, word] == sets[count, word]
         if same:
-            masses[row] += mass
+            masses[row] = net_sum(masses[row], mass)
             return count
         place = (place + 1) & (size - 1)
     places[place], masses[count] = count + 1, mass

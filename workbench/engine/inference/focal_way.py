@@ -15,7 +15,8 @@ from workbench.engine.inference.focal_list import Axes, FocalList
 from workbench.engine.inference.focal_valuation import Conditional, FocalValuation
 from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.schedule import Schedule
-from workbench.engine.inference.way import CANCELLED, Reader, check_range, log_of_total, normalized
+from workbench.engine.inference.way import Reader, check_range, log_of_total, normalized
+from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, configuration_count, joint_frame, scope_name

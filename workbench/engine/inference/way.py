@@ -12,8 +12,6 @@ from workbench.engine.results import Marginal
 
 Reader: TypeAlias = Callable[[str], Marginal]
 
-# Signed masses that cancel to less than this share of their sizes have cancelled exactly.
-CANCELLED = 1e-12
 _LOG_SMALLEST = math.log(1e-312)
 
 
