@@ -49,13 +49,15 @@ class Costs:
 
     def of_joining(self, sums: Floats) -> Floats:
         """Return what each source (row) would add to the cost of each group (column)."""
-        survivals: Floats = self._commonalities @ self._terms(sums).T
-        return -np.log(survivals.clip(_TINY))
+        survivals = self._commonalities @ self._terms(sums).T
+        added: Floats = -np.log(np.maximum(survivals, _TINY))
+        return added
 
     def of_staying(self, sums: Floats, labels: Ints) -> Floats:
         """Return what each source adds to the cost of its own group."""
-        without: Floats = (self._inverses @ self._terms(sums).T)[np.arange(len(labels)), labels]
-        return np.log(without.clip(_TINY))
+        without = (self._inverses @ self._terms(sums).T)[np.arange(len(labels)), labels]
+        added: Floats = np.log(np.maximum(without, _TINY))
+        return added
 
     def _terms(self, sums: Floats) -> Floats:
         """Return the terms of each group's 1 − m(∅), scaled to sum to 1."""
