@@ -91,3 +91,10 @@ def test_refusals_say_why(fill, message):
 def test_a_gate_of_forty_inputs_is_refused():
     with pytest.raises(LimitError):
         fillers.or_gate(TOP, [Variable(f"P{i}", A.states) for i in range(40)])
+
+
+@pytest.mark.parametrize(
+    "states", [("working", "failure"), ("OK", "Fault"), ("up", "down"), ("no", "maybe"), "01"]
+)
+def test_a_gate_does_not_take_the_healthy_state_for_the_active_one(states):
+    assert fillers.usual_active_state(Variable("Pump", tuple(states))) == states[1]

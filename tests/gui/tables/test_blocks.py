@@ -9,6 +9,7 @@ from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 from workbench.gui.tables import blocks
 from workbench.gui.tables.numbers import cell_text, exact_text, read_interval, read_mass
+from workbench.gui.tables.pasting import Area, pasted
 
 RAIN, WIND = Variable("Rain", ("true", "false")), Variable("Wind", ("0", "1"))
 GRASS = Variable("Grass", ("wet", "damp", "dry"))
@@ -17,7 +18,7 @@ FULL = [[0.1, 0, 0.5], [0.2, 0, 0.5], [0.3, 0, 0.5], [0.4, 0, 0.5]]
 
 
 def paste(text, rows=(0,), columns=(0,), sheet=BLANK):
-    return blocks.pasted(sheet, blocks.read_block(text), blocks.Area(rows, columns))[0]
+    return pasted(sheet, blocks.read_block(text), Area(rows, columns))[0]
 
 
 @pytest.mark.parametrize(
@@ -140,3 +141,29 @@ def test_mutated_blocks_are_pasted_or_refused():
         except ModelError as error:
             assert error.where and error.what
     assert pasted > 10
+
+
+def test_a_count_with_a_thousands_comma_is_not_taken_for_a_decimal():
+    with pytest.raises(ModelError, match=r"column 2, '1,234': this could be 1234 or 1\.234"):
+        paste("567\t1,234")
+    assert paste("1,000\t0,125\t1,25").masses[0].tolist() == [1, 0.125, 1.25]
+
+
+def test_a_paste_into_unknown_alone_is_refused_even_if_it_is_near():
+    with pytest.raises(ModelError, match="whatever the other columns leave"):
+        paste("0.999", columns=(3,))
+
+
+def test_digits_that_calc_does_not_display_are_pasted():
+    cells = blocks.read_block("TRUE\t1.0\t0.33\t0.33\n01/04/27\t\t0.00%\t1,234\n")
+    markup = """<table><tr>
+        <td sdval="1" sdnum="1033;0;BOOLEAN">TRUE</td><td sdval="1">1.0</td>
+        <td align="left">0.33</td><td sdval="0.333333333333333"><b>0.33</b></td></tr><tr>
+        <td sdval="46391" sdnum="1033;0;MM/DD/YY">01/04/27</td><td align="left"><br></td>
+        <td align="right" sdval="0.00003" sdnum="1033;0;0.00%">0.00%</td>
+        <td sdval="1234" sdnum="1033;0;#,##0">1,234</td></tr></table>"""
+    assert blocks.unrounded(cells, markup) == [
+        ["TRUE", "1.0", "0.33", "0.333333333333333"],
+        ["01/04/27", "", "0.00003", "1234"],
+    ]
+    assert blocks.unrounded(cells[:1], markup) == cells[:1]

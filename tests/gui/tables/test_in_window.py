@@ -4,6 +4,7 @@ import pytest
 
 from tests.gui.driving import named
 from tests.gui.tables.conftest import LAWN, User
+from workbench.engine.network import edits
 from workbench.gui.document import State
 
 
@@ -34,3 +35,12 @@ def test_a_variable_renamed_in_the_editor_stays_selected(workspace):
     user.type("fall\n")
     assert list(workspace.canvas.selected_variables) == ["Rainfall"]
     assert workspace.editor.subject == "Rainfall"
+
+
+def test_undo_takes_back_a_half_typed_number_and_not_the_step_under_it(workspace, window):
+    user, document = User(workspace.editor), workspace.document
+    document.edit("Reorder", lambda network: edits.set_states(network, "Rain", ["no", "yes"]))
+    user.type("0.1")
+    window.commands.undo.trigger()
+    user.press("Return")
+    assert user.headings()[:2] == ["no", "yes"] and user.cells()[0][:2] == ["0.7", "0.3"]

@@ -8,6 +8,7 @@ from workbench.engine.network import edits
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
+from workbench.files.models import dsnet
 from workbench.gui.document import State
 from workbench.gui.tables.ignorance import ask_to_add_ignorance
 
@@ -157,7 +158,8 @@ def test_a_table_by_set_shows_its_signed_masses_and_an_improper_marginal(user, d
     assert not document.is_modified
     user.choose("By state")
     settle()
-    assert user.cells() == [["0.1", "0.9", "0"], ["0.2", "0.8", "0"]] and not user.banner()
+    assert user.cells() == [["0.1", "0.9", "0"], ["0.2", "0.8", "0"]]
+    assert user.banner() == "Y keeps only its rows for single states of its parents."
 
 
 def test_the_parents_sets_are_chosen_by_ticking(user, document):
@@ -220,3 +222,34 @@ def test_a_large_block_is_pasted_in_the_background_unless_the_table_changes(user
     user.panel.show_variable("P0")
     settle()
     assert "Nothing was pasted" in user.banner() and document.undo_stack.count() == 2
+
+
+def test_a_sideways_arrow_ends_a_typed_number_but_moves_the_caret_after_f2(user):
+    user.type("0")
+    user.press("Right")
+    user.type("1")
+    user.press("Left", "Down")
+    assert user.cells()[0] == ["0", "1", "0", "0"]
+    user.type("0.2\n")
+    user.press("Up", "F2", "End", "Left")
+    user.type("0\n")
+    user.type(".5")
+    user.press("F2", "Left")
+    user.type("0\n")
+    assert [row[0] for row in user.cells()] == ["0", "0.02", "0.05", "0"]
+
+
+def test_typing_under_unknown_says_why_nothing_happens_and_stays_in_its_row(user, document):
+    user.click_cell(1, 3)
+    user.type("1")
+    assert "takes no typing" in user.banner() and not document.is_modified
+    assert user.grid.currentIndex().row() == 1
+
+
+def test_an_empty_set_and_every_digit_survive_saving(user, document):
+    user.type("1/3\n")
+    sheet = user.panel.table.sheet.with_sets([0b110])
+    document.reset(State(dsnet.loads(dsnet.dumps(edits.set_table(document.network, sheet.table)))))
+    user.panel.show_variable("Grass")
+    assert user.headings() == ["wet", "damp", "dry", "damp|dry", "unknown"]
+    assert user.grid.cells.value(0, 0) == 1 / 3

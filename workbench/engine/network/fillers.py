@@ -24,12 +24,18 @@ Active: TypeAlias = Mapping[str, SetLike] | None
 Chance: TypeAlias = float | tuple[float, float]
 
 _ACTIVE_WORDS = ("failed", "fail", "faulty", "broken", "yes", "true", "t", "present", "on", "1")
+_QUIET_WORDS = ("working", "works", "ok", "good", "normal", "up", "no", "none", "false", "absent")
 
 
 def usual_active_state(variable: Variable) -> str:
-    """Return the state called something like `failed`, `yes` or `1`, or else the first."""
+    """Return the state called something like `failed`, `yes` or `1`.
+
+    Without one, return the first that is not called something like `working` or `no`.
+    """
     by_word = {state.casefold(): state for state in variable.states}
-    return next((by_word[word] for word in _ACTIVE_WORDS if word in by_word), variable.states[0])
+    active = [by_word[word] for word in _ACTIVE_WORDS if word in by_word]
+    others = [state for state in variable.states if state.casefold() not in _QUIET_WORDS]
+    return (active or others or variable.states)[0]
 
 
 def and_gate(variable: Variable, parents: Sequence[Variable], active: Active = None) -> Table:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from math import prod
 from typing import Any, Literal, Self, TypeAlias
 
@@ -168,7 +168,9 @@ class Table:
         listed = set(cases)
         if len(listed) < len(cases) or not all(0 < mask <= parent.whole for mask in cases):
             raise ModelError(self._where, f"a set of {parent.name} is empty or listed twice")
-        needed = {parent.whole} | {one & other for one in cases for other in cases}
+        # A single state meets any set in itself or in nothing.
+        wide = [mask for mask in cases if mask.bit_count() > 1]
+        needed = {parent.whole} | {one & other for one, other in combinations(wide, 2)}
         if missing := needed - listed - {0}:
             raise ModelError(
                 self._where,

@@ -2,17 +2,15 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
 from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
-from workbench.engine.beliefs.mass import SUM_TOLERANCE
 from workbench.engine.errors import ModelError
-from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 from workbench.engine.progress import Progress, silent
@@ -21,18 +19,10 @@ from workbench.gui.tables.numbers import exact_text, read_mass
 
 Cells: TypeAlias = list[list[str]]
 UNKNOWN, RECORDS = "unknown", "records"
-_WHERE = "paste"
+PASTE = "paste"
 _ROWS_TO_A_REPORT = 500
-_HEADINGS_TRIED = 50
-_ROUNDING = 0.005
-
-
-@dataclass(frozen=True)
-class Area:
-    """Some rows and columns of a sheet. The column after its sets is the unknown one."""
-
-    rows: Sequence[int]
-    columns: Sequence[int]
+# A cell with some text, in the HTML that LibreOffice Calc copies. A number has its value there.
+_FILLED_CELL = re.compile(r'<td(?:[^<>]*? sdval="([^"<>]*)")?[^<>]*>(?:<(?!/?td)[^<>]*>)*[^<>]')
 
 
 def heading(variable: Variable, mask: int) -> str:
@@ -75,9 +65,9 @@ def read_block(text: str) -> Cells:
     try:
         rows = [row or [""] for row in csv.reader(io.StringIO(text, newline=""), "excel-tab")]
     except csv.Error:
-        raise ModelError(_WHERE, "the clipboard does not hold a block of cells") from None
+        raise ModelError(PASTE, "the clipboard does not hold a block of cells") from None
     if not rows:
-        raise ModelError(_WHERE, "the clipboard holds no text")
+        raise ModelError(PASTE, "the clipboard holds no text")
     # An empty line is a blank cell in a single column, and in a wider block no row at all.
     width = max(map(len, rows))
     return [row + [""] * (width - len(row)) for row in rows if width == 1 or row != [""]]
@@ -88,124 +78,17 @@ def transposed(cells: Cells) -> Cells:
     return [[row[at] for row in cells] for at in range(len(cells[0]) if cells else 0)]
 
 
-def pasted(
-    sheet: Sheet, cells: Cells, area: Area, progress: Progress = silent
-) -> tuple[Sheet, Area]:
-    """Return the sheet with a block pasted at `area`, and the area that the block filled.
-
-    A block with headings goes by their names, whether they run along its top or its side.
-    """
-    upright = _trimmed(transposed(_trimmed(transposed(cells))))
-    headed = [each for each in (upright, transposed(upright)) if _has_headings(sheet, each)]
-    if headed:
-        best = min(
-            headed,
-            key=lambda each: sum(not _is_title(sheet, text) for text in each[0][:_HEADINGS_TRIED]),
-        )
-        return _pasted_by_name(sheet, best, area, progress)
-    values = _numbers(cells, progress)
-    height, width = values.shape
-    room = (sheet.table.row_count - area.rows[0], len(sheet.sets) + 1 - area.columns[0])
-    if height > room[0] or width > room[1]:
-        hint = "; Paste transposed would fit" if width <= room[0] and height <= room[1] else ""
-        what = f"{height:,} × {width:,} cells do not fit in the {room[0]:,} × {room[1]:,} from here"
-        raise ModelError(_WHERE, what + hint)
-    area = Area(_spread(area.rows, height), _spread(area.columns, width))
-    shown = (*sheet.sets, sheet.table.variable.whole)
-    sets = [shown[column] for column in area.columns]
-    tiled = np.tile(values, (len(area.rows) // height, len(area.columns) // width))
-    return _placed(sheet, area.rows, sets, tiled), area
+def unrounded(cells: Cells, markup: str) -> Cells:
+    """Return a block with the digits that its spreadsheet did not display, if `markup` has them."""
+    values = _FILLED_CELL.findall(markup) if "sdval" in markup else []
+    if not values or len(values) != sum(bool(text) for row in cells for text in row):
+        return cells
+    remaining = iter(values)
+    return [[text and _in_full(text, next(remaining)) for text in row] for row in cells]
 
 
-def _spread(selected: Sequence[int], length: int) -> Sequence[int]:
-    # As in a spreadsheet, a block repeats over a selection that it divides.
-    return selected if len(selected) % length == 0 else range(selected[0], selected[0] + length)
-
-
-def _trimmed(cells: Cells) -> Cells:
-    filled = [at for at, row in enumerate(cells) if any(map(str.strip, row))]
-    return cells[filled[0] : filled[-1] + 1] if filled else []
-
-
-def _has_headings(sheet: Sheet, cells: Cells) -> bool:
-    if len(cells) < 2:
-        return False
-    top = cells[0][:_HEADINGS_TRIED]
-    # States may be numbers, and a line of numbers alone is masses.
-    in_words = any(not _is_number(text) and _is_title(sheet, text) for text in top)
-    return in_words and any(_mask(sheet.table.variable, text) for text in top)
-
-
-def _is_title(sheet: Sheet, text: str) -> bool:
-    return bool(_parent_called(sheet, text) or _set_called(sheet, text)) or text.strip() == RECORDS
-
-
-def _pasted_by_name(
-    sheet: Sheet, cells: Cells, area: Area, progress: Progress
-) -> tuple[Sheet, Area]:
-    table = sheet.table
-    if any(_parent_called(sheet, title) for title in cells[0]):
-        cells = [row for row in cells if any(map(str.strip, row))]
-    labels: dict[Variable, list[str]] = {}
-    places: dict[int, int] = {}
-    for at, (title, *column) in enumerate(transposed(cells)):
-        if (parent := _parent_called(sheet, title)) and parent not in labels:
-            labels[parent] = column
-        elif (mask := _set_called(sheet, title)) and mask not in places:
-            places[mask] = at
-        elif title.strip() != RECORDS and "".join([title, *column]).strip():
-            what = f"the heading {title!r} is repeated, or is neither a parent nor a set of states"
-            raise ModelError(_WHERE, f"{what} of {table.variable.name}")
-    rows = (
-        _rows_called(sheet, labels)
-        if labels
-        else range(area.rows[0], len(cells) - 1 + area.rows[0])
-    )
-    if max(rows) >= table.row_count:
-        raise ModelError(_WHERE, f"{len(rows):,} rows do not fit from here")
-    values = _numbers([[row[at] for at in places.values()] for row in cells[1:]], progress)
-    sheet = _placed(sheet, rows, list(places), values)
-    shown = (*sheet.sets, table.variable.whole)
-    return sheet, Area(sorted(rows), sorted(map(shown.index, places)))
-
-
-def _rows_called(sheet: Sheet, labels: dict[Variable, list[str]]) -> list[int]:
-    table, given = sheet.table, []
-    for parent, cases in zip(table.parents, table.cases, strict=True):
-        if parent not in labels:
-            raise ModelError(_WHERE, f"the block names some parents, but not {parent.name}")
-        masks = {text: _mask(parent, text) for text in set(labels[parent])}
-        column: list[int] = []
-        for text in labels[parent]:
-            # A merged cell is copied as its text and then blanks.
-            mask = column[-1] if column and not text.strip() else masks[text]
-            if mask not in cases:
-                raise ModelError(_WHERE, f"the table has no row for {parent.name}={text}")
-            column.append(mask)
-        given.append(column)
-    rows: dict[int, None] = {}
-    for row in map(table.row_of, zip(*given, strict=True)):
-        if row in rows:
-            raise ModelError(table.describe_row(row), "the block holds this row twice")
-        rows[row] = None
-    return list(rows)
-
-
-def _placed(sheet: Sheet, rows: Sequence[int], sets: Sequence[int], values: Floats) -> Sheet:
-    whole = sheet.table.variable.whole
-    named = [at for at, mask in enumerate(sets) if mask != whole]
-    sheet = sheet.with_cells(rows, [sets[at] for at in named], values[:, named])
-    if whole in sets:
-        stated, left = values[:, sets.index(whole)], sheet.unknown[list(rows)]
-        # A spreadsheet copies numbers as it shows them, often to two or three places.
-        odd = (abs(stated - left) > _ROUNDING * len(sets)) & (stated > 0) & (left > -SUM_TOLERANCE)
-        for at in np.flatnonzero(odd)[:1]:
-            what = f"the block gives unknown {stated[at]:g}, but the row leaves {left[at]:g}"
-            raise ModelError(sheet.table.describe_row(rows[at]), what)
-    return sheet
-
-
-def _numbers(cells: Cells, progress: Progress) -> Floats:
+def read_numbers(cells: Cells, progress: Progress) -> Floats:
+    """Return the masses in a block, or say which cell holds none."""
     masses = np.empty((len(cells), len(cells[0])))
     for line, row in enumerate(cells):
         if line % _ROWS_TO_A_REPORT == 0:
@@ -213,13 +96,14 @@ def _numbers(cells: Cells, progress: Progress) -> Floats:
         try:
             masses[line] = [read_mass(text) for text in row]
         except ModelError as error:
-            column = next(at for at, text in enumerate(row) if not _is_number(text))
-            where = f"{_WHERE}, row {line + 1}, column {column + 1}, {error.where}"
+            column = next(at for at, text in enumerate(row) if not is_number(text))
+            where = f"{PASTE}, row {line + 1}, column {column + 1}, {error.where}"
             raise ModelError(where, error.what) from None
     return masses
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
+    """Whether a cell holds a mass, or is blank."""
     try:
         read_mass(text)
     except ModelError:
@@ -227,26 +111,10 @@ def _is_number(text: str) -> bool:
     return True
 
 
-def _spellings(text: str, names: Iterable[str]) -> list[str]:
-    # A spreadsheet gives `true` back as `TRUE`, and may keep the apostrophe that guards a name.
-    recased = [name for name in names if name.casefold() == text.strip().casefold()]
-    return [text, text.replace("'", ""), *(recased if len(recased) == 1 else ())]
-
-
-def _parent_called(sheet: Sheet, text: str) -> Variable | None:
-    parents = {each.name: each for each in sheet.table.parents}
-    return next((parents[name] for name in _spellings(text, parents) if name in parents), None)
-
-
-def _set_called(sheet: Sheet, text: str) -> int:
-    variable = sheet.table.variable
-    return _mask(variable, text) or (variable.whole if text.strip().lower() == UNKNOWN else 0)
-
-
-def _mask(variable: Variable, text: str) -> int:
-    for spelling in _spellings(text, variable.states):
-        try:
-            return variable.mask(spelling)
-        except ModelError:
-            continue
-    return 0
+def _in_full(text: str, value: str) -> str:
+    # Labels, dates and truth values stay as they are displayed.
+    if value in ("", text) or not is_number(value):
+        return text
+    if text.replace(",", "") == value:
+        return value
+    return value if is_number(text) and read_mass(text) != read_mass(value) else text

@@ -17,12 +17,14 @@ from workbench.gui.widgets.text import restyle
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _LEAVING = (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Up, Qt.Key.Key_Down)
+_SIDEWAYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
 
 
 class TypingDelegate(QStyledItemDelegate):
     """Hands typed text to `take(row, column, text)`, which says whether it was accepted.
 
     Refused text stays in its cell to be corrected. `left` tells which key ended the typing.
+    Left and Right do so while `leaves_sideways` is set, until F2 or a click in the text.
     """
 
     left = Signal(QKeyEvent)
@@ -31,14 +33,13 @@ class TypingDelegate(QStyledItemDelegate):
         super().__init__(parent)
         self._take = take
         self._cell, self._offered = (0, 0), ""
+        self.leaves_sideways = False
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor = QLineEdit(parent)
         editor.setAccessibleName("Cell")
-        self._cell, self._offered = (
-            (index.row(), index.column()),
-            index.data(Qt.ItemDataRole.EditRole),
-        )
+        self._cell = index.row(), index.column()
+        self._offered = index.data(Qt.ItemDataRole.EditRole)
         editor.setText(self._offered)
         return editor
 
@@ -50,8 +51,10 @@ class TypingDelegate(QStyledItemDelegate):
         self._offer(editor)
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if not (pressed and isinstance(event, QKeyEvent) and event.key() in _LEAVING):
+        key = pressed_key(event)
+        if key == Qt.Key.Key_F2 or event.type() == QEvent.Type.MouseButtonPress:
+            self.leaves_sideways = False
+        if key not in _LEAVING and not (self.leaves_sideways and key in _SIDEWAYS):
             return super().eventFilter(editor, event)
         assert isinstance(editor, QLineEdit)
         if self._offer(editor):
@@ -60,6 +63,7 @@ class TypingDelegate(QStyledItemDelegate):
         else:
             restyle(editor, "invalid", True)
             editor.selectAll()
+            self.leaves_sideways = False
         return True
 
     def _offer(self, editor: QLineEdit) -> bool:
@@ -71,6 +75,12 @@ class TypingDelegate(QStyledItemDelegate):
         if not (taken := self._take(*self._cell, text)):
             self._offered = before
         return taken
+
+
+def pressed_key(event: QEvent) -> int | None:
+    """Return the key that an event presses, if it presses one."""
+    is_press = event.type() == QEvent.Type.KeyPress
+    return event.key() if is_press and isinstance(event, QKeyEvent) else None
 
 
 def is_enter(event: QKeyEvent) -> bool:

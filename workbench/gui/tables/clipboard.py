@@ -13,6 +13,7 @@ from workbench.gui.tables import blocks
 from workbench.gui.tables.forms import sentence
 from workbench.gui.tables.grid import SheetGrid
 from workbench.gui.tables.page import Commit, Page
+from workbench.gui.tables.pasting import Area, pasted
 
 T = TypeVar("T")
 _CELLS_AT_ONCE = 10_000
@@ -45,16 +46,17 @@ class CellClipboard:
 
     def paste(self, *, transposed: bool = False) -> None:
         """Paste at the selection."""
-        text = QGuiApplication.clipboard().text()
+        held = QGuiApplication.clipboard().mimeData()
+        text, markup = (held.text(), held.html()) if held else ("", "")
         before, area = self._grid.cells.sheet, self._grid.area()
 
-        def read(progress: Progress) -> tuple[Sheet, blocks.Area]:
-            block = blocks.read_block(text)
+        def read(progress: Progress) -> tuple[Sheet, Area]:
+            block = blocks.unrounded(blocks.read_block(text), markup)
             if transposed:
                 block = blocks.transposed(block)
-            return blocks.pasted(before, block, area, progress)
+            return pasted(before, block, area, progress)
 
-        def place(outcome: tuple[Sheet, blocks.Area]) -> None:
+        def place(outcome: tuple[Sheet, Area]) -> None:
             if self._grid.cells.sheet is not before or not self._grid.isVisible():
                 self._page.refused.emit("Nothing was pasted, since the table changed meanwhile.")
                 return

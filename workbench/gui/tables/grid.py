@@ -7,8 +7,8 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QItemSelectionRange,
-    QModelIndex,
     Qt,
+    Signal,
 )
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QTableView
@@ -16,16 +16,24 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.arrays import Floats
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.gui import theme
-from workbench.gui.tables.blocks import Area
-from workbench.gui.tables.cells import TypingDelegate, is_enter
+from workbench.gui.tables.cells import TypingDelegate, is_enter, pressed_key
 from workbench.gui.tables.headers import CaseGrid, Level
+from workbench.gui.tables.pasting import Area
 from workbench.gui.tables.sheet_model import SheetModel
 
 _Trigger = QTableView.EditTrigger
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+}
 
 
 class SheetGrid(CaseGrid):
-    """Shows a sheet. What is typed goes to `take`."""
+    """Shows a sheet. What is typed goes to `take`, unless the cell is read-only."""
+
+    typed_in_vain = Signal()
 
     def __init__(self, sheet: Sheet, take: Callable[[int, int, str], bool]) -> None:
         super().__init__("Table of masses", Qt.AlignmentFlag.AlignRight)
@@ -37,9 +45,10 @@ class SheetGrid(CaseGrid):
             _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
         )
         self.setTabKeyNavigation(False)
-        delegate = TypingDelegate(self, take)
-        delegate.left.connect(self._step)
-        self.setItemDelegate(delegate)
+        self._typing = TypingDelegate(self, take)
+        self._typing.left.connect(self._step)
+        self.setItemDelegate(self._typing)
+        self.pressed.connect(self._edit_in_place)
         self.selectionModel().currentChanged.connect(self._follow_current)
 
     def show_sheet(self, sheet: Sheet, signed: Floats | None, *, afresh: bool) -> None:
@@ -48,13 +57,7 @@ class SheetGrid(CaseGrid):
         place, scrolled = self.currentIndex(), self.verticalScrollBar().value()
         row, column = (0, 0) if afresh else (max(place.row(), 0), max(place.column(), 0))
         self.cells.show_sheet(sheet, signed)
-        shape = (table.scope, table.cases, sheet.sets, table.support is None)
-        if afresh or shape != (
-            old.table.scope,
-            old.table.cases,
-            old.sets,
-            old.table.support is None,
-        ):
+        if afresh or _layout(sheet) != _layout(old):
             pairs = zip(table.parents, table.cases, strict=True)
             self.show_levels([Level(p.name, [p.text(mask) for mask in c]) for p, c in pairs])
         if afresh or not self.currentIndex().isValid():
@@ -88,13 +91,17 @@ class SheetGrid(CaseGrid):
         self.scrollTo(index)
 
     def event(self, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress and self.hasFocus()
-        if pressed and isinstance(event, QKeyEvent):
+        if isinstance(event, QKeyEvent) and pressed_key(event) and self.hasFocus():
             if event.key() == Qt.Key.Key_Escape:
                 return self.focusPreviousChild()
             if self._step(event):
                 return True
+            # As in a spreadsheet, any arrow ends a number that is typed over the old one.
+            self._typing.leaves_sideways = event.key() != Qt.Key.Key_F2
         return super().event(event)
+
+    def keyboardSearch(self, text: str) -> None:
+        self.typed_in_vain.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -104,38 +111,45 @@ class SheetGrid(CaseGrid):
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(1, 1, 0, 0))
 
     def _step(self, event: QKeyEvent) -> bool:
-        """Move as Enter, Tab or an arrow says. Tab leaves the grid at either end."""
-        key, here = event.key(), self.currentIndex()
-        row, column, width = here.row(), here.column(), self.cells.editable_columns
+        """Move as Enter, Tab or an arrow says, and say whether the key was one of those."""
+        key, modifiers, here = event.key(), event.modifiers(), self.currentIndex()
         if key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            cell = (
-                row * width
-                + min(column, width)
-                + (-1 if key == Qt.Key.Key_Backtab else column < width)
-            )
-            if not 0 <= cell < width * self.cells.rowCount():
-                return False
-            origin = column if self._tabbed_from is None else self._tabbed_from
-            self.go_to(*divmod(cell, width))
-            self._tabbed_from = origin if cell // width == row else None
-            return True
-        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            return self._tab(backwards=key == Qt.Key.Key_Backtab)
+        row, column = here.row(), here.column()
+        rows, columns = self.cells.values.shape
+        shifted = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
         if is_enter(event):
             row += -1 if shifted else 1
             column = column if self._tabbed_from is None else self._tabbed_from
-        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not shifted:
-            end = (
-                self.cells.rowCount()
-                if event.modifiers() & Qt.KeyboardModifier.ControlModifier
-                else 1
-            )
-            row += end if key == Qt.Key.Key_Down else -end
+        elif key in _ARROWS and not shifted:
+            far = max(rows, columns) if modifiers & Qt.KeyboardModifier.ControlModifier else 1
+            down, right = _ARROWS[key]
+            row, column = row + down * far, column + right * far
         else:
             return False
-        self.go_to(min(max(row, 0), self.cells.rowCount() - 1), column)
+        self.go_to(min(max(row, 0), rows - 1), min(max(column, 0), columns - 1))
         return True
 
-    def _follow_current(self, current: QModelIndex) -> None:
+    def _tab(self, *, backwards: bool) -> bool:
+        """Move through the cells that take typing, but not past the first or the last."""
+        here, width = self.currentIndex(), self.cells.editable_columns
+        row, column = here.row(), here.column()
+        cell = row * width + min(column, width) + (-1 if backwards else column < width)
+        if not 0 <= cell < width * self.cells.rowCount():
+            return False
+        origin = column if self._tabbed_from is None else self._tabbed_from
+        self.go_to(*divmod(cell, width))
+        self._tabbed_from = origin if cell // width == row else None
+        return True
+
+    def _edit_in_place(self) -> None:
+        self._typing.leaves_sideways = False
+
+    def _follow_current(self) -> None:
         self._tabbed_from = None
         self.viewport().update()
         self.repaint_headers()
+
+
+def _layout(sheet: Sheet) -> tuple[object, ...]:
+    return sheet.table.scope, sheet.table.cases, sheet.sets, sheet.table.support is None

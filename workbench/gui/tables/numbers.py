@@ -7,6 +7,8 @@ from workbench.engine.errors import ModelError
 
 _NUMBER = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
 _PLAIN = re.compile(r"[0-9]{1,20}(?:[.,][0-9]{0,40})?")
+# Counts are pasted to be normalised. 1,000 alone is a mass, shown to three places.
+_THOUSANDS = re.compile(r"(?!1,000)[1-9][0-9]{0,2},[0-9]{3}")
 _MASS = re.compile(rf"=?\+?\s*({_NUMBER})\s*(?:/\s*({_NUMBER}))?\s*(%?)")
 _INTERVAL = re.compile(
     r"\[(.+?),\s(.+)\]|\[([^,]+),([^,]+)\]|\[?(.+?)(?:\.{2,3}|…|–|;|\sto\s|(?<![eE])-)(.+?)\]?"
@@ -20,6 +22,9 @@ def read_mass(text: str, *, signed: bool = False) -> float:
     text = text.strip()
     if not text:
         return 0.0
+    if _THOUSANDS.fullmatch(text):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise ModelError(repr(text), f"this could be {readings}; write it without the comma")
     if _PLAIN.fullmatch(text):
         return float(text.replace(",", "."))
     where = repr(text if len(text) <= 30 else f"{text[:29]}…")

@@ -2,8 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.engine.network.edits.effects import describe_effects
 from workbench.engine.network.network import Network
 from workbench.gui import theme
 from workbench.gui.document import Document
@@ -35,9 +36,14 @@ _TABS: dict[Kind, tuple[str, str]] = {
 
 
 class EditorPanel(QFrame):
-    """Follows the document by itself. `sought` names a variable that it turned to on its own."""
+    """Follows the document by itself.
+
+    `sought` names a variable that it turned to on its own, and `noticed` has news for which
+    the panel is not the place.
+    """
 
     sought = Signal(str)
+    noticed = Signal(str)
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -45,7 +51,7 @@ class EditorPanel(QFrame):
         self._document, self._network = document, document.network
         self._kind: Kind = "variable"
         self.subject: str | None = None
-        self._refusal, self._showing = "", False
+        self._refusal, self._effects, self._showing = "", "", False
         self.table, self.variable = TablePage(document), VariablePage(document)
         self.relation, self.scope = RelationPage(document), ScopePage(document)
         self._pages: dict[Kind, tuple[Page, Page]] = {
@@ -54,7 +60,7 @@ class EditorPanel(QFrame):
         }
         self._build()
         document.changed.connect(self._follow)
-        document.replaced.connect(self.show_nothing)
+        document.replaced.connect(self._start_afresh)
         document.model_result.changed.connect(self._advise)
         theme.changed.connect(self._show_afresh)
         self.show_nothing()
@@ -75,6 +81,17 @@ class EditorPanel(QFrame):
         """Give the keyboard to the page on show."""
         if page := self._stack.currentWidget():
             page.setFocus()
+
+    def take_keys(self, keys: str) -> bool:
+        """Do what these keys would, if the focus is here: Cut in a menu then cuts cells."""
+        focus = self.window().focusWidget()
+        if focus is None or not self._stack.isAncestorOf(focus):
+            return False
+        chord = QKeySequence(keys)[0]  # type: ignore[index]  # The stubs lack it.
+        press = QKeyEvent(QEvent.Type.KeyPress, chord.key(), chord.keyboardModifiers())
+        focus.setFocus()
+        QApplication.sendEvent(focus, press)
+        return True
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -111,15 +128,8 @@ class EditorPanel(QFrame):
         for title in _TABS[self._kind]:
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self._turn_page)
-        self._find = tool(
-            command(
-                self,
-                "Show",
-                self._show_overfull,
-                "arrow-right",
-                tip="Go to the next row that is over 1",
-            )
-        )
+        tip = "Go to the next row that is over 1"
+        self._find = tool(command(self, "Show", self._show_overfull, "arrow-right", tip=tip))
         self.banner = Banner(self._find)
         if line := self.banner.layout():
             line.setContentsMargins(theme.GAP, 2, 2, 2)
@@ -145,6 +155,8 @@ class EditorPanel(QFrame):
         if name is not None and (kind, name) == (self._kind, self.subject):
             return
         self._finish_typing()
+        if self._refusal:
+            self.noticed.emit(f"{self.subject} was not changed. {self._refusal}")
         if kind != self._kind:
             self._showing = True
             self.tabs.setCurrentIndex(0)
@@ -158,6 +170,10 @@ class EditorPanel(QFrame):
             self.tabs.setFocus()
             self.focus_editor()
 
+    def _start_afresh(self) -> None:
+        self._effects = ""
+        self.show_nothing()
+
     def _turn_page(self) -> None:
         if not self._showing:
             self._show_afresh()
@@ -168,7 +184,9 @@ class EditorPanel(QFrame):
 
     def _follow(self) -> None:
         before, self._network = self._network, self._document.network
-        self._refusal = ""
+        self._refusal, self._effects = "", describe_effects(before, self._network)
+        if self._effects and not self.isVisible():
+            self.noticed.emit(self._effects)
         old, new = _names(before, self._kind), _names(self._network, self._kind)
         if self.subject in old and self.subject not in new:
             # A rename, or its undoing, leaves the subject in its place under a new name.
@@ -200,9 +218,11 @@ class EditorPanel(QFrame):
 
     def _advise(self) -> None:
         drafts, result = self._document.drafts, self._document.model_result
-        self._find.setVisible(bool(drafts) and not self._refusal)
+        self._find.setVisible(bool(drafts) and not (self._refusal or self._effects))
         if self._refusal:
             self.banner.say(self._refusal, "error")
+        elif self._effects:
+            self.banner.say(self._effects, "warning")
         elif drafts:
             self.banner.say(_overfull(self._document), "error")
         elif self._stack.currentWidget() is self.table and result.value and not result.stale:

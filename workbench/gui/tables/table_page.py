@@ -28,6 +28,7 @@ _KINDS: dict[Kind, tuple[str, str]] = {
     "by_state": ("By state", "A row for each combination of the parents' states"),
     "by_set": ("By set", "A row for each combination of sets of the parents' states"),
 }
+_WORKED_OUT = "This cell is worked out, and takes no typing. Change the masses of its row."
 
 
 class TablePage(Page):
@@ -50,6 +51,7 @@ class TablePage(Page):
         self._kinds = {kind: self._kind_command(kind) for kind in _KINDS}
         self._build_tools()
         self.grid.itemDelegate().closeEditor.connect(self._forget_refusal)
+        self.grid.typed_in_vain.connect(lambda: self.refused.emit(_WORKED_OUT))
         self.setLayout(column(self.grid, self.hint, gap=4))
         self.setFocusProxy(self.grid)
 

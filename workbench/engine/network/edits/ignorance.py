@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
-from workbench.engine.network.edits.reshaping import gathered, tidied
+from workbench.engine.network.edits.reshaping import tidied
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 
@@ -32,8 +31,12 @@ def check_rate(rate: float) -> None:
 
 
 def _discounted(table: Table, rate: float) -> Table:
-    columns: list[tuple[int, Floats]] = list(
-        zip(table.sets, tidied(table.masses.T * (1 - rate)), strict=True)
-    )
-    sets, masses = gathered([*columns, (table.variable.whole, np.full(table.row_count, rate))])
-    return replace(table, sets=sets, masses=masses, support=None)
+    whole = table.variable.whole
+    sets = table.sets if whole in table.sets else (*table.sets, whole)
+    masses = np.zeros((len(table.masses), len(sets)))
+    masses[:, : len(table.sets)] = table.masses * (1 - rate)
+    masses[:, sets.index(whole)] += rate
+    if table.kind == "by_state":
+        # Discounting leaves a valid table valid, and checking thousands takes longer than this.
+        return Table.unchecked(table.variable, table.parents, sets, tidied(masses))
+    return replace(table, sets=sets, masses=tidied(masses), support=None)

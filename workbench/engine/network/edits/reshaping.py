@@ -74,8 +74,8 @@ def with_cases(table: Table, axis: int, masks: Iterable[int]) -> Table:
     A newly listed set starts with the row that it used before.
     """
     parent = table.parents[axis]
-    cases = intersection_closure(masks, parent.size)
-    sources = [_smallest_holder(table.cases[axis], mask) for mask in cases]
+    cases = _closed(masks, parent)
+    sources = _smallest_holders(table.cases[axis], cases)
     fitted = set(cases) <= set(table.cases[axis])
     return _relisted(
         table if fitted else replace(table, support=None), axis, parent, cases, sources
@@ -110,8 +110,8 @@ def _recoded_parent(table: Table, recoding: Recoding) -> Table:
         cases, sources = new.singletons, [origin or 0 for origin in recoding.origins]
     else:
         images = [*map(recoding.image, old_cases), *(1 << at for at in added)]
-        cases = intersection_closure(images, new.size)
-        sources = [_smallest_holder(old_cases, recoding.source(mask)) for mask in cases]
+        cases = _closed(images, new)
+        sources = _smallest_holders(old_cases, map(recoding.source, cases))
     table = _relisted(replace(table, support=None) if added else table, axis, new, cases, sources)
     if not added or table.kind == "by_set":
         return table
@@ -162,10 +162,20 @@ def _default_cases(parent: Variable, kind: Kind) -> tuple[int, ...]:
     return (*parent.singletons, parent.whole)
 
 
-def _smallest_holder(cases: Sequence[int], mask: int) -> int:
-    if mask in cases:
-        return cases.index(mask)
-    return cases.index(min((case for case in cases if case & mask == mask), key=int.bit_count))
+def _closed(masks: Iterable[int], parent: Variable) -> tuple[int, ...]:
+    # Single states add no intersection, and there may be thousands of them.
+    listed = set(masks) - {0}
+    wide = intersection_closure((mask for mask in listed if mask.bit_count() > 1), parent.size)
+    return tuple(sorted(listed.union(wide), key=set_order))
+
+
+def _smallest_holders(cases: Sequence[int], masks: Iterable[int]) -> list[int]:
+    places = {case: at for at, case in enumerate(cases)}
+    wide = sorted((case for case in cases if case.bit_count() > 1), key=int.bit_count)
+    return [
+        places[mask if mask in places else next(case for case in wide if case & mask == mask)]
+        for mask in masks
+    ]
 
 
 def _row_numbers(table: Table) -> Ints:
@@ -176,7 +186,7 @@ def _by_state(table: Table) -> Table:
     check_table_size(table.variable.name, configuration_count(table.parents), len(table.sets))
     rows = _row_numbers(table)
     for axis, (parent, cases) in enumerate(zip(table.parents, table.cases, strict=True)):
-        rows = rows.take([_smallest_holder(cases, mask) for mask in parent.singletons], axis)
+        rows = rows.take(_smallest_holders(cases, parent.singletons), axis)
     rows = rows.ravel()
     support = None if table.support is None else table.support[rows]
     return Table.by_state(table.variable, table.parents, table.sets, table.masses[rows], support)

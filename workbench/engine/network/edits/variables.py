@@ -73,7 +73,8 @@ def set_states(
     """
     old = network.variable(name)
     if origins is None:
-        origins = [old.states.index(state) if state in old.states else None for state in states]
+        positions = _positions(old)
+        origins = [positions.get(state) for state in states]
     return _recoded(network, Recoding(old, Variable(name, tuple(states)), tuple(origins)))
 
 
@@ -97,8 +98,11 @@ def rename_state(network: Network, name: str, old: str, new: str) -> Network:
 
 
 def _position(network: Network, name: str, state: str) -> int:
-    positions = {each: at for at, each in enumerate(network.variable(name).states)}
-    return look_up(state, positions, where=name, kind="state")
+    return look_up(state, _positions(network.variable(name)), where=name, kind="state")
+
+
+def _positions(variable: Variable) -> dict[str, int]:
+    return {state: at for at, state in enumerate(variable.states)}
 
 
 def _recoded(network: Network, recoding: Recoding) -> Network:

@@ -1,0 +1,89 @@
+"""What an edit did to numbers that were not themselves edited, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.engine.formatting import counted, listed
+from workbench.engine.network.edits.reshaping import with_kind, with_parents
+from workbench.engine.network.edits.sheet import columns_of
+from workbench.engine.network.network import Network
+from workbench.engine.network.table import Table
+
+_TABLES_NAMED = 2
+_NOISE = 1e-9
+
+
+def describe_effects(before: Network, after: Network) -> str:
+    """Say how a change of parents, states or kind altered some tables' numbers, if it did."""
+    if before.tables is after.tables:
+        return ""
+    pairs = ((before.table_by_name.get(new.variable.name), new) for new in after.tables)
+    effects = [each for old, new in pairs if old for each in _effects(old, new, after)]
+    if (more := len(effects) - _TABLES_NAMED) > 0:
+        effects[_TABLES_NAMED:] = [f"The numbers of {counted(more, 'more table')} changed too."]
+    return " ".join(effects)
+
+
+def _effects(old: Table, new: Table, network: Network) -> Iterator[str]:
+    # Undo, or a new model, can change a table in any way. So each cause is checked by redoing it.
+    if old is new:
+        return
+    if old.variable != new.variable:
+        yield from _of_states(old, new)
+    elif len(old.parents) > len(new.parents):
+        yield from _of_fewer_parents(old, new)
+    elif len(old.parents) < len(new.parents):
+        yield from _of_more_parents(old, new, network)
+    elif (old.kind, new.kind) == ("by_set", "by_state") and _drops_rows(old, new):
+        yield f"{new.variable.name} keeps only its rows for single states of its parents."
+
+
+def _of_states(old: Table, new: Table) -> Iterator[str]:
+    variable, kept = old.variable, set(new.variable.states)
+    gone = [state for state in variable.states if state not in kept]
+    if not gone or len(kept) + len(gone) != variable.size:
+        return
+    mask = variable.mask(gone)
+    alone = [each for each in old.sets if each & mask == each]
+    if most := _most(old, alone):
+        yield (
+            f"The mass of {variable.name} on {listed(gone)}, up to {most:.3g} in a row, is now "
+            "unknown. Normalise rows shares it out."
+        )
+
+
+def _of_fewer_parents(old: Table, new: Table) -> Iterator[str]:
+    gone = [each.name for each in old.parents if each not in new.parents]
+    if len(gone) + len(new.parents) != len(old.parents) or with_parents(old, new.parents) != new:
+        return
+    # Where a set's rows differed, its least is below their mean.
+    kept = columns_of(new.sets, new.masses, old.sets).mean(axis=0)
+    if (kept < old.masses.mean(axis=0) * (1 - _NOISE)).any():
+        most = _most(new, [new.variable.whole])
+        yield (
+            f"Without {listed(gone)}, {new.variable.name} keeps the least mass that each set had "
+            f"in any case. The rest, up to {most:.3g} in a row, is unknown."
+        )
+
+
+def _of_more_parents(old: Table, new: Table, network: Network) -> Iterator[str]:
+    added = [each.name for each in new.parents if each not in old.parents]
+    vague = [name for name in added if _has_ignorance(network.table(name))]
+    by_chance = new.kind == "by_state" and (old.masses.max(axis=1) < 1).any()
+    only_added = old.sets == new.sets and set(old.parents) < set(new.parents)
+    if vague and by_chance and only_added and with_parents(old, new.parents) == new:
+        yield (
+            f"The rows of {new.variable.name} are repeated for each case of {listed(vague)}. "
+            "Where the case is unknown, the intervals widen."
+        )
+
+
+def _drops_rows(old: Table, new: Table) -> bool:
+    return old.row_count > new.row_count and with_kind(old, "by_state") == new
+
+
+def _most(table: Table, sets: Sequence[int]) -> float:
+    return float(columns_of(table.sets, table.masses, sets).sum(axis=1).max())
+
+
+def _has_ignorance(table: Table) -> bool:
+    return _most(table, [mask for mask in table.sets if mask.bit_count() > 1]) > 0
