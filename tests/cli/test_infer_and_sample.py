@@ -1,26 +1,14 @@
-import json
 import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from workbench.cli.main import main
+from tests.cli.running import run, run_json
 from workbench.files.bundled import bundled
 
 CAPTAIN = str(bundled("sample_models") / "captain.dsnet")
 PUBLICATIONS = str(bundled("sample_models") / "publications.csv")
 HINTS = ["-e", "Author!=DT", "-e", "Author!=CZ@0.7"]
-
-
-def run(*arguments, status=0):
-    outcome = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert outcome.exit_code == status, outcome.output
-    return outcome
-
-
-def run_json(*arguments):
-    return json.loads(run(*arguments, "--json").stdout)
 
 
 def test_infer_prints_the_documented_json():

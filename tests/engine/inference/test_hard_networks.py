@@ -2,6 +2,7 @@
 
 import math
 import random
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations, pairwise
@@ -355,6 +356,16 @@ def test_cancelled_work_leaves_the_plan_sound(method):
         wb.infer(network, ["V0=a", "V9=b@0.5"], method=method, progress=cancel_soon)
     result = wb.infer(network, ["V0=b"], method=method)
     assert result["V2"].bel("b") == pytest.approx(0.81, abs=0.006)
+
+
+def test_a_kept_plan_lets_go_of_its_last_caller():
+    def progress(fraction, step):
+        pass
+
+    network, caller = chain(3, "unknown"), weakref.ref(progress)
+    wb.infer(network, progress=progress)
+    del progress
+    assert caller() is None
 
 
 @pytest.mark.parametrize("kind", ["bayesian", "boxes", "by_state"])

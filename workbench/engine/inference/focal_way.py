@@ -1,7 +1,8 @@
 """Exact propagation of any valuations, as focal lists."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +21,7 @@ from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, configuration_count, joint_frame, scope_name
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, silent
 from workbench.engine.results import Marginal
 
 _NOTHING = FocalValuation()
@@ -56,8 +57,13 @@ class FocalWay:
 
     @cached_property
     def is_tree_like(self) -> bool:
-        """Whether every message is on one variable, so that no list can explode."""
-        return all(len(clique.separator) <= 1 for clique in self.schedule.cliques)
+        """Whether no clique is wider than a leaf, nor any message than one variable."""
+        domains = self.schedule.domains
+        return all(
+            len(clique.separator) <= 1
+            and any(len(domains[leaf]) == len(clique.variables) for leaf in clique.leaves)
+            for clique in self.schedule.cliques[:-1]
+        )
 
     @property
     def memory_held(self) -> int:
@@ -70,19 +76,19 @@ class FocalWay:
         return max((len(each.masses) for slot in self._slots for each in slot.lists), default=1)
 
     def log_total(self, findings: Pooled, progress: Progress) -> float:
-        self._run(findings, self.schedule.inward, progress)
-        return self._log_total() + findings.log_scale
+        with self._reporting_to(progress):
+            self._run(findings, self.schedule.inward)
+            return self._log_total() + findings.log_scale
 
     def marginals(self, findings: Pooled, progress: Progress) -> Reader:
-        self._run(findings, len(self.schedule.steps), progress)
-        check_range(self.schedule, self._log_total(), self._log_scale)
-        return {
-            scope_name(scope): self._marginal(
-                self._slots[leaf].combine(self._slots[self.schedule.outside[leaf]], self._budget),
-                scope,
-            )
-            for leaf, scope in self._targets.items()
-        }.__getitem__
+        with self._reporting_to(progress):
+            self._run(findings, len(self.schedule.steps))
+            check_range(self.schedule, self._log_total(), self._log_scale)
+            slots, outside, found = self._slots, self.schedule.outside, {}
+            for leaf, scope in self._targets.items():
+                everything = slots[leaf].combine(slots[outside[leaf]], self._budget)
+                found[scope_name(scope)] = self._marginal(everything, scope)
+        return found.__getitem__
 
     def message(self, slot: int, scope: Scope) -> Marginal:
         """Return what a slot holds after the last propagation, normalized."""
@@ -101,10 +107,18 @@ class FocalWay:
             masses = {mask: mass for mask, mass in masses.items() if abs(mass) > CANCELLED}
         return normalized(joint_frame(scope), masses)
 
-    def _run(self, findings: Pooled, end: int, progress: Progress) -> None:
-        budget = self._budget = Budget(self.effort, self._memory // 2, progress)
+    @contextmanager
+    def _reporting_to(self, progress: Progress) -> Iterator[None]:
+        """Start a new budget. A kept plan must not keep its caller alive, through `progress`."""
+        self._budget = Budget(self.effort, self._memory // 2, progress)
+        try:
+            yield
+        finally:
+            self._budget.progress = silent
+
+    def _run(self, findings: Pooled, end: int) -> None:
         self._enter(findings)
-        slots, sizes = self._slots, self.schedule.sizes
+        budget, slots, sizes = self._budget, self._slots, self.schedule.sizes
         for at, (out, left, right) in enumerate(self.schedule.steps[:end]):
             if at == self.schedule.inward:
                 budget.effort = self.effort

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Literal, TypeAlias
 
-from workbench.engine.errors import DataError, WorkbenchError
+from workbench.engine.errors import DataError
+from workbench.engine.network.findings import applies
 from workbench.engine.network.network import Arc, Network, Scenario
 from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Dataset
@@ -75,9 +76,4 @@ def lost_by_adopting(model: Network, learned: Network) -> list[str]:
 
 
 def _applies(scenario: Scenario, network: Network) -> bool:
-    try:
-        for finding in scenario.findings:
-            finding.relation(network.by_name)
-    except WorkbenchError:
-        return False
-    return True
+    return all(applies(finding, network.by_name) for finding in scenario.findings)

@@ -119,6 +119,15 @@ def evidence_from(findings: Findings, variables: Variables) -> tuple[Relation, .
     return tuple(each.relation(variables) for each in heard)
 
 
+def applies(finding: AnyFinding, variables: Variables) -> bool:
+    """Whether the variables and states that a finding names are all there."""
+    try:
+        finding.relation(variables)
+    except WorkbenchError:
+        return False
+    return True
+
+
 def parse_finding(text: str, variables: Variables) -> AnyFinding:
     """Read `Grass=wet|damp`, `Grass!=dry` or a rule, each with an optional `@0.7`.
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from workbench.engine.arrays import Floats, Ints, Words, read_only
 from workbench.engine.errors import DataError, look_up
+from workbench.engine.formatting import counted, listed
 from workbench.engine.network.variable import Scope, Variable
 
 # The "set" of a cell that was not recorded. No record is empty, so the empty mask is free.
@@ -64,6 +65,9 @@ class Dataset:
             raise DataError("data", "the columns differ in length")
         object.__setattr__(self, "_columns_by_name", columns)
         object.__setattr__(self, "by_name", {name: c.variable for name, c in columns.items()})
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {counted(self.total, 'record')} on {listed(list(self.by_name))}>"
 
     def __len__(self) -> int:
         return len(self.columns[0].codes)
