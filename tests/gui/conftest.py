@@ -29,6 +29,7 @@ def isolated(styled_app, qtbot, tmp_path_factory, monkeypatch):
     yield
     for each in list(open_windows):
         each.document.reset(State())
+        each.status.cancel_all()
         each.close()
     for run in list(jobs.activity.threads):
         run.stopped = True

@@ -12,6 +12,7 @@ from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 from workbench.engine.records.sampling import sample
+from workbench.gui import history
 from workbench.gui.document import State
 from workbench.gui.jobs import LatestJob
 
@@ -121,3 +122,16 @@ def test_the_verdict_follows_both_results(document):
     assert document.comparison.value.disagreeing == ["Rain"]
     document.attach(None)
     assert (document.comparison.value, document.data_result.value) == (None, None)
+
+
+@pytest.mark.parametrize(("room", "kept"), [(1 << 20, ["2", "1", "0"]), (0, ["2", "", ""])])
+def test_the_history_lets_go_of_old_data_when_they_are_large(document, monkeypatch, room, kept):
+    monkeypatch.setattr(history, "KEPT_DATA_BYTES", room)
+    coin = Network((Variable("Coin", ("heads", "tails")),))
+    for number in range(4):
+        document.undo_stack.beginMacro("Draw a sample")
+        document.attach(sample(coin, 10), str(number))
+        document.undo_stack.endMacro()
+    for name in kept:
+        document.undo_stack.undo()
+        assert (document.dataset_name, document.dataset is not None) == (name, bool(name))

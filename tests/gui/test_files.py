@@ -1,16 +1,19 @@
 import errno
 import os
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import add_variable, answering, messages, pick, press, settle
 from workbench.files.bundled import bundled
 from workbench.files.models import formats
+from workbench.gui.jobs import WritingJob
 from workbench.gui.window import open_windows
 
 EXAMPLE = bundled("sample_models") / "diagnosis.dsnet"
@@ -127,3 +130,17 @@ def test_dropped_files_open(window):
     settle()
     assert [each.document.path for each in open_windows] == paths
     assert not messages()
+
+
+def test_closing_asks_while_a_file_is_being_written(window):
+    finished, written = threading.Event(), []
+    WritingJob(window, "Exporting").start(lambda _: finished.wait(20), written.append)
+
+    def press_enter(dialog):
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+        finished.set()
+
+    with answering(press_enter):
+        window.close()
+    assert window in open_windows
+    assert written == [True]

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from tests.gui.driving import add_variable, click, pick, press, settle
+from tests.gui.driving import add_variable, answering, click, pick, press, settle
 from workbench.engine.progress import silent
+from workbench.files.bundled import bundled
 from workbench.gui.lessons.panel import scenes_of
 from workbench.gui.lessons.titles import LESSONS
 from workbench.gui.window import open_windows
@@ -11,7 +14,7 @@ EXPECTED = {
     "ignorance": ["gives 0.500", "[0.600, 1.000]", "[0.540, 1.000]", "[0.880, 1.000]"],
     "conflict": ["0.8 × 0.7 = 0.560", "0.720 of the mass", "is 0.9999", "[0.011, 0.036]"],
     "labelling": ["5 papers alone and had a hand in 75", "15 papers get", "92.4 papers survive"],
-    "propagation": ["sound is [0.554, 0.723]", "Message 8: outward"],
+    "propagation": ["sound is [0.554, 0.723]", "Message 8 of 8", "low is [0.890, 0.989]"],
     "learning": ["The true network has 6 arcs", "over all variables: agrees"],
     "applications": ["A ends at [0.000, 0.920]", "B at [0.070, 0.320]", "there are 2 faults"],
 }
@@ -33,7 +36,7 @@ def test_each_step_sets_up_the_window_and_states_the_right_numbers(window, numbe
 
 def test_the_two_messages_on_a_link_give_the_cards_answer():
     last = scenes_of(3, silent)[-1].text
-    assert last.split("gives blocked ")[1][:14] == last.split("The card shows ")[1][:14]
+    assert last.split("gives low ")[1][:14] == last.split("The card shows ")[1][:14]
 
 
 def test_a_lesson_leaves_the_users_window_alone(window):
@@ -45,12 +48,33 @@ def test_a_lesson_leaves_the_users_window_alone(window):
 
 def test_what_the_learner_tried_comes_back_with_undo(window):
     pick(window, "Lessons", LESSONS[0].name)
-    add_variable(window, "Mine")
+    window.document.edit("Rename", lambda network: replace(network, name="Mine"))
     press(window, "Alt+Right")
-    assert "Mine" not in window.document.variables
+    assert window.document.title == "Rain, twice"
     press(window, "Ctrl+Z")
+    assert (window.document.title, window.document.is_modified) == ("Mine", True)
+
+
+def test_next_asks_before_it_replaces_a_model_that_the_learner_built(window):
+    pick(window, "Lessons", LESSONS[0].name)
+    add_variable(window, "Mine")
+    with answering("Cancel"):
+        click(window.lesson, "Next")
     assert "Mine" in window.document.variables
-    assert window.document.is_modified
+    with answering("Don't save"):
+        click(window.lesson, "Next")
+    assert window.lesson.title.text() == window.lesson.scenes[1].title
+
+
+def test_a_step_in_the_lab_shows_the_example_that_it_speaks_of(window):
+    pick(window, "Lessons", LESSONS[1].name)
+    calculator = window.workspace("lab").panel
+    calculator.editor.open(bundled("sample_models") / "lab" / "components.csv")
+    for _ in range(3):
+        settle()
+        click(window.lesson, "Next")
+    settle()
+    assert calculator.editor.source == "Doctor 1"
 
 
 def test_a_new_document_ends_the_lesson(window):

@@ -1,9 +1,12 @@
+import os
+
 import numpy as np
 import pytest
 
 from tests.gui.driving import add_variable, answering, click, press, settle
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.network.findings import Finding
+from workbench.engine.progress import silent
 from workbench.gui import recovery
 
 
@@ -68,3 +71,13 @@ def test_saving_removes_the_copy(qtbot, window, tmp_path):
     with answering(tmp_path / "rain.dsnet"):
         press(window, "Ctrl+S")
     assert not copies()
+
+
+@pytest.mark.parametrize(("seconds_later", "is_its_file"), [(-5, True), (5, False)])
+def test_restored_work_does_not_replace_a_later_save(window, tmp_path, seconds_later, is_its_file):
+    add_variable(window, "Rain")
+    source, copy = tmp_path / "rain.dsnet", recovery.Copy(tmp_path / "killed.unsaved")
+    copy.write(window.document.state, source, silent)
+    source.touch()
+    os.utime(source, (0, copy.path.stat().st_mtime + seconds_later))
+    assert copy.read(silent)[1] == (source if is_its_file else None)

@@ -27,6 +27,14 @@ def read_bytes(path: PathLike) -> bytes:
         return Path(path).read_bytes()
 
 
+def changed_at(path: Path) -> int:
+    """Return when a file was last written, in nanoseconds, or 0 if it cannot be found."""
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
 def decode(raw: bytes, *, where: str, encoding: str | None = None) -> str:
     """Return the text in `raw`, which is in the named encoding or in a usual one."""
     encoding = encoding or _usual_encoding(raw, where)

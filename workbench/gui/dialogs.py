@@ -36,9 +36,18 @@ def ask_save_path(parent: QWidget, title: str, kinds: FileKinds, name: str) -> P
     if path is None or any(path.suffix.lower() in suffixes for suffixes in kinds.values()):
         return path
     path = path.with_name(path.name + filters[dialog.selectedNameFilter()][0])
-    if path.exists() and not choose(parent, f"Replace {path.name}?", "It exists.", ["Replace"]):
+    if path.exists() and not confirm_loss(parent, f"Replace {path.name}?", "It exists.", "Replace"):
         return None
     return path
+
+
+def confirm_loss(parent: QWidget, question: str, detail: str, answer: str) -> bool:
+    """Ask before something is lost for good. Enter cancels."""
+    box = _message(parent, question, detail, "alert-outline", "warning")
+    going_on = box.addButton(answer, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    _run(box)
+    return box.clickedButton() is going_on
 
 
 def choose(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> str | None:

@@ -1,32 +1,28 @@
 """What one window holds: a network, findings and data, with one history of edits."""
 
-import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
-from workbench.engine.errors import WorkbenchError
 from workbench.engine.network import edits
 from workbench.engine.network.edits.drafts import carry_drafts
 from workbench.engine.network.edits.sheet import Sheet
-from workbench.engine.network.findings import AnyFinding
+from workbench.engine.network.findings import AnyFinding, applies
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Variable
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.results import Result
 from workbench.gui import answers
-from workbench.gui.actions import literal
+from workbench.gui.history import Edit, forget_old_data
 from workbench.gui.live import Live
 
 if TYPE_CHECKING:
     from workbench.engine.validation.comparison import Comparison
-
-MERGE_SECONDS = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,34 +43,10 @@ class State:
             return self.dataset.by_name
         return self.network.by_name
 
-
-class Edit(QUndoCommand):
-    """One undo step: a swap between two states."""
-
-    def __init__(
-        self, label: str, before: State, after: State, show: Callable[[State], None], merge: str
-    ) -> None:
-        super().__init__(literal(label))
-        self._before, self._after, self._show = before, after, show
-        self._merge, self._made = merge, time.monotonic()
-
-    def redo(self) -> None:
-        self._show(self._after)
-
-    def undo(self) -> None:
-        self._show(self._before)
-
-    def id(self) -> int:
-        return 1 if self._merge else -1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, Edit)
-        if other._merge != self._merge or other._made - self._made > MERGE_SECONDS:
-            return False
-        self._after, self._made = other._after, other._made
-        # PySide never frees a merged command, so it must let go of the states and the document.
-        vars(other).clear()
-        return True
+    def without_idle_findings(self) -> Self:
+        """Return this state with only the findings that apply to its variables."""
+        held = (each for each in self.findings if applies(each, self.variables))
+        return replace(self, findings=tuple(held))
 
 
 class Document(QObject):
@@ -167,6 +139,7 @@ class Document(QObject):
         """Attach data, or with None detach them, as one undo step."""
         label = "Detach data" if dataset is None else "Attach data"
         self._push(label, replace(self.state, dataset=dataset, dataset_name=name), "")
+        forget_old_data(self.undo_stack)
 
     def stage(self, label: str, state: State) -> None:
         """Show a prepared state as one undo step. It belongs to no file, and needs no saving."""
@@ -195,8 +168,7 @@ class Document(QObject):
 
     def _push(self, label: str, state: State, merge: str) -> None:
         if state.variables != self.variables:
-            held = tuple(each for each in state.findings if _holds(each, state.variables))
-            state = replace(state, findings=held)
+            state = state.without_idle_findings()
         if state != self.state:
             self.undo_stack.push(Edit(label, self.state, state, self._show, merge))
 
@@ -242,11 +214,3 @@ class Document(QObject):
 def meaning(network: Network) -> tuple[object, ...]:
     """Return the parts of a network that results depend on."""
     return network.variables, network.tables, network.relations, network.training
-
-
-def _holds(finding: AnyFinding, variables: Mapping[str, Variable]) -> bool:
-    try:
-        finding.relation(variables)
-    except WorkbenchError:
-        return False
-    return True

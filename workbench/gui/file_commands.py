@@ -13,10 +13,11 @@ from workbench.engine.network.spacing import arranged
 from workbench.engine.progress import Progress, portion
 from workbench.files.bundled import bundled
 from workbench.files.data.suffixes import DATA_SUFFIXES
+from workbench.files.disk import changed_at
 from workbench.files.models import formats
 from workbench.gui import dialogs
 from workbench.gui.document import State
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import LatestJob, WritingJob
 from workbench.gui.settings import remember_file
 
 if TYPE_CHECKING:
@@ -45,8 +46,8 @@ class FileCommands:
         self._window, self._document = window, window.document
         self._opening = LatestJob(window, "Opening")
         self._saving = LatestJob(window, "Saving")
-        self._exporting = LatestJob(window, "Exporting")
-        self._stamp: int | None = None
+        self._exporting = WritingJob(window, "Exporting")
+        self._stamp = 0
         self._document.replaced.connect(self._forget_last_document)
         self._saving.cancelled.connect(self._doubt_the_file)
 
@@ -154,7 +155,7 @@ class FileCommands:
         network = self._document.network
 
         def saved(notes: object) -> None:
-            self._stamp = _stamp_of(path)
+            self._stamp = changed_at(path)
             self._document.mark_saved(network, path)
             remember_file(path)
             self._window.say(f"Saved {path}")
@@ -200,10 +201,10 @@ class FileCommands:
         )
 
     def _may_replace(self, path: Path) -> bool:
-        if _stamp_of(path) in (self._stamp, None):
+        if changed_at(path) in (self._stamp, 0):
             return True
         detail = "It has been changed elsewhere since it was opened. Saving loses those changes."
-        return bool(dialogs.choose(self._window, f"Replace {path.name}?", detail, ["Replace"]))
+        return dialogs.confirm_loss(self._window, f"Replace {path.name}?", detail, "Replace")
 
     def _stem(self) -> str:
         return self._document.path.stem if self._document.path else self._document.title
@@ -211,7 +212,7 @@ class FileCommands:
     def _forget_last_document(self) -> None:
         self._opening.drop()
         self._saving.drop()
-        self._stamp = _stamp_of(self._document.path) if self._document.path else None
+        self._stamp = changed_at(self._document.path) if self._document.path else 0
 
     def _doubt_the_file(self) -> None:
         # After a save that failed or was cancelled, nobody knows what the file holds.
@@ -220,10 +221,3 @@ class FileCommands:
 
 def _is_example(path: Path) -> bool:
     return path.resolve().is_relative_to(bundled("sample_models"))
-
-
-def _stamp_of(path: Path) -> int | None:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:
-        return None

@@ -107,6 +107,10 @@ class LatestJob(QObject):
             raise run.error
 
 
+class WritingJob(LatestJob):
+    """Writes a file for the user, so the window asks before it closes on one."""
+
+
 class _Activity(QObject):
     """Every thread at work. It outlives the widgets that asked."""
 

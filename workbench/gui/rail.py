@@ -19,12 +19,21 @@ class Rail(QFrame):
         self.setAccessibleName("Workspaces")
         self.buttons = {name: _button(command) for name, command in commands.items()}
         self.setLayout(column(*self.buttons.values(), None, margin=5, gap=3))
+        self.show_titles(True)
+
+    def show_titles(self, shown: bool) -> None:
+        """Show the titles under the icons, or give their room to a lesson."""
+        styles = Qt.ToolButtonStyle
+        for each in self.buttons.values():
+            each.setToolButtonStyle(
+                styles.ToolButtonTextUnderIcon if shown else styles.ToolButtonIconOnly
+            )
 
 
 def _button(command: QAction) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(command)
-    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    made.setMinimumWidth(40)
     made.setIconSize(QSize(24, 24))
     made.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     made.setAccessibleName(f"{command.iconText()} workspace")

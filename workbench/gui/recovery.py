@@ -15,7 +15,7 @@ from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.network.network import Scenario
 from workbench.engine.progress import Progress
-from workbench.files.disk import FileError, read_bytes, write_text
+from workbench.files.disk import FileError, changed_at, read_bytes, write_text
 from workbench.gui.document import Document, State
 from workbench.gui.jobs import LatestJob
 from workbench.gui.settings import data_folder
@@ -43,7 +43,7 @@ class Copy:
         self._lock.unlock()
 
     def write(self, state: State, source: Path | None, progress: Progress) -> None:
-        """Replace the file by this state. Attached data are not kept."""
+        """Replace the file by this state. Of attached data, only the name is kept."""
         from workbench.files.models import dsnet
 
         live = Scenario(token_hex(8), state.findings)
@@ -53,6 +53,7 @@ class Copy:
             "source": source and str(source),
             "model": dsnet.dumps(network),
             "drafts": drafts,
+            "data": state.dataset_name,
         }
         text = json.dumps(content)
         with self._writing:
@@ -75,12 +76,14 @@ class Copy:
                 Sheet(kept.table(name), tuple(sets), np.array(masses))
                 for name, (sets, masses) in content["drafts"].items()
             )
-            source = content["source"] and Path(content["source"])
+            source, data = content["source"] and Path(content["source"]), content["data"]
         except (ValueError, KeyError, TypeError) as error:
             raise FileError(str(self.path), f"this recovery copy is damaged: {error}") from error
-        return State(
-            replace(kept, scenarios=tuple(scenarios)), live.findings, drafts=drafts
-        ), source
+        if source and changed_at(source) > changed_at(self.path):
+            # The file has been saved since, and this older work must not replace it unasked.
+            source = None
+        network = replace(kept, scenarios=tuple(scenarios))
+        return State(network, live.findings, None, data, drafts), source
 
     def remove(self) -> None:
         """Delete the file."""
@@ -91,15 +94,9 @@ class Copy:
 
 def abandoned_copy() -> Copy | None:
     """Claim the newest copy that no running window owns."""
-    paths = sorted((data_folder() / "recovery").glob(f"[!.]*{_SUFFIX}"), key=_age)
-    return next((copy for copy in map(Copy, paths) if copy.claim()), None)
-
-
-def _age(path: Path) -> float:
-    try:
-        return -path.stat().st_mtime
-    except OSError:
-        return 0.0
+    paths = (data_folder() / "recovery").glob(f"[!.]*{_SUFFIX}")
+    copies = map(Copy, sorted(paths, key=changed_at, reverse=True))
+    return next((copy for copy in copies if copy.claim()), None)
 
 
 class Keeper(QObject):

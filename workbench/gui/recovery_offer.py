@@ -1,5 +1,6 @@
 """The banner that offers back the work of a run that was killed."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,13 +49,16 @@ class RecoveryOffer(QWidget):
         assert self._copy
         window = self._shell.free_window()
         window.keeper.adopt(self._copy)
-        window.document.reset(*kept, modified=True)
+        state, source = kept
+        window.document.reset(replace(state, dataset_name=""), source, modified=True)
+        if state.dataset_name:
+            window.say(f"Restored, but without the records: attach {state.dataset_name} again.")
         window.go_to("network")
         self.look()
 
     def _discard(self) -> None:
         assert self._copy
-        if dialogs.choose(self, "Discard the unsaved work?", "It cannot come back.", ["Discard"]):
+        if dialogs.confirm_loss(self, "Discard the work?", "It cannot come back.", "Discard"):
             self._job.drop()
             self._copy.remove()
             self.look()

@@ -114,7 +114,9 @@ class Window(QMainWindow):
     def free_window(self) -> "Window":
         """Return this window if it holds nothing, and otherwise a new one."""
         is_empty = self.document.state == State() and not self.document.undo_stack.count()
-        return self if is_empty and not self.lesson else self.new_window()
+        # The lab may hold the user's own tables, which are no part of the document.
+        in_use = self.lesson or "lab" in self._built
+        return self if is_empty and not in_use else self.new_window()
 
     def start_lesson(self, number: int) -> "Window":
         """Begin a lesson where it disturbs no work, and return that window."""
@@ -124,6 +126,7 @@ class Window(QMainWindow):
         if window.lesson is None:
             window.lesson = LessonPanel(window)
             window._middle.addWidget(window.lesson)
+            window.rail.show_titles(False)
         window.lesson.begin(number)
         return window
 
@@ -178,11 +181,14 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.files.open_all(paths))
 
     def _other_work(self) -> str:
-        return "\n".join(filter(None, (each.unsaved_work() for each in self._built.values())))
+        writing = (job for job in self.findChildren(jobs.WritingJob) if job.running)
+        losses = [f"{job.label} has not finished, and would be cancelled." for job in writing]
+        losses += [each.unsaved_work() for each in self._built.values()]
+        return "\n".join(filter(None, losses))
 
     def _ask_to_close(self, close: Then) -> None:
         other = self._other_work()
-        if not other or dialogs.choose(self, "Close without saving?", other, ["Close"]):
+        if not other or dialogs.confirm_loss(self, "Close anyway?", other, "Close"):
             self.files.keep_work(close)
 
     def _close_now(self) -> None:

@@ -18,7 +18,7 @@ from workbench.gui.compare.settings_bar import SettingsBar
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.sweep_page import SweepPage
 from workbench.gui.compare.variables_page import VariablesPage
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import WritingJob
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.layout import button, column, row
 from workbench.gui.widgets.notices import EmptyState
@@ -55,8 +55,8 @@ class CompareWorkspace(Workspace):
         for empties in (self._no_model, self._no_data):
             for page, empty in zip(self._pages, empties, strict=False):
                 page.addWidget(empty)
-        self._report_job = LatestJob(self, "Writing the report")
-        self._export_job = LatestJob(self, "Exporting")
+        self._report_job = WritingJob(self, "Writing the report")
+        self._export_job = WritingJob(self, "Exporting")
         self._lay_out()
         self._add_commands()
         self.document.changed.connect(self._refresh)

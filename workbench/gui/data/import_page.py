@@ -26,7 +26,7 @@ from workbench.gui.data.file_options import FileOptions
 from workbench.gui.data.grid import Listing, RecordGrid
 from workbench.gui.data.preview import Preview, preview_of
 from workbench.gui.document import Document
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import LatestJob, WritingJob
 from workbench.gui.widgets.layout import button, column, holder, row, scrolling
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.table import ResultTable
@@ -56,7 +56,7 @@ class ImportPage(QWidget):
         self._column, self._accept_when_read = 0, False
         self._job = LatestJob(self, "Reading the data")
         self._job.cancelled.connect(self.close_file)
-        self._saving = LatestJob(self, "Saving the choices")
+        self._saving = WritingJob(self, "Saving the choices")
         self._options, self.card = FileOptions(), ColumnCard()
         self._options.chosen.connect(self._choose)
         self.card.chosen.connect(self._choose)

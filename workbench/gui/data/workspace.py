@@ -21,7 +21,7 @@ from workbench.gui.data.import_page import ImportPage
 from workbench.gui.data.preview import Preview
 from workbench.gui.data.records_page import RecordsPage
 from workbench.gui.data.sample_dialog import SampleDialog, SampleRequest
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import LatestJob, WritingJob
 from workbench.gui.settings import remember_file
 from workbench.gui.widgets.layout import button
 from workbench.gui.widgets.notices import EmptyState
@@ -219,7 +219,7 @@ class DataWorkspace(Workspace):
         name = f"{Path(self.document.dataset_name).stem} {ending}"
         if path := dialogs.ask_save_path(self, title, _WRITTEN, name):
             # Each export has a job of its own, so that none cancels another.
-            job = LatestJob(self, f"Writing {path.name}")
+            job = WritingJob(self, f"Writing {path.name}")
             job.running_changed.connect(lambda running: None if running else job.deleteLater())
             said = f"Wrote {counted(len(data), 'row')} to {path.name}"
             job.start(partial(_write, data, path), lambda _: self.shell.say(said))

@@ -13,7 +13,7 @@ from workbench.engine.progress import Progress
 from workbench.files.data.result_tables import write_table
 from workbench.gui import dialogs, theme
 from workbench.gui.actions import action
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import WritingJob
 from workbench.gui.lab.calculator import CalculatorPanel
 from workbench.gui.lab.classifier import ClassifierPanel
 from workbench.gui.lab.counting import CountingPanel
@@ -51,8 +51,8 @@ class LabWorkspace(Workspace):
     def __init__(self, shell: "Window") -> None:
         super().__init__(shell)
         self._panels: dict[str, Panel[Any]] = {}
-        self._writing: dict[Write, LatestJob] = {
-            write: LatestJob(self, "Exporting") for write in (_table, _figure)
+        self._writing: dict[Write, WritingJob] = {
+            write: WritingJob(self, "Exporting") for write in (_table, _figure)
         }
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
         self.tabs.setAccessibleName("Panels of the lab")

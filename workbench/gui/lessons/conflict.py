@@ -40,8 +40,8 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         "Intersect and multiply",
         f"A second witness, independent and {SECOND.reliability:.0%} reliable, says red or blue. "
         "Dempster's rule takes a set from each, intersects the sets and multiplies the masses.\n\n"
-        f"If both are right the car is red, so red gets {FIRST.reliability:g} × "
-        f"{SECOND.reliability:g} = {share(two.mass('red'))}, though neither named it alone.",
+        f"If both are right the car is red, though neither named that colour alone:\n"
+        f"{FIRST.reliability:g} × {SECOND.reliability:g} = {share(two.mass('red'))}.",
         State(STREET, (FIRST, SECOND)),
         with_findings=True,
         table=mass_table({"First": one, "Both": two}),

@@ -66,7 +66,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"{share(bayesian.bel('no'))}. In the table, * stands for all the states.",
         State(told),
         table=mass_table({"Mass": rain, "Bayesian": bayesian}),
-        exercise="Select Rain and change its mass in the table below the canvas.",
+        exercise="Click Rain's title, press Enter, and type another mass.",
     )
 
     lawn = _side_by_side(TRUST, with_grass=True)
@@ -87,7 +87,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
     result = infer(lawn, seen, progress=progress)
     after = result["Rain"]
     yield Scene(
-        "Findings narrow the interval",
+        "A finding flows back",
         f"You look, and the grass is wet. Rain goes from {interval(rain, 'yes')} to "
         f"{interval(after, 'yes')}. The Bayesian answer is "
         f"{share(result[BAYESIAN_RAIN.name].bel('yes'))}.\n\n"
@@ -95,5 +95,5 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"the pignistic probability, here {share(after.betp()['yes'])}, and the tick on each bar.",
         State(lawn, seen),
         highlight=(RAIN.name, BAYESIAN_RAIN.name),
-        exercise="Click “dry” on both Grass cards, and watch the two models part.",
+        exercise="Click “dry” on both Grass cards, and see how far Rain falls in each.",
     )

@@ -28,7 +28,8 @@ def scenes(progress: Progress) -> Iterator[Scene]:
     yield Scene(
         "Records that are sets",
         f"Each of these {len(data)} records lists the authors of one paper. A set's mass is the "
-        "share of the papers that have exactly those authors.\n\n"
+        "share of the papers that have exactly those authors. Here “anything”, or *, means "
+        "all four.\n\n"
         f"AX wrote {before.bel('AX') * len(data):.0f} papers alone and had a hand in "
         f"{before.pl('AX') * len(data):.0f}. Those are belief and plausibility, "
         f"{interval(before, 'AX')}, and here they are plain counts.",
@@ -46,7 +47,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
             )
     yield Scene(
         "Strike out, or drop",
-        "You learn that DT is a fictive person. Go through the records one by one, and strike DT "
+        "You learn that DT is a made-up name. Go through the records one by one, and strike DT "
         f"from each. {labelled.relabelled:g} papers get a shorter list of authors, and "
         f"{labelled.dropped:g} are left with none and are dropped.\n\n"
         "This is labelling. The grid marks what happens to each record; the stored data do "
@@ -64,7 +65,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"{interval(counted['Author'], 'AX')}. The model, which sees no records, applies "
         f"Dempster's rule and gets {interval(ruled['Author'], 'AX')}.\n\n"
         f"Its conflict, {share(ruled.conflict)}, is the share of the papers that were dropped. "
-        "On the card, the data's orange bar lies under the model's blue one.",
+        "On the card, the data's orange bar lies under the model's.",
         State(model, (FIRST,), data, FILE),
         table=mass_table({"Model": ruled["Author"], "Data": counted["Author"]}),
     )
@@ -72,11 +73,11 @@ def scenes(progress: Progress) -> Iterator[Scene]:
     counted, ruled = infer(data, [FIRST, SECOND]), infer(model, [FIRST, SECOND])
     yield Scene(
         "A hint that may be wrong",
-        f"A second hint, trusted to {SECOND.reliability:.0%}, says that CZ is fictive too. For "
+        f"A second hint, trusted to {SECOND.reliability:.0%}, says that CZ is made up too. For "
         "each record, toss a coin with that chance, and strike CZ out only if it comes up.\n\n"
         f"On average {(1 - counted.conflict) * len(data):.1f} papers survive both hints, and AX is "
         f"{interval(counted['Author'], 'AX')}. Dempster's rule gives "
-        f"{interval(ruled['Author'], 'AX')}. The data workspace weighs each record by this "
+        f"{interval(ruled['Author'], 'AX')}. The Data workspace weighs each record by this "
         "average, and tosses real coins if you ask.",
         State(model, (FIRST, SECOND), data, FILE),
         "data",

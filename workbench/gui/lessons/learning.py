@@ -53,7 +53,8 @@ def scenes(progress: Progress) -> Iterator[Scene]:
             f"The model gives a worn bearing {interval(truth[WATCHED], STATE)}. Counting gives "
             f"{interval(counted[WATCHED], STATE)}, with a standard error of up to "
             f"{share(counted[WATCHED].standard_error)}.\n\n"
-            f"Over all variables, model and data are at most {share(distance)} apart. {REMARKS[n]}",
+            f"Over all variables, the largest distance between model and data is "
+            f"{share(distance)}. {REMARKS[n]}",
             states[n],
             highlight=(WATCHED,),
             table=rows.copy(),
@@ -92,6 +93,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"{interval(watched.data, STATE)}. The verdict over all variables: {comparison.verdict}.",
         State(adopted, (ALARM,), fresh, "Fresh sample"),
         "compare",
+        WATCHED,
         exercise="Change a table in the Network workspace, and come back to see it caught.",
     )
 

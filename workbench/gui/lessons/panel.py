@@ -11,6 +11,7 @@ from workbench.engine.progress import Progress
 from workbench.gui import theme
 from workbench.gui.actions import action
 from workbench.gui.jobs import LatestJob
+from workbench.gui.lab.workspace import LabWorkspace
 from workbench.gui.lessons.scene import Scene
 from workbench.gui.lessons.titles import LESSONS
 from workbench.gui.lessons.tree_view import TreeView
@@ -41,6 +42,7 @@ class LessonPanel(QFrame):
         self._shell, self._job = shell, LatestJob(self, "Preparing the lesson")
         self.scenes: list[Scene] = []
         self._number = self._step = 0
+        self._staged = shell.document.network
         self.place, self.title = Label(role="small", wrap=True), Label(role="title", wrap=True)
         self.text, self.exercise = Label(wrap=True), Banner()
         self.table, self.tree = ResultTable("Numbers of this step"), TreeView()
@@ -77,12 +79,14 @@ class LessonPanel(QFrame):
         """Close the panel, and leave the document as it is."""
         self._job.drop()
         self._shell.lesson = None
+        self._shell.rail.show_titles(True)
         self._prepare_canvas((), with_findings=True)
         self.hide()
         self.deleteLater()
 
     def _start(self, scenes: list[Scene]) -> None:
-        self.scenes = scenes
+        self.scenes, self._step = scenes, -1
+        self.text.setText("Press Next to begin.")
         self.next.setEnabled(True)
         self._go(0)
 
@@ -95,6 +99,15 @@ class LessonPanel(QFrame):
             self.end()
 
     def _go(self, step: int) -> None:
+        """Changed numbers are an exercise. Other variables, or a file, are the learner's work."""
+        self._shell.finish_typing()
+        document = self._shell.document
+        if document.path or document.network.variables != self._staged.variables:
+            self._shell.files.keep_work(partial(self._show, step))
+        else:
+            self._show(step)
+
+    def _show(self, step: int) -> None:
         self._step, scene = step, self.scenes[step]
         self._set_up(scene)
         self.place.setText(f"{LESSONS[self._number].name}  ·  {step + 1} of {len(self.scenes)}")
@@ -113,14 +126,18 @@ class LessonPanel(QFrame):
         self.next.setFocus()
 
     def _set_up(self, scene: Scene) -> None:
-        self._shell.finish_typing()
-        document = self._shell.document
+        document, self._staged = self._shell.document, scene.state.network
         if document.is_modified:
             self._shell.say("The lesson has moved on. Undo brings your changes back.")
         document.stage("Lesson step", scene.state)
-        self._shell.go_to(scene.workspace, scene.subject)
-        if scene.workspace == "network":
+        workspace = self._shell.go_to(scene.workspace, scene.subject)
+        if isinstance(workspace, NetworkWorkspace):
             self._prepare_canvas(scene.highlight, with_findings=scene.with_findings)
+        elif isinstance(workspace, LabWorkspace):
+            if workspace.panel.has_unsaved_work:
+                self._shell.say("Your own sources are kept. Example brings the lesson's back.")
+            else:
+                workspace.panel.load_example()
 
     def _prepare_canvas(self, highlight: tuple[str, ...], *, with_findings: bool) -> None:
         workspace = self._shell.workspace("network")
@@ -132,5 +149,7 @@ class LessonPanel(QFrame):
         workspace.fit()
 
     def _fit(self) -> None:
-        self.setFixedWidth(theme.scaled(_WIDTH))
+        # On a small screen large type must leave the workspace its room.
+        room = self.screen().availableSize().width() // 4
+        self.setFixedWidth(min(theme.scaled(_WIDTH), max(_WIDTH + 20, room)))
         self.table.setFixedHeight(theme.scaled(25) * (len(self.table.rows) + 1) + 6)

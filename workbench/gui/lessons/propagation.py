@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.engine.beliefs.combination import combine
+from workbench.engine.formatting import counted
 from workbench.engine.inference.trace import Message, trace
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.variable import Scope
@@ -14,7 +15,7 @@ from workbench.gui.lessons.scene import Scene, example, interval, mass_table
 from workbench.gui.lessons.tree_view import TreePicture
 
 ALARM = Finding("Alarm", ("on",))
-WATCHED, STATE = "Intake", "blocked"
+WATCHED, STATE = "Flow", "low"
 
 
 def scenes(progress: Progress) -> Iterator[Scene]:
@@ -28,7 +29,8 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         f"The alarm is on. To update all {len(model.variables)} variables, nothing needs their "
         f"joint belief function. They are grouped into {len(names)} overlapping cliques, which "
         "form a tree, and each table or finding goes to one clique that holds its variables.\n\n"
-        f"Then {len(messages)} messages, one each way on each link, are enough.",
+        f"Then {len(messages)} messages, one each way on each link, are enough. A clique "
+        "sends to a neighbour once it has heard from all its others.",
         state,
         tree=tree,
     )
@@ -38,33 +40,33 @@ def scenes(progress: Progress) -> Iterator[Scene]:
             m for m in messages if m.receiver == message.sender and m.sender != message.receiver
         ]
         yield Scene(
-            f"Message {sent}: {'inward' if 2 * sent <= len(messages) else 'outward'}",
+            f"Message {sent} of {len(messages)}",
             _account(message, names, len(heard)),
             state,
             highlight=tuple(each.name for each in traced.cliques[message.sender]),
             table=mass_table({"Mass": message.masses}),
-            tree=replace(tree, sent=sent),
+            tree=replace(tree, sent=sent, marked=(sent - 1,)),
         )
 
-    there, back = (each.masses for each in messages if _listed(each.scope) == WATCHED)
+    crossing = [at for at, each in enumerate(messages) if _listed(each.scope) == WATCHED]
+    there, back = (messages[at].masses for at in crossing)
     both, answer = combine([there, back]), infer(model, [ALARM], progress=progress)[WATCHED]
     yield Scene(
         "Reading off an answer",
-        f"Two messages about {WATCHED} have crossed on one link, and between them they carry all "
-        f"that the network knows. Dempster's rule on the two gives {STATE} "
-        f"{interval(both, STATE)}. The card shows {interval(answer, STATE)}.\n\n"
-        "Every other variable is read off in the same way, with no further message.",
+        f"Two messages about {WATCHED} have crossed: one from its causes, and one from the alarm. "
+        f"Dempster's rule on the two gives {STATE} {interval(both, STATE)}. The card shows "
+        f"{interval(answer, STATE)}.\n\n"
+        "Any other variable is read off a clique that holds it, with no further message.",
         state,
         highlight=(WATCHED,),
-        table=mass_table({"In": there, "Out": back, "Both": both}),
-        tree=replace(tree, sent=len(messages)),
-        exercise="Click Suction = high. The same messages are sent again, with new numbers.",
+        table=mass_table({"Causes": there, "Alarm": back, "Both": both}),
+        tree=replace(tree, sent=len(messages), marked=tuple(crossing)),
+        exercise="Click “high” on Suction, and see the news reach Oil.",
     )
 
 
 def _account(message: Message, names: tuple[str, ...], heard: int) -> str:
-    others = "message" if heard == 1 else f"{heard} messages"
-    pooled = f" and the {others} from its other side" if heard else ""
+    pooled = f" with {counted(heard, 'message')} from its other links" if heard else ""
     masses, shared = message.masses, _listed(message.scope)
     if masses.focal_sets().keys() == {frozenset(masses.frame)}:
         news = "The message is vacuous: an effect that nobody has seen says nothing of its cause."

@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from workbench.engine.network.routes import border_points, directions
 from workbench.gui import theme
-from workbench.gui.network.arrows import arrow_head, border_points, directions
+from workbench.gui.network.arrows import arrow_head
 
 _ROW, _BOX = 56, 24
 _BESIDE = 12
@@ -21,6 +22,7 @@ class TreePicture:
     cliques: tuple[str, ...]
     messages: tuple[tuple[int, int], ...]
     sent: int = 0
+    marked: tuple[int, ...] = ()
 
     def rows(self) -> list[list[int]]:
         """Return the cliques from top to bottom: the busiest, between its neighbours."""
@@ -31,7 +33,7 @@ class TreePicture:
 
 
 class TreeView(QWidget):
-    """The last message stands out."""
+    """The marked messages stand out."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,14 +57,14 @@ class TreeView(QWidget):
             painter.setPen(QPen(colors.border, 1.5))
             for sender, receiver in tree.messages:
                 painter.drawLine(boxes[sender].center(), boxes[receiver].center())
-            latest = tree.messages[tree.sent - 1] if tree.sent else ()
-            for message in tree.messages[: tree.sent]:
-                painter.setBrush(colors.accent if message == latest else colors.disabled)
-                painter.setPen(QPen(painter.brush(), 2 if message == latest else 1))
+            ends = {clique for at in tree.marked for clique in tree.messages[at]}
+            for at, message in enumerate(tree.messages[: tree.sent]):
+                painter.setBrush(colors.accent if at in tree.marked else colors.disabled)
+                painter.setPen(QPen(painter.brush(), 2 if at in tree.marked else 1))
                 _paint_arrow(painter, boxes[message[0]], boxes[message[1]])
             for clique, box in boxes.items():
-                painter.setPen(colors.accent if clique in latest else colors.disabled)
-                painter.setBrush(colors.selection if clique in latest else colors.window)
+                painter.setPen(colors.accent if clique in ends else colors.disabled)
+                painter.setBrush(colors.selection if clique in ends else colors.window)
                 painter.drawRoundedRect(box, theme.RADIUS, theme.RADIUS)
                 painter.setPen(colors.text)
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, tree.cliques[clique])

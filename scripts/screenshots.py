@@ -1,4 +1,4 @@
-"""Regenerate the pictures in docs/images/: `python -m tools.screenshots`. It needs no display."""
+"""Regenerate the pictures in docs/images/: `python -m scripts.screenshots`. It needs no display."""
 
 import os
 import tempfile
