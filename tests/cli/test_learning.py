@@ -1,18 +1,11 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 import workbench as wb
+from tests.cli.running import run
 from tests.engine.learning.records import skeleton
 from tests.reference import reference
-from workbench.cli.main import main
-
-
-def run(*arguments, status=0):
-    result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 @pytest.fixture(autouse=True)

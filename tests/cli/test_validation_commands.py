@@ -1,10 +1,9 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
+from tests.cli.running import run, run_json
 from tests.reference import reference
-from workbench.cli.main import main
 from workbench.files.bundled import bundled
 
 PUMP = bundled("sample_models") / "diagnosis.dsnet"
@@ -13,16 +12,6 @@ PUMP = bundled("sample_models") / "diagnosis.dsnet"
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def run(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def answer(*arguments):
-    return json.loads(run(*arguments, "--json").stdout)
 
 
 @pytest.fixture
@@ -34,23 +23,23 @@ def data():
 def test_sample_learn_and_compare():
     model = reference("belief/loopy_15x3.dsnet")
     run("sample", model, "-n", 5000, "--seed", 1, "-o", "data.csv")
-    learned = answer("learn", "data.csv", "-o", "learned.dsnet")["edges"]
+    learned = run_json("learn", "data.csv", "-o", "learned.dsnet")["edges"]
     tables = json.loads(model.read_text())["tables"]
     true = {frozenset((parent, t["variable"])) for t in tables for parent in t["parents"]}
     assert len(true ^ {frozenset((edge["from"], edge["to"])) for edge in learned}) <= 1
     for findings in ([], ["-e", "V14=a", "-e", "V3=b@0.7"]):
-        result = answer("compare", "learned.dsnet", "data.csv", *findings)
+        result = run_json("compare", "learned.dsnet", "data.csv", *findings)
         assert result["agrees"] and result["on_training_data"]
     assert "is not validation" in run("compare", "learned.dsnet", "data.csv", "--brief").stderr
-    held = answer("compare", "learned.dsnet", "data.csv", "--hold-out", 0.3)
+    held = run_json("compare", "learned.dsnet", "data.csv", "--hold-out", 0.3)
     assert (held["agrees"], held["on_training_data"], held["records"]) == (True, False, 1500)
 
 
 def test_the_json_sets_both_marginals_side_by_side(data):
-    result = answer("compare", PUMP, data, "-e", "Alarm=on", "--sweep")
+    result = run_json("compare", PUMP, data, "-e", "Alarm=on", "--sweep")
     oil = result["variables"]["Oil"]
-    assert oil["model"] == answer("infer", PUMP, "-e", "Alarm=on")["marginals"]["Oil"]
-    assert oil["data"] == answer("infer", data, "-e", "Alarm=on")["marginals"]["Oil"]
+    assert oil["model"] == run_json("infer", PUMP, "-e", "Alarm=on")["marginals"]["Oil"]
+    assert oil["data"] == run_json("infer", data, "-e", "Alarm=on")["marginals"]["Oil"]
     assert oil["agrees"] and 0 < oil["distance"] < 0.05 and 0 < oil["p_value"] <= 1
     low, high = oil["intervals"][0]["data"]["bel"]
     assert low < oil["data"]["bel"]["fresh"] < high
@@ -84,10 +73,10 @@ def test_a_mistake_gets_one_message(data, tmp_path, options, message):
 
 
 def test_explain_shows_what_infer_gives_without_the_finding(tmp_path):
-    result = answer("explain", PUMP, "Oil=old", "-e", "Alarm=on", "--export", "e.csv")
+    result = run_json("explain", PUMP, "Oil=old", "-e", "Alarm=on", "--export", "e.csv")
     (finding,) = (each for each in result["influences"] if each["kind"] == "finding")
     assert (finding["bel"], finding["pl"], finding["conflict"]) == pytest.approx((0.35, 0.45, 0))
-    after = answer("infer", PUMP, "-e", "Alarm=on")["marginals"]["Oil"]
+    after = run_json("infer", PUMP, "-e", "Alarm=on")["marginals"]["Oil"]
     assert result["bel"] == pytest.approx(after["bel"]["old"])
     assert "finding,Alarm=on,1.0,0.35" in (tmp_path / "e.csv").read_text(encoding="utf-8")
     text = run("explain", PUMP, "-e", "Alarm=on", "--discount", 0.2).stdout
@@ -95,7 +84,7 @@ def test_explain_shows_what_infer_gives_without_the_finding(tmp_path):
 
 
 def test_total_conflict_is_explained_and_not_refused():
-    result = answer("explain", PUMP, "-e", "Oil=old", "-e", "Oil=fresh")
+    result = run_json("explain", PUMP, "-e", "Oil=old", "-e", "Oil=fresh")
     assert (result["conflict"], result["log_plausibility"]) == (1, None)
 
 
@@ -106,8 +95,8 @@ def test_the_demo_writes_nothing_unless_asked(tmp_path):
 
 
 def test_the_demos_files_give_its_result_again():
-    shown = answer("demo", "-o", "out")["comparison"]
+    shown = run_json("demo", "-o", "out")["comparison"]
     findings = "-e", "Alarm=on", "-e", "Noise=grinding@0.8"
-    again = answer("compare", "out/demo-learned.dsnet", "out/demo-new-records.csv", *findings)
+    again = run_json("compare", "out/demo-learned.dsnet", "out/demo-new-records.csv", *findings)
     for name, variable in shown["variables"].items():
         assert again["variables"][name]["p_value"] == pytest.approx(variable["p_value"])

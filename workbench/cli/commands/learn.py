@@ -95,7 +95,9 @@ def learn(
     from workbench.engine.learning import learner
     from workbench.engine.learning.bootstrap import bootstrap
     from workbench.engine.network.layout import automatic_layout
+    from workbench.files.models.formats import format_to_save
 
+    format_to_save(output)
     records = reading.load(data)
     known = records.by_name
     left_out = {records.column(name).variable.name for name in column_names(without, known)}

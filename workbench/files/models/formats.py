@@ -78,7 +78,7 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
     Only `.dsnet` holds everything. The Bayesian formats refuse a network with ignorance
     or relations, unless `pignistic` asks for its approximation.
     """
-    kind = _format_of(path, [each for each in FORMATS if each.writable], "saved as")
+    kind = format_to_save(path)
     notes = []
     if (pignistic or kind.is_bayesian) and (ignorance := first_ignorance(network)):
         if not pignistic:
@@ -102,6 +102,11 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
     if network.notes and ".xdsl" not in kind.suffixes:
         notes.append(f"The notes are left out, since {kind.name} has no place for them.")
     return (*notes, *export.changes)
+
+
+def format_to_save(path: PathLike) -> Format:
+    """Return the format that a path names, or refuse one that cannot be written."""
+    return _format_of(path, [each for each in FORMATS if each.writable], "saved as")
 
 
 def _check_scenarios(network: Network) -> None:
