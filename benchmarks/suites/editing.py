@@ -132,6 +132,24 @@ def edit_rows():
     yield within("noisy-OR of 16 causes, 65,536 rows", seconds, STALL)
 
 
+def wide_rows():
+    from workbench.engine import limits
+    from workbench.engine.network import edits, fillers
+    from workbench.engine.network.edits.sheet import Sheet
+    from workbench.engine.network.network import Network
+    from workbench.engine.network.variable import Variable
+
+    wide = Variable("Wide", tuple(f"s{i}" for i in range(limits.STATES)))
+    child = Variable("Child", ("failed", "working"))
+    network = Network((wide, child), (fillers.or_gate(child, [wide]),))
+    network = edits.set_kind(network, "Child", "by_set")
+    for name, work in {
+        "type a mass": lambda: Sheet.of(network.table("Child")).with_cells([0], [1], 0.5),
+        "remove a state": lambda: edits.remove_state(network, "Wide", "s7"),
+    }.items():
+        yield within(f"{name}, by set, a parent of {wide.size:,} states", best_time(work), STALL)
+
+
 def rows():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication
@@ -142,3 +160,4 @@ def rows():
     yield from editor_rows(4)
     yield from editor_rows(5)
     yield from edit_rows()
+    yield from wide_rows()

@@ -1,6 +1,8 @@
 from tests.gui.driving import click, named
+from workbench.engine.network import edits
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.relation import Tuples
+from workbench.engine.network.rules import Rule
 from workbench.gui.tables.forms import ask_to_tick
 
 
@@ -131,3 +133,11 @@ def test_a_state_half_renamed_in_an_inactive_window_does_not_go_to_the_next_vari
     named(states, "Cell").setText("soaked")
     user.panel.show_variable("Rain")
     assert document.network.variable("Rain").states == ("yes", "no")
+
+
+def test_a_relations_masses_are_typed_down_their_column(user, document):
+    document.edit("Add", lambda n: edits.set_focal_set(n, "Gardener", None, Rule("Rain == no"), 0))
+    user.panel.show_relation("Gardener")
+    user.panel.focus_editor()
+    user.type("0.3\n0.5\n")
+    assert [row[0] for row in user.cells(user.panel.relation.list)] == ["0.3", "0.5", "0.2"]

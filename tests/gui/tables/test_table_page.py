@@ -253,3 +253,11 @@ def test_an_empty_set_and_every_digit_survive_saving(user, document):
     user.panel.show_variable("Grass")
     assert user.headings() == ["wet", "damp", "dry", "damp|dry", "unknown"]
     assert user.grid.cells.value(0, 0) == 1 / 3
+
+
+def test_enter_neither_skips_a_row_nor_stays_on_the_number_just_typed(user):
+    user.type("0.1\t0.2\t0.3\t\n0.4\n")
+    assert [row[0] for row in user.cells()] == ["0.1", "0.4", "0", "0"]
+    user.panel.show_variable("Hose")
+    user.type("0.2\n0.7\n")
+    assert user.cells() == [["0.2", "0.7", "0.1"]]

@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.text import restyle
 
+_Trigger = QAbstractItemView.EditTrigger
+TYPING = _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _LEAVING = (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Up, Qt.Key.Key_Down)
 _SIDEWAYS = (Qt.Key.Key_Left, Qt.Key.Key_Right)
@@ -75,6 +77,20 @@ class TypingDelegate(QStyledItemDelegate):
         if not (taken := self._take(*self._cell, text)):
             self._offered = before
         return taken
+
+
+def type_in_rows(view: QAbstractItemView, take: Callable[[int, str], bool]) -> None:
+    """Hand what is typed in a list to `take(row, text)`, and then move to the next row."""
+
+    def step(event: QKeyEvent) -> None:
+        here, back = view.currentIndex(), event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Backtab)
+        if (there := here.siblingAtRow(here.row() + (-1 if back else 1))).isValid():
+            view.setCurrentIndex(there)
+
+    delegate = TypingDelegate(view, lambda row, _, text: take(row, text))
+    delegate.left.connect(step)
+    view.setItemDelegate(delegate)
+    view.setEditTriggers(TYPING)
 
 
 def pressed_key(event: QEvent) -> int | None:

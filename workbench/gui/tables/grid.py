@@ -16,12 +16,11 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.arrays import Floats
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.gui import theme
-from workbench.gui.tables.cells import TypingDelegate, is_enter, pressed_key
+from workbench.gui.tables.cells import TYPING, TypingDelegate, is_enter, pressed_key
 from workbench.gui.tables.headers import CaseGrid, Level
 from workbench.gui.tables.pasting import Area
 from workbench.gui.tables.sheet_model import SheetModel
 
-_Trigger = QTableView.EditTrigger
 _ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -39,11 +38,10 @@ class SheetGrid(CaseGrid):
         super().__init__("Table of masses", Qt.AlignmentFlag.AlignRight)
         self.cells = SheetModel(sheet)
         self._tabbed_from: int | None = None
+        self._wrapped = False
         self.setModel(self.cells)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
-        self.setEditTriggers(
-            _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
-        )
+        self.setEditTriggers(TYPING)
         self.setTabKeyNavigation(False)
         self._typing = TypingDelegate(self, take)
         self._typing.left.connect(self._step)
@@ -94,7 +92,9 @@ class SheetGrid(CaseGrid):
         if isinstance(event, QKeyEvent) and pressed_key(event) and self.hasFocus():
             if event.key() == Qt.Key.Key_Escape:
                 return self.focusPreviousChild()
-            if self._step(event):
+            # Tab has already gone on to the next row, and Enter must not skip it.
+            wrapped, self._wrapped = self._wrapped, False
+            if (wrapped and is_enter(event)) or self._step(event):
                 return True
             # As in a spreadsheet, any arrow ends a number that is typed over the old one.
             self._typing.leaves_sideways = event.key() != Qt.Key.Key_F2
@@ -118,6 +118,9 @@ class SheetGrid(CaseGrid):
         row, column = here.row(), here.column()
         rows, columns = self.cells.values.shape
         shifted = bool(modifiers & Qt.KeyboardModifier.ShiftModifier)
+        if is_enter(event) and rows == 1:
+            self._tab(backwards=shifted)
+            return True
         if is_enter(event):
             row += -1 if shifted else 1
             column = column if self._tabbed_from is None else self._tabbed_from
@@ -140,13 +143,14 @@ class SheetGrid(CaseGrid):
         origin = column if self._tabbed_from is None else self._tabbed_from
         self.go_to(*divmod(cell, width))
         self._tabbed_from = origin if cell // width == row else None
+        self._wrapped = cell // width > row
         return True
 
     def _edit_in_place(self) -> None:
         self._typing.leaves_sideways = False
 
     def _follow_current(self) -> None:
-        self._tabbed_from = None
+        self._tabbed_from, self._wrapped = None, False
         self.viewport().update()
         self.repaint_headers()
 

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from workbench.gui.tables.cells import OwnKeys, TypingDelegate
+from workbench.gui.tables.cells import OwnKeys, type_in_rows
 from workbench.gui.tables.forms import command, tool
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label
-
-_Trigger = QListWidget.EditTrigger
 
 
 class NameList(QWidget):
@@ -46,12 +43,7 @@ class NameList(QWidget):
         ]
         OwnKeys(self.list, commands)
         if rename:
-            delegate = TypingDelegate(self.list, lambda row, _, text: rename(row, text))
-            delegate.left.connect(self._step)
-            self.list.setItemDelegate(delegate)
-            self.list.setEditTriggers(
-                _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
-            )
+            type_in_rows(self.list, rename)
             self.list.setToolTip(f"Double-click a {thing}, or just type, to rename it")
         self.list.currentRowChanged.connect(self._enable)
         tools = (tool(each, labelled=False) for each in commands)
@@ -99,8 +91,3 @@ class NameList(QWidget):
         order.insert(place + step, order.pop(place))
         if self._rearrange(f"Reorder {self._thing}s", order):
             self.list.setCurrentRow(place + step)
-
-    def _step(self, event: QKeyEvent) -> None:
-        back = event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Backtab)
-        place = self.list.currentRow() + (-1 if back else 1)
-        self.list.setCurrentRow(min(max(place, 0), len(self._names) - 1))

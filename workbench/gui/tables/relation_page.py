@@ -15,7 +15,7 @@ from workbench.engine.network.variable import Scope
 from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.tables import focal_dialogs
-from workbench.gui.tables.cells import OwnKeys, TypingDelegate
+from workbench.gui.tables.cells import OwnKeys, type_in_rows
 from workbench.gui.tables.forms import command, tool
 from workbench.gui.tables.numbers import exact_text, read_mass
 from workbench.gui.tables.page import Page
@@ -44,7 +44,7 @@ class RelationPage(Page):
         self.list.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.list.setTabKeyNavigation(False)
         self.list.setWordWrap(False)
-        self.list.setItemDelegate(TypingDelegate(self.list, self._take_mass))
+        type_in_rows(self.list, self._take_mass)
         self.list.doubleClicked.connect(self._open)
         self.list.currentCellChanged.connect(self._enable)
         self._edit = self._command("Edit…", self._edit_current, "pencil-outline", "Return")
@@ -117,7 +117,7 @@ class RelationPage(Page):
         )
         self.document.edit(label, change)
 
-    def _take_mass(self, index: int, column: int, text: str) -> bool:
+    def _take_mass(self, index: int, text: str) -> bool:
         focal, signed = statements_of(self.relation)[index][0], self.relation.signed
         return self.attempt(
             lambda: self._state("Change a mass", index, focal, read_mass(text, signed=signed))
