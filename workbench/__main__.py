@@ -1,5 +1,5 @@
 """`python -m workbench`."""
 
-from workbench.cli.main import main
+from workbench.cli.main import start
 
-main(prog_name="workbench")
+start()

@@ -1,5 +1,6 @@
 """The `workbench` command: it opens the window, or runs one of `commands/`."""
 
+import gc
 import io
 import pkgutil
 import sys
@@ -14,6 +15,8 @@ from workbench.engine.errors import WorkbenchError
 
 INPUT_MISTAKE = 2
 INTERRUPTED = 130
+# New objects between collections: a command wants few pauses, and a window short ones.
+_COMMAND_GARBAGE, _WINDOW_GARBAGE = 100_000, 700
 
 
 @click.command(hidden=True)
@@ -22,6 +25,7 @@ def open_window(file: Path | None) -> None:
     """Open the window."""
     from workbench.gui.app import run
 
+    gc.set_threshold(_WINDOW_GARBAGE)
     raise SystemExit(run(file))
 
 
@@ -78,3 +82,14 @@ def main(ctx: click.Context) -> None:
     """
     if ctx.invoked_subcommand is None:
         ctx.invoke(open_window, file=None)
+
+
+def start() -> None:
+    """Run as a program."""
+    # Searching the libraries for garbage, as they load and again at exit, takes a quarter of a
+    # small command's time.
+    gc.set_threshold(_COMMAND_GARBAGE)
+    try:
+        main(prog_name="workbench")
+    finally:
+        gc.freeze()
