@@ -163,7 +163,7 @@ def test_digits_that_calc_does_not_display_are_pasted():
         <td align="right" sdval="0.00003" sdnum="1033;0;0.00%">0.00%</td>
         <td sdval="1234" sdnum="1033;0;#,##0">1,234</td></tr></table>"""
     assert blocks.unrounded(cells, markup) == [
-        ["TRUE", "1.0", "0.33", "0.333333333333333"],
-        ["01/04/27", "", "0.00003", "1234"],
+        ("TRUE", "1.0", "0.33", "0.333333333333333"),
+        ("01/04/27", "", "0.00003", "1234"),
     ]
     assert blocks.unrounded(cells[:1], markup) == cells[:1]

@@ -17,7 +17,8 @@ from workbench.engine.progress import Progress, silent
 from workbench.files.data.cells import defused
 from workbench.gui.tables.numbers import exact_text, read_mass
 
-Cells: TypeAlias = list[list[str]]
+# The garbage collector skips tuples of text. A pass over as many lists would stall the window.
+Cells: TypeAlias = list[tuple[str, ...]]
 UNKNOWN, RECORDS = "unknown", "records"
 PASTE = "paste"
 _ROWS_TO_A_REPORT = 500
@@ -38,7 +39,7 @@ def number_cells(values: Floats, point: str, progress: Progress = silent) -> Cel
     for line, row in enumerate(values):
         if line % _ROWS_TO_A_REPORT == 0:
             progress(line / len(values), "Writing cells")
-        cells.append([exact_text(value).replace(".", point) for value in row.tolist()])
+        cells.append(tuple(exact_text(value).replace(".", point) for value in row.tolist()))
     return cells
 
 
@@ -56,26 +57,28 @@ def with_headings(table: Table, headings: Sequence[str], numbers: Cells) -> Cell
     """Return all a table's numbers under their headings and beside their parents' cases."""
     pairs = zip(table.parents, table.cases, strict=True)
     cases = [[defused(parent.text(mask)) for mask in masks] for parent, masks in pairs]
-    top = [defused(each) for each in (*(parent.name for parent in table.parents), *headings)]
-    return [top, *([*given, *row] for given, row in zip(product(*cases), numbers, strict=True))]
+    top = tuple(map(defused, (*(parent.name for parent in table.parents), *headings)))
+    return [top, *((*given, *row) for given, row in zip(product(*cases), numbers, strict=True))]
 
 
 def read_block(text: str) -> Cells:
     """Return the cells of tab-separated text, in rows of one length."""
     try:
-        rows = [row or [""] for row in csv.reader(io.StringIO(text, newline=""), "excel-tab")]
+        rows = [
+            tuple(row or [""]) for row in csv.reader(io.StringIO(text, newline=""), "excel-tab")
+        ]
     except csv.Error:
         raise ModelError(PASTE, "the clipboard does not hold a block of cells") from None
     if not rows:
         raise ModelError(PASTE, "the clipboard holds no text")
     # An empty line is a blank cell in a single column, and in a wider block no row at all.
     width = max(map(len, rows))
-    return [row + [""] * (width - len(row)) for row in rows if width == 1 or row != [""]]
+    return [row + ("",) * (width - len(row)) for row in rows if width == 1 or row != ("",)]
 
 
 def transposed(cells: Cells) -> Cells:
     """Return a block with its rows as columns."""
-    return [[row[at] for row in cells] for at in range(len(cells[0]) if cells else 0)]
+    return [tuple(row[at] for row in cells) for at in range(len(cells[0]) if cells else 0)]
 
 
 def unrounded(cells: Cells, markup: str) -> Cells:
@@ -84,7 +87,7 @@ def unrounded(cells: Cells, markup: str) -> Cells:
     if not values or len(values) != sum(bool(text) for row in cells for text in row):
         return cells
     remaining = iter(values)
-    return [[text and _in_full(text, next(remaining)) for text in row] for row in cells]
+    return [tuple(text and _in_full(text, next(remaining)) for text in row) for row in cells]
 
 
 def read_numbers(cells: Cells, progress: Progress) -> Floats:

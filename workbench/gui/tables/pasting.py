@@ -108,7 +108,7 @@ def _pasted_by_name(
     )
     if max(rows) >= table.row_count:
         raise ModelError(PASTE, f"{len(rows):,} rows do not fit from here")
-    values = read_numbers([[row[at] for at in places.values()] for row in cells[1:]], progress)
+    values = read_numbers([tuple(row[at] for at in places.values()) for row in cells[1:]], progress)
     sheet = _placed(sheet, rows, list(places), values)
     shown = (*sheet.sets, table.variable.whole)
     return sheet, Area(sorted(rows), sorted(map(shown.index, places)))
