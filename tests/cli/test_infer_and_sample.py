@@ -82,6 +82,9 @@ def test_a_sample_answers_findings_as_its_model_does(tmp_path):
         (["infer", CAPTAIN, "--tosses"], "need data"),
         (["infer", PUBLICATIONS, "--labelled", PUBLICATIONS], "--overwrite"),
         (["sample", CAPTAIN, "-n", 5, "-o", "sample.doc"], "sample.doc"),
+        (["sample", CAPTAIN, "-n", 5, "-o", "absent/x.csv"], "x.csv: it cannot be written"),
+        (["learn", CAPTAIN, "-o", "x.dsnet"], "this is a model, not data"),
+        (["learn", "absent.csv", "-o", "x.doc"], "cannot be saved as a .doc file"),
     ],
 )
 def test_a_mistake_gives_status_2_and_one_message(arguments, words):

@@ -12,6 +12,7 @@ import click
 
 from workbench.cli.options import FILE
 from workbench.cli.output import note, showing_progress
+from workbench.engine.errors import DataError
 
 if TYPE_CHECKING:
     from workbench.engine.network.network import Network
@@ -45,7 +46,10 @@ class DataOptions:
     def imported(self, path: Path, model: Network | None = None) -> Import:
         """Return the table at `path` with the report on its columns."""
         from workbench.files.data.reading import choices_for, import_data
+        from workbench.files.models.formats import MODEL_SUFFIXES
 
+        if path.suffix.lower() in MODEL_SUFFIXES:
+            raise DataError(str(path), "this is a model, not data; `workbench sample` draws some")
         choices = choices_for(path, self.choices, **self.overrides)
         with showing_progress() as progress:
             return import_data(path, choices, model=model, progress=progress)

@@ -26,7 +26,9 @@ overwrite_option = click.option(
 
 
 def protect_inputs(output: Path | None, *inputs: Path, overwrite: bool) -> None:
-    """Refuse to write over a command's own input, unless told to."""
+    """Refuse, before any work, an output with no folder or that is an input, unless told to."""
+    if output and not output.resolve().parent.is_dir():
+        raise WorkbenchError(str(output), "it cannot be written: its folder does not exist")
     if overwrite or output is None or not output.resolve().exists():
         return
     if any(each.exists() and output.resolve().samefile(each) for each in inputs):
