@@ -3,7 +3,10 @@
 import math
 from collections.abc import Mapping
 
-from workbench.engine.network import layout
+import numpy as np
+
+from workbench.engine.arrays import Floats
+from workbench.engine.network import layout, routes
 from workbench.engine.network.layout import Node, Size
 from workbench.engine.network.network import Network, Point
 from workbench.engine.network.spacing import arranged
@@ -18,6 +21,7 @@ _NAME = Type(28.0)
 _WIDEST_NAME, _PADDING, _NODE_HEIGHT = 360.0, 16.0, 52.0
 _LARGEST_SCALE, _LEGIBLE_SCALE = 0.31, 0.21
 _USUAL_HEIGHT, _PAGE_HEIGHT, _MARGIN, _LEGEND_HEIGHT = 420.0, 650.0, 4.0, 22.0
+_CURVE_POINTS = 20
 _SIGNS = {Verdict.AGREES: "✓", Verdict.DISAGREES: "✗", Verdict.TOO_FEW: "?"}
 _TINTS = {Verdict.AGREES: "#e7f4ef", Verdict.DISAGREES: "#fbe3d2", Verdict.TOO_FEW: style.WASH}
 
@@ -36,19 +40,19 @@ def network_drawing(
         # Spare height goes between the layers, where the arrows need it.
         spare = _USUAL_HEIGHT / (scale * layout.bounds(positions, sizes)[3])
         positions = {n: (x, y * min(max(spare, 1), 1.5)) for n, (x, y) in positions.items()}
-    left, top, width, height = layout.bounds(positions, sizes)
+    curves = _curves(network, positions, sizes)
+    left, top, width, height = _bounds(positions, sizes, curves)
+    scale = min(scale, (TEXT_WIDTH - 2 * _MARGIN) / width, _PAGE_HEIGHT / height)
 
     def draw(sheet: Sheet, x: float, y: float) -> None:
         x, y = x + (TEXT_WIDTH - width * scale) / 2, y + _MARGIN
         at = {n: (x + (a - left) * scale, y + (b - top) * scale) for n, (a, b) in positions.items()}
         half = {node: (w * scale / 2, h * scale / 2) for node, (w, h) in sizes.items()}
-        for relation in network.relations:
-            for variable in relation.scope:
-                ends = at["relation", relation.name], at["variable", variable.name]
-                sheet.line(ends, style.MUTED, 1.4 * scale)
-        for parent, child in network.arcs:
-            head: Node = ("variable", child)
-            _arrow(sheet, at["variable", parent], at[head], half[head], scale)
+        for number, curve in enumerate(((curves - (left, top)) * scale + (x, y)).tolist()):
+            if number < len(network.arcs):
+                _arrow(sheet, curve, scale)
+            else:
+                sheet.line(curve, style.MUTED, 1.4 * scale)
         for node, name in names.items():
             _shape(sheet, at[node], half[node], judged.get(node), pointed=node[0] == "relation")
             sheet.text(*at[node], name, Type(_NAME.size * scale), "centre")
@@ -76,13 +80,34 @@ def _scale(positions: dict[Node, Point], sizes: dict[Node, Size]) -> float:
     return min(_LARGEST_SCALE, (TEXT_WIDTH - 2 * _MARGIN) / width, down)
 
 
-def _arrow(sheet: Sheet, tail: Point, head: Point, half: Size, scale: float) -> None:
-    length = math.dist(tail, head)
-    dx, dy = (head[0] - tail[0]) / length, (head[1] - tail[1]) / length
-    inside = 1 / max(abs(dx) / half[0], abs(dy) / half[1])
-    x, y = head[0] - dx * inside, head[1] - dy * inside
-    dx, dy = dx * 16 * scale, dy * 16 * scale
-    sheet.line([tail, (x - dx, y - dy)], style.MUTED, 2.2 * scale)
+def _curves(network: Network, positions: dict[Node, Point], sizes: dict[Node, Size]) -> Floats:
+    """Return points along each arc, and then along each tie of a relation."""
+    number = {node: at for at, node in enumerate(sizes)}
+    ends = [(number["variable", tail], number["variable", head]) for tail, head in network.arcs]
+    for relation in network.relations:
+        ends += [
+            (number["relation", relation.name], number["variable", v.name]) for v in relation.scope
+        ]
+    links = np.array(ends, np.intp).reshape(-1, 2)
+    centres, boxes = np.array([positions[node] for node in sizes]), np.array(list(sizes.values()))
+    bends = routes.clear_bends(centres, boxes, links)
+    tails, controls, tips = routes.curves(centres, boxes, links, bends)
+    # A relation is not a box, so its ties start behind it.
+    tails[len(network.arcs) :] = centres[links[len(network.arcs) :, 0]]
+    return routes.along(tails, controls, tips, _CURVE_POINTS)
+
+
+def _bounds(positions: dict[Node, Point], sizes: dict[Node, Size], curves: Floats) -> list[float]:
+    left, top, width, height = layout.bounds(positions, sizes)
+    points = np.vstack([curves.reshape(-1, 2), (left, top), (left + width, top + height)])
+    return [*points.min(axis=0).tolist(), *np.ptp(points, axis=0).tolist()]
+
+
+def _arrow(sheet: Sheet, curve: list[Point], scale: float) -> None:
+    (x, y), length = curve[-1], 16 * scale
+    shaft = [point for point in curve if math.dist(point, (x, y)) > length] or curve[:1]
+    dx, dy = length * routes.directions(np.array(shaft[-1]), np.array([x, y]))
+    sheet.line([*shaft, (x - dx, y - dy)], style.MUTED, 2.2 * scale)
     barbs = [(x - dx + side * dy, y - dy - side * dx) for side in (0.38, -0.38)]
     sheet.polygon([(x, y), *barbs], style.MUTED)
 

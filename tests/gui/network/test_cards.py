@@ -2,12 +2,14 @@ from dataclasses import replace
 from threading import Event
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 
 from tests.gui.driving import answering, settle
-from tests.gui.network.pointing import click_state
+from tests.gui.network.pointing import click_state, title_of
 from workbench.engine.network import edits
 from workbench.engine.network.table import Table
 from workbench.engine.records.sampling import sample
@@ -29,6 +31,21 @@ def test_a_bar_is_solid_to_belief_and_lighter_to_plausibility(canvas):
     solid, lighter, rest = (color_on_bar(canvas, "Rain", share) for share in (0.1, 0.36, 0.6))
     assert (solid, rest) == (theme.LIGHT.model, theme.LIGHT.track)
     assert solid.lightness() < lighter.lightness() < rest.lightness()
+
+
+def test_a_distant_card_is_magnified_under_the_pointer_and_takes_clicks(canvas):
+    def solid_pixels():
+        image = canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+        return (np.frombuffer(image.constBits(), np.uint32) == theme.LIGHT.model.rgb()).sum()
+
+    canvas.zoom_by(0.25 / canvas.zoom)
+    QTest.mouseMove(canvas, QPoint(2, 2))
+    alone = solid_pixels()
+    QTest.mouseMove(canvas, title_of(canvas, "Rain"))
+    # At full size, Rain's beliefs of 0.2 and 0.6 fill that share of a bar of 182 × 5 pixels.
+    assert solid_pixels() - alone > 0.6 * 182 * 5
+    click_state(canvas, "Rain", "no")
+    assert [str(each) for each in canvas.document.findings] == ["Rain=no"]
 
 
 def test_stale_bars_dim_until_the_result_comes(qtbot, canvas, monkeypatch):

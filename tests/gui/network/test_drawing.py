@@ -118,6 +118,20 @@ def test_the_rubber_band_selects_what_is_then_aligned(workspace, canvas):
     assert {canvas.rect_of(part).top() for part in canvas.selection} == {-43}
 
 
+def test_aligning_a_row_by_its_edges_hides_no_card(workspace, canvas):
+    press("Ctrl+A")
+    workspace.commands.align.menu().actions()[0].trigger()
+    assert canvas.diagram.centres.tolist() == [[0, 82], [0, 196.5], [0, -20]]
+
+
+def test_enter_leads_to_the_table_and_escape_back(workspace, canvas):
+    click_at(canvas, title_of(canvas, "Grass"))
+    press("Return")
+    assert workspace.editor.isAncestorOf(QApplication.focusWidget())
+    press("Escape")
+    assert canvas.hasFocus()
+
+
 def test_spacing_leaves_equal_gaps(workspace, canvas):
     press("Ctrl+A")
     workspace.commands.align.menu().actions()[-2].trigger()

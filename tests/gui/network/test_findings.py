@@ -132,7 +132,7 @@ def test_a_scenario_is_saved_with_the_model_and_entered_again(window, workspace,
     assert heard(canvas) == ["Grass=wet"]
 
 
-def test_the_inspector_lists_focal_sets_and_joint_marginals(workspace, canvas):
+def test_the_inspector_lists_focal_sets_and_joint_marginals(qtbot, workspace, canvas):
     click_at(canvas, title_of(canvas, "Rain"))
     assert workspace.inspector.focal_sets.texts() == [
         ["yes", "0.2000", "0.2000", "0.4000", "0.4000"],
@@ -142,6 +142,8 @@ def test_the_inspector_lists_focal_sets_and_joint_marginals(workspace, canvas):
     click_at(canvas, title_of(canvas, "Grass"), CTRL)
     masses = {line[0]: line[1] for line in workspace.inspector.focal_sets.texts()}
     assert masses["(no, dry)"] == "0.4200"
+    table = workspace.inspector.focal_sets
+    qtbot.waitUntil(lambda: table.rowHeight(len(masses) - 1) > table.rowHeight(0))
 
 
 @pytest.mark.parametrize(
@@ -162,7 +164,8 @@ def test_typed_queries(workspace, canvas, query, answer):
 
 
 def test_a_query_follows_the_findings(workspace, canvas):
-    workspace.ask("Rain == yes")
+    press("Ctrl+K")
+    enter("Rain == yes")
     click_state(canvas, "Grass", "wet")
     assert workspace.inspector.query.answer.text().startswith("Bel 1.0000")
 

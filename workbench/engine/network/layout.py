@@ -128,7 +128,7 @@ def _spaced(
     heights = [max(sizes[node][1] for node in layer) for layer in layers]
     # A tall drawing has width to spare on a screen, which lets more arcs pass between nodes.
     width = max(x.values()) - min(x.values()) + CARD_WIDTH
-    spread = min(max((sum(heights) + GAP[1] * (len(layers) - 1)) / width * 1.2, 1.0), 1.5)
+    spread = min(max((sum(heights) + GAP[1] * (len(layers) - 1)) / width * 1.4, 1.0), 1.7)
     placed: dict[int, Point] = {}
     top = 0.0
     for layer, height in zip(layers, heights, strict=True):

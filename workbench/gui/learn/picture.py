@@ -10,12 +10,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath
 
 from workbench.engine.learning.adoption import Change
-from workbench.engine.network import layout
+from workbench.engine.network import layout, routes
 from workbench.engine.network.network import Arc, Network
 from workbench.engine.network.spacing import Floor
 from workbench.engine.progress import Progress
 from workbench.gui import theme
-from workbench.gui.network import arrows
+from workbench.gui.network.arrows import arrow_head
 
 _HEIGHT, _NARROWEST, _WIDEST = 24.0, 44.0, 170.0
 _ROW_STEP = 46.0
@@ -98,13 +98,10 @@ class Picture:
         ).reshape(-1, 2)
         sizes = np.array([(box.width(), box.height()) for box in places.values()]).reshape(-1, 2)
         pairs = np.array([(number[a], number[b]) for a, b, _, _ in links], np.int64).reshape(-1, 2)
-        starts, ends = centres[pairs[:, 0]], centres[pairs[:, 1]]
-        bends = arrows.clear_bends(centres / _BEND_SCALE, sizes / _BEND_SCALE, pairs) * _BEND_SCALE
-        controls = arrows.control_points(starts, ends, bends)
-        starts = arrows.border_points(starts, sizes[pairs[:, 0]], controls, 1.5)
-        ends = arrows.border_points(ends, sizes[pairs[:, 1]], controls, 1.5)
-        self._curves = np.stack([starts, controls, ends], axis=1)
-        self._points = arrows.along(starts, controls, ends, _POINTS_ALONG)
+        bends = routes.clear_bends(centres / _BEND_SCALE, sizes / _BEND_SCALE, pairs)
+        tails, controls, tips = routes.curves(centres, sizes + 3, pairs, bends * (_BEND_SCALE, 1))
+        self._curves = np.stack([tails, controls, tips], axis=1)
+        self._points = routes.along(tails, controls, tips, _POINTS_ALONG)
         self.strokes: dict[Change, Strokes] = defaultdict(Strokes)
         for at, link in enumerate(links):
             self.trace(at, self.strokes[link.change])
@@ -116,20 +113,14 @@ class Picture:
 
     def link_near(self, point: QPointF, reach: float) -> Link | None:
         """Return the nearest link, if it passes within `reach` of a point."""
-        if not self.links:
-            return None
-        starts, ways = self._points[:, :-1], np.diff(self._points, axis=1)
-        offsets = np.array([point.x(), point.y()]) - starts
-        shares = (offsets * ways).sum(axis=2) / np.maximum((ways**2).sum(axis=2), 1e-9)
-        misses = offsets - shares.clip(0, 1)[..., np.newaxis] * ways
-        distances = np.linalg.norm(misses, axis=2).min(axis=1)
-        return self.links[int(distances.argmin())] if distances.min() <= reach else None
+        at = routes.nearest_curve(self._points, (point.x(), point.y()), reach)
+        return None if at is None else self.links[at]
 
     def trace(self, at: int, strokes: Strokes) -> None:
         """Add one link's shapes. An open direction has a hollow head, an open end a ring."""
         mark, curve = self.links[at].mark, self._curves[at]
         start, control, end = (QPointF(*point) for point in curve.tolist())
-        backward, forward = (QPointF(*arrows.directions(curve[1], curve[tip])) for tip in (0, 2))
+        backward, forward = (QPointF(*routes.directions(curve[1], curve[tip])) for tip in (0, 2))
         line = strokes.dashed if mark in ("<->", "...") else strokes.solid
         line.moveTo(start)
         line.quadTo(control, end)
@@ -139,7 +130,7 @@ class Picture:
                 strokes.hollow.addEllipse(tip - way * _RING, _RING, _RING)
             elif sign in "<>▷":
                 heads = strokes.hollow if sign == "▷" else strokes.filled
-                heads.addPolygon(arrows.arrow_head(tip, way, _HEAD))
+                heads.addPolygon(arrow_head(tip, way, _HEAD))
                 heads.closeSubpath()
         if mark == "<->":
             strokes.hidden_causes.append((start + end) / 4 + control / 2)

@@ -14,14 +14,24 @@ from workbench.gui.network.shapes import note_size
 
 # Across is 0, and down is 1.
 Axis: TypeAlias = Literal[0, 1]
+_LEAST_GAP = 16
 
 
 def align(editing: Editing, axis: Axis, side: int) -> None:
-    """Line up the selection's low edges (-1), middles (0) or high edges (1)."""
-    diagram, shapes = editing.canvas.diagram, editing.canvas.selected_shapes
+    """Line up the selection's low edges (-1), middles (0) or high edges (1).
+
+    Shapes that would then hide one another move along the line.
+    """
+    diagram, line = editing.canvas.diagram, 1 - axis
+    shapes = sorted(editing.canvas.selected_shapes, key=lambda at: diagram.centres[at, line])
     centres, reach = diagram.centres[shapes], side * diagram.sizes[shapes, axis] / 2
     edges = centres[:, axis] + reach
     centres[:, axis] = {-1: edges.min(), 0: edges.mean().round(), 1: edges.max()}[side] - reach
+    halves = diagram.sizes[shapes, line] / 2
+    for at in range(1, len(shapes)):
+        touching = centres[at - 1, line] + halves[at - 1] + halves[at]
+        if centres[at, line] < touching:
+            centres[at, line] = touching + _LEAST_GAP
     _place(editing, "Align", shapes, centres.tolist())
 
 
@@ -31,7 +41,7 @@ def distribute(editing: Editing, axis: Axis) -> None:
     shapes = sorted(editing.canvas.selected_shapes, key=lambda at: diagram.centres[at, axis])
     centres, lengths = diagram.centres[shapes], diagram.sizes[shapes, axis]
     start, end = diagram.low[shapes[0], axis], diagram.high[shapes[-1], axis]
-    gap = max(16, (end - start - lengths.sum()) / (len(shapes) - 1))
+    gap = max(_LEAST_GAP, (end - start - lengths.sum()) / (len(shapes) - 1))
     centres[:, axis] = start + lengths.cumsum() - lengths / 2 + gap * np.arange(len(shapes))
     _place(editing, "Distribute", shapes, centres.tolist())
 

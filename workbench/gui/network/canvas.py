@@ -12,6 +12,7 @@ from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.network.diagram import Diagram, Part, names_of
 from workbench.gui.network.faces import Faces
+from workbench.gui.network.lens import LENS_ZOOM, paint_lens
 from workbench.gui.network.links import paint_links
 from workbench.gui.network.pictures import READABLE_ZOOM, Pictures, paint_blocks
 from workbench.gui.network.shapes import RADIUS, hexagon, row_rect
@@ -20,6 +21,8 @@ from workbench.gui.network.zoom_view import ZoomView
 # Bars that dimmed for less time than this would only flicker.
 DIM_AFTER_MS = 80
 HANDLE_PIXELS = 6.0
+# Below this zoom, a row is too thin to aim at.
+CLICKABLE_ZOOM = 0.2
 _SHARPEN_AFTER_MS = 90
 _MOST_ROUNDED_RINGS = 60
 
@@ -130,8 +133,8 @@ class Canvas(ZoomView):
         return len(face.rows) + bool(face.more)
 
     def row_at(self, part: Part | None, point: QPointF) -> int | None:
-        """Return the row of a card that is under a point, if rows can be read."""
-        if part is None or self.zoom < READABLE_ZOOM:
+        """Return the row of a card that is under a point, if rows can be aimed at."""
+        if part is None or self.zoom < CLICKABLE_ZOOM:
             return None
         rows = range(self.row_count(part))
         return next((at for at in rows if row_rect(self.rect_of(part), at).contains(point)), None)
@@ -178,9 +181,7 @@ class Canvas(ZoomView):
         if len(shapes) > _MOST_ROUNDED_RINGS:
             paint_blocks(painter, diagram, shapes, theme.faded(color, 0.3))
             return
-        pen = QPen(color, pixels)
-        pen.setCosmetic(True)
-        painter.setPen(pen)
+        painter.setPen(QPen(color, pixels / self.zoom))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for shape in shapes.tolist():
@@ -193,7 +194,7 @@ class Canvas(ZoomView):
     def _paint_pointer_and_cursor(self, painter: QPainter) -> None:
         colors, (part, row) = theme.colors(), self.hovered
         if part and row is not None:
-            painter.fillRect(row_rect(self.rect_of(part), row), theme.faded(colors.accent, 0.09))
+            painter.fillRect(row_rect(self.rect_of(part), row), theme.faded(colors.accent, 0.12))
         painter.setPen(QPen(colors.accent, 1.5 / self.zoom))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if self.current and self.cursor_row is not None and self.hasFocus():
@@ -203,6 +204,9 @@ class Canvas(ZoomView):
         radius = (HANDLE_PIXELS - 1.5) / self.zoom
         for point in self.handles(part):
             painter.drawEllipse(point, radius, radius)
+        if part and self.row_count(part) and self.zoom < LENS_ZOOM:
+            face = self.faces.of(part.kind, part.name)
+            paint_lens(painter, face, self.rect_of(part), row, QRectF(self.rect()))
 
     def _follow(self) -> None:
         if self.document.network is not self.diagram.network:

@@ -36,11 +36,8 @@ class NetworkCommands(QObject):
 
     def __init__(self, workspace: "NetworkWorkspace") -> None:
         super().__init__(workspace)
-        self._workspace, self._canvas, self._editing = (
-            workspace,
-            workspace.canvas,
-            workspace.editing,
-        )
+        self._workspace = workspace
+        self._canvas, self._editing = workspace.canvas, workspace.editing
         self._conditions: dict[QAction, Callable[[], object]] = {}
         # Where the context menu was opened, while it is open.
         self.point: QPointF | None = None
@@ -79,12 +76,8 @@ class NetworkCommands(QObject):
         return made
 
     def _add_drawing(self) -> None:
-        make, workspace, canvas, document = (
-            self._make,
-            self._workspace,
-            self._canvas,
-            self._canvas.document,
-        )
+        make, workspace, canvas = self._make, self._workspace, self._canvas
+        document = canvas.document
         self.variable = make(
             "Add &variable",
             lambda: workspace.pointer.add_variable(self.point),

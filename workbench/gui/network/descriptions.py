@@ -1,6 +1,6 @@
 """What is on the canvas in words: for tooltips, screen readers and the hint under it."""
 
-from workbench.gui.network.canvas import Canvas
+from workbench.gui.network.canvas import CLICKABLE_ZOOM, Canvas
 from workbench.gui.network.diagram import Part
 from workbench.gui.network.faces import Row, interval_text
 from workbench.gui.network.pictures import READABLE_ZOOM
@@ -40,8 +40,10 @@ def next_step(canvas: Canvas) -> str:
         return ""
     if (counted := canvas.document.data_result).error and not counted.stale:
         return f"The data give no bars. {counted.error}"
+    if canvas.zoom < CLICKABLE_ZOOM or (canvas.zoom < READABLE_ZOOM and canvas.diagram.compact):
+        return "Double-click a card, or Ctrl+scroll, to zoom in"
     if canvas.zoom < READABLE_ZOOM:
-        return "Double-click a card, or Ctrl+scroll, to zoom in on its states"
+        return "Point at a card to read it  ·  Click a state to observe it  ·  Ctrl+scroll to zoom"
     if len(network.variables) == 1 and not network.tables:
         return "Double-click to add another variable"
     if not network.relations and not any(table.parents for table in network.tables):

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from workbench.engine.arrays import Floats, Ints
+from workbench.engine.network import routes
 from workbench.engine.network.layout import Node, Size, node_sizes, stored_positions
 from workbench.engine.network.network import Network, Point
 from workbench.engine.network.spacing import arranged
-from workbench.gui.network import arrows
 from workbench.gui.network.shapes import COMPACT_SIZE, note_size
 
 _MOST_ROUTED_SHAPES = 200
@@ -68,9 +68,9 @@ class Diagram:
             for kind, name, to in self.links
         ]
         self.ends = np.array(ends, np.intp).reshape(-1, 2)
-        self.bends: Floats = np.zeros(len(ends))
+        self.bends: Floats = np.zeros((len(ends), 2))
         if len(self.shapes) <= _MOST_ROUTED_SHAPES:
-            self.bends = arrows.clear_bends(self.centres, self.sizes, self.ends)
+            self.bends = routes.clear_bends(self.centres, self.sizes, self.ends)
         self._trace()
 
     def __contains__(self, part: Part) -> bool:
@@ -107,13 +107,9 @@ class Diagram:
     def link_at(self, point: QPointF, reach: float) -> Part | None:
         """Return the nearest link within `reach` of a point."""
         near = self.links_in(QRectF(point, point).adjusted(-reach, -reach, reach, reach))
-        if not near.size:
-            return None
-        line = arrows.along(self.tails[near], self.controls[near], self.tips[near], 9)
-        step, offset = np.diff(line, axis=1), (point.x(), point.y()) - line[:, :-1]
-        share = (offset * step).sum(axis=2) / np.maximum((step**2).sum(axis=2), 1e-9)
-        gaps = np.linalg.norm(offset - share.clip(0, 1)[..., np.newaxis] * step, axis=2).min(axis=1)
-        return self.links[int(near[gaps.argmin()])] if gaps.min() <= reach else None
+        points = routes.along(self.tails[near], self.controls[near], self.tips[near], 16)
+        at = routes.nearest_curve(points, (point.x(), point.y()), reach)
+        return None if at is None else self.links[int(near[at])]
 
     def neighbour(self, part: Part, across: int, down: int) -> Part | None:
         """Return the shape that an arrow key leads to."""
@@ -124,19 +120,12 @@ class Diagram:
 
     def _trace(self) -> None:
         self.low, self.high = self.centres - self.sizes / 2, self.centres + self.sizes / 2
-        starts, ends = self.centres[self.ends[:, 0]], self.centres[self.ends[:, 1]]
-        self.controls = arrows.control_points(starts, ends, self.bends)
-        bent = self.bends[:, np.newaxis] != 0
-        leaving, arriving = (
-            np.where(bent, self.controls, ends),
-            np.where(bent, self.controls, starts),
+        self.tails, self.controls, self.tips = routes.curves(
+            self.centres, self.sizes, self.ends, self.bends, _ARC_GAP
         )
-        self.tails = arrows.border_points(starts, self.sizes[self.ends[:, 0]], leaving)
         # A relation is not a box, so its ties start behind it.
-        self.tails[self.arc_count :] = starts[self.arc_count :]
-        self.tips = arrows.border_points(ends, self.sizes[self.ends[:, 1]], arriving, _ARC_GAP)
-        self.controls = np.where(bent, self.controls, (self.tails + self.tips) / 2)
-        self.headings = arrows.directions(arriving, ends)
+        self.tails[self.arc_count :] = self.centres[self.ends[self.arc_count :, 0]]
+        self.headings = routes.directions(self.controls, self.centres[self.ends[:, 1]])
         middles = (self.tails + self.tips) / 4 + self.controls / 2
         self._link_low = np.minimum(np.minimum(self.tails, self.tips), self.controls)
         self._link_high = np.maximum(np.maximum(self.tails, self.tips), self.controls)

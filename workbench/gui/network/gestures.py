@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from workbench.engine.network import edits
+from workbench.engine.network import edits, routes
 from workbench.gui import theme
-from workbench.gui.network import arrows
+from workbench.gui.network.arrows import arrow_head
 from workbench.gui.network.canvas import Canvas
 from workbench.gui.network.diagram import Part
 from workbench.gui.network.editing import Editing, link_between
@@ -98,17 +98,17 @@ class Linking:
         if self.link and self.target:
             target = diagram.number[self.target]
             end = diagram.centres[target]
-            tip = arrows.border_points(end, diagram.sizes[target], start, 3)
+            tip = routes.border_points(end, diagram.sizes[target], start, 3)
         elif self._point is not None:
             end = tip = np.array([self._point.x(), self._point.y()])
         else:
             return
-        tail = arrows.border_points(start, diagram.sizes[source], end)
+        tail = routes.border_points(start, diagram.sizes[source], end)
         painter.setPen(QPen(color, 2))
         painter.drawLine(QPointF(*tail), QPointF(*tip))
         painter.setBrush(color)
-        heading = QPointF(*arrows.directions(start, end))
-        painter.drawConvexPolygon(arrows.arrow_head(QPointF(*tip), heading))
+        heading = QPointF(*routes.directions(start, end))
+        painter.drawConvexPolygon(arrow_head(QPointF(*tip), heading))
 
 
 class Moving:

@@ -1,14 +1,12 @@
 """The selected variable's focal sets and states, or the joint marginal of a few variables."""
 
-from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QRect, Qt, QTimer
 from PySide6.QtWidgets import (
     QApplication,
     QGraphicsOpacityEffect,
     QLineEdit,
-    QSizePolicy,
     QStackedWidget,
     QTabBar,
     QWidget,
@@ -24,12 +22,38 @@ from workbench.gui.network.observing import Click, click_for, click_state
 from workbench.gui.network.query_box import QueryBox
 from workbench.gui.tables.forms import command
 from workbench.gui.widgets.layout import column, holder, row
-from workbench.gui.widgets.table import Cell, ResultTable
-from workbench.gui.widgets.text import Label, plain_tip
+from workbench.gui.widgets.table import ResultTable
+from workbench.gui.widgets.text import ElidedLabel, Label, plain_tip
 
 _MOST_JOINT_VARIABLES, _MOST_JOINT_STATES = 4, 256
 _FEW_STATES = 8
+_MOST_LINES, _CELL_PADDING = 6, 16
 _PROMPT = "Click a card's title to see its focal sets, or select a few for their joint marginal."
+_TOO_MANY = (
+    f"For a joint marginal, select up to {_MOST_JOINT_VARIABLES} variables "
+    f"with up to {_MOST_JOINT_STATES} configurations."
+)
+
+
+class _WrappingTable(ResultTable):
+    """A long set takes several lines, so that its numbers stay in view."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setWordWrap(True)
+        self.setVerticalScrollMode(ResultTable.ScrollMode.ScrollPerPixel)
+        self._wrapping = QTimer(self, singleShot=True, interval=0)
+        self._wrapping.timeout.connect(self._wrap)
+        self.model().modelReset.connect(self._wrapping.start)
+        self.horizontalHeader().sectionResized.connect(lambda: self._wrapping.start())
+
+    def _wrap(self) -> None:
+        metrics, usual = self.fontMetrics(), self.verticalHeader().defaultSectionSize()
+        room = QRect(0, 0, self.columnWidth(0) - _CELL_PADDING, 0)
+        for at, (members, *_) in enumerate(self.rows):
+            needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, str(members)[:200])
+            lines = min(needed.height() // metrics.height(), _MOST_LINES)
+            self.setRowHeight(at, usual + (lines - 1) * metrics.lineSpacing())
 
 
 class Inspector(QWidget):
@@ -63,9 +87,9 @@ class Inspector(QWidget):
 
     def _build(self) -> None:
         self.setAccessibleName("Inspector")
-        self.title, self.remark = Label("Inspector", "heading"), Label("", "small", wrap=True)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.focal_sets, self.states = ResultTable("Focal sets"), ResultTable("States")
+        self.title = ElidedLabel("Inspector", "heading")
+        self.remark = Label("", "small", wrap=True)
+        self.focal_sets, self.states = _WrappingTable("Focal sets"), ResultTable("States")
         self.states.clicked.connect(self._clicked)
         keys: dict[str, Click] = {
             "Space": "observe",
@@ -110,9 +134,7 @@ class Inspector(QWidget):
         self._job.drop()
         self.title.setText(scope_name(scope) or "Inspector")
         self.title.setToolTip(plain_tip(scope_name(scope)))
-        self._prompt.setText(
-            "These variables are too many to list jointly." if too_many else _PROMPT
-        )
+        self._prompt.setText(_TOO_MANY if too_many else _PROMPT)
         self._prompt.setVisible(not scope)
         self.tabs.setVisible(bool(scope))
         self._pages.setVisible(bool(scope))
@@ -138,7 +160,7 @@ class Inspector(QWidget):
             self.remark.setVisible(bool(listing.remark))
             return
         self._listing = listing
-        _fill(self.focal_sets, ["Set", "m", "Bel", "Pl", "Q"], listing.focal_sets)
+        self.focal_sets.show_rows(["Set", "m", "Bel", "Pl", "Q"], listing.focal_sets)
         self.remark.setText(listing.remark)
         self.remark.setVisible(bool(listing.remark))
         self._filter.setVisible(len(listing.states) > _FEW_STATES)
@@ -152,7 +174,7 @@ class Inspector(QWidget):
         rows = [line for line in self._listing.states if wanted in str(line[0]).casefold()]
         same = len(rows) == len(table.rows)
         current, scrolled = table.currentIndex().row(), table.verticalScrollBar().value()
-        _fill(table, ["State", "Bel", "Pl", "BetP"], rows)
+        table.show_rows(["State", "Bel", "Pl", "BetP"], rows)
         if same:
             table.setCurrentIndex(table.model().index(current, 0))
             table.verticalScrollBar().setValue(scrolled)
@@ -165,11 +187,3 @@ class Inspector(QWidget):
             state = str(self.states.rows[at][0])
             if state in self._scope[0].states:
                 click_state(self._document, self._scope[0], state, click)
-
-
-def _fill(table: ResultTable, headers: list[str], rows: Sequence[Sequence[Cell]]) -> None:
-    """Give long names up to half the width, even if the last numbers then need scrolling."""
-    table.show_rows(headers, rows, stretch=-1)
-    room = table.contentsRect().width() - table.verticalScrollBar().sizeHint().width()
-    spare = room - sum(table.columnWidth(at) for at in range(1, len(headers)))
-    table.setColumnWidth(0, max(spare, min(table.columnWidth(0), room // 2)))

@@ -26,7 +26,9 @@ def paint_links(
 ) -> None:
     """Paint some links. If `quick`, a crowd of them is painted more plainly."""
     zoom, count = painter.transform().m11() if quick else 1.0, len(links) if quick else 0
-    pixels = 1.0 if count > _MOST_WIDE_LINKS else max(width * zoom, width - 0.3)
+    # A cosmetic pen counts the screen's own pixels.
+    wide = max(width * zoom, width - 0.3) * painter.device().devicePixelRatio()
+    pixels = 1.0 if count > _MOST_WIDE_LINKS else wide
     pen = QPen(color, pixels if quick else width)
     pen.setCosmetic(quick)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -54,7 +56,7 @@ def _lines(painter: QPainter, diagram: Diagram, links: Ints, *, short_by: float)
     ends = np.hstack(
         [diagram.tails[links], diagram.tips[links] - short_by * diagram.headings[links]]
     )
-    bent = diagram.bends[links] != 0
+    bent = diagram.bends[links].any(axis=1)
     painter.drawLines(list(map(QLineF, *ends[~bent].T.tolist())))
     for line, control in zip(
         ends[bent].tolist(), diagram.controls[links[bent]].tolist(), strict=True

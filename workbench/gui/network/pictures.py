@@ -15,7 +15,7 @@ from workbench.gui.network.diagram import Diagram, Part
 from workbench.gui.network.faces import Face, Faces
 from workbench.gui.network.shapes import ShapePainter
 
-# Below this zoom, states cannot be read, and so cannot be clicked.
+# Below this zoom, cards drop their numbers to make room for larger names.
 READABLE_ZOOM = 0.42
 _MOST_PICTURES = 1200
 _LEAST_PICTURE_ZOOM = 0.1

@@ -50,13 +50,12 @@ class QueryBox(QWidget):
         self.line.returnPressed.connect(self._submit)
         self.line.textEdited.connect(self._withdraw)
         document.model_result.changed.connect(self._compute)
-        document.replaced.connect(partial(self.ask, ""))
+        document.replaced.connect(self._forget)
         self._compute()
 
-    def ask(self, text: str) -> None:
-        """Type a query and ask it."""
-        self.line.setText(text)
-        self._submit()
+    def _forget(self) -> None:
+        self.line.clear()
+        self._withdraw()
 
     def _submit(self) -> None:
         self._asked = self.line.text().strip(), self.scope

@@ -13,6 +13,7 @@ from workbench.gui.widgets.bars import paint_bar
 COMPACT_SIZE: Size = (140.0, 34.0)
 RADIUS = 7.0
 TEXT_PIXELS = 12
+_FAR_TEXT_PIXELS, _FAR_BAR_WIDTH = 22, 72.0
 _INSET = 9.0
 _NOTE_WIDTH = 260.0
 _MOST_NOTE_LETTERS = 4000
@@ -57,7 +58,7 @@ def hexagon(box: QRectF) -> QPolygonF:
 
 
 class ShapePainter:
-    """Paints shapes. From `far`, titles are large and the rows have no text."""
+    """Paints shapes. From `far`, names are large and there are no numbers."""
 
     def __init__(self, painter: QPainter, colors: theme.Colors, *, far: bool = False) -> None:
         self._painter, self._colors, self._far = painter, colors, far
@@ -109,15 +110,17 @@ class ShapePainter:
             return
         for at, row in enumerate(face.rows):
             self._row(face, row, row_rect(box, at).adjusted(_INSET, 0, -_INSET, 0))
-        if face.more and not self._far:
+        if face.more:
             line = row_rect(box, len(face.rows)).adjusted(_INSET, 0, -_INSET, 0)
-            self._text(line, f"{face.more:,} more states…", card_font(), colors.accent, _LEFT)
+            font = card_font(20 if self._far else TEXT_PIXELS)
+            self._text(line, f"{face.more:,} more states…", font, colors.accent, _LEFT)
 
     def _title(self, face: Face, room: QRectF, *, compact: bool) -> None:
         if self._far:
             room.adjust(-4, 0, 4, 0)
-            pseudo = any(text == "pseudo" for text, _ in face.badges)
-            text = "≈ " * face.sampled + face.title + " (pseudo)" * pseudo
+            badges = dict(face.badges)
+            text = "≠ " * ("≠ data" in badges) + "≈ " * face.sampled + face.title
+            text += " (pseudo)" * ("pseudo" in badges)
             fitting = 24 * room.width() / max(1, _width(text[:40], card_font(24, bold=True)))
             font = card_font(min(24, max(17, int(fitting) - 1)), bold=True)
             self._text(room, text, font, self._colors.text, _CENTRE)
@@ -141,6 +144,8 @@ class ShapePainter:
         colors = self._colors
         top, height = (5.0, 16.0) if self._far else (15.5, 8.0) if row.data else (16.5, 5.5)
         strip = QRectF(line.left(), line.top() + top, line.width(), height)
+        if self._far:
+            strip.setLeft(line.right() - _FAR_BAR_WIDTH)
         if row.data:
             strip.setHeight(height / 2 - 0.5)
             under = strip.translated(0, height / 2 + 0.5)
@@ -150,10 +155,14 @@ class ShapePainter:
             paint_bar(self._painter, strip, row.model, stale=face.stale, color=color, colors=colors)
         else:
             self._painter.fillRect(strip, colors.track)
-        if not self._far:
-            self._row_text(face, row, QRectF(line.left(), line.top(), line.width(), 16))
+        if self._far:
+            self._state(row, line.adjusted(0, 0, -_FAR_BAR_WIDTH - 2, 0), _FAR_TEXT_PIXELS)
+        else:
+            room = QRectF(line.left(), line.top(), line.width(), 16)
+            self._state(row, self._numbers(face, row, room), TEXT_PIXELS)
 
-    def _row_text(self, face: Face, row: Row, room: QRectF) -> None:
+    def _numbers(self, face: Face, row: Row, room: QRectF) -> QRectF:
+        """Paint a row's numbers, and return the room that is left."""
         colors, digits = self._colors, 2 if row.data else 3
         font = card_font(10 if row.data else 11)
         for bar, stale, color, sign in (
@@ -165,14 +174,18 @@ class ShapePainter:
                 text = text.replace(" ", "") if row.data else text
                 self._text(room, text, font, colors.disabled if stale else color, _RIGHT)
                 room.setRight(room.right() - _width(text, font) - 6)
+        return room
+
+    def _state(self, row: Row, room: QRectF, pixels: int) -> None:
+        colors = self._colors
         if row.mark == "observed":
-            self._text(room, f"✓ {row.label}", card_font(bold=True), colors.finding, _LEFT)
+            self._text(room, f"✓ {row.label}", card_font(pixels, bold=True), colors.finding, _LEFT)
         elif row.mark == "excluded":
-            struck = QFont(card_font())
+            struck = QFont(card_font(pixels))
             struck.setStrikeOut(True)
             self._text(room, row.label, struck, colors.muted, _LEFT)
         else:
-            self._text(room, row.label, card_font(), colors.text, _LEFT)
+            self._text(room, row.label, card_font(pixels), colors.text, _LEFT)
 
     def _text(self, room: QRectF, text: str, font: QFont, color: QColor, side: int) -> None:
         """Paint one line. Long names lose their middle, since they often differ at the end."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCompleter, QFrame, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCompleter, QFrame, QLineEdit, QWidget
 
 from workbench.engine.errors import suggestion
 from workbench.gui import theme
@@ -13,7 +13,7 @@ from workbench.gui.network.diagram import Part
 from workbench.gui.widgets.bars import Bar, paint_bar
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.notices import Banner, EmptyState, Tone
-from workbench.gui.widgets.text import Label, restyle
+from workbench.gui.widgets.text import ElidedLabel, Label, restyle
 
 _NOTICE_MS = 7000
 _LONGEST_NOTICE = 400
@@ -120,12 +120,8 @@ class Stage(QFrame):
             "below, and click a state to observe it.",
         )
         self.notice, self.finder = Banner(), Finder(canvas)
-        self.hint, self._legend, self._zoom = (
-            Label(role="small"),
-            _Legend(canvas),
-            Label(role="small"),
-        )
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hint, self._zoom = ElidedLabel(role="small"), Label(role="small")
+        self._legend = _Legend(canvas)
         self._zoom.setMinimumWidth(36)
         self._zoom.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         for overlay in (self.welcome, self.notice):
@@ -143,7 +139,6 @@ class Stage(QFrame):
         self._passing = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._passing.timeout.connect(self._show_error)
         canvas.installEventFilter(self)
-        self.hint.installEventFilter(self)
         canvas.refused.connect(self.say)
         canvas.view_changed.connect(self._show_footer)
         self._document.changed.connect(self._refresh)
@@ -179,8 +174,7 @@ class Stage(QFrame):
             self._place()
 
     def _show_footer(self) -> None:
-        hint, cut = next_step(self._canvas), Qt.TextElideMode.ElideRight
-        self.hint.setText(self.hint.fontMetrics().elidedText(hint, cut, self.hint.width()))
+        self.hint.setText(next_step(self._canvas))
         self._zoom.setText(f"{100 * self._canvas.zoom:.{0 if self._canvas.zoom >= 0.01 else 1}f}%")
 
     def _place(self) -> None:
@@ -198,7 +192,6 @@ class Stage(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
-            self._show_footer()
         elif event.type() == QEvent.Type.FocusIn:
             self.finder.hide()
         return False

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from workbench.gui import dialogs, theme
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import WritingJob
 from workbench.gui.network import arranging
-from workbench.gui.network.canvas import Canvas
+from workbench.gui.network.canvas import CLICKABLE_ZOOM, Canvas
 from workbench.gui.network.commands import NetworkCommands
 from workbench.gui.network.context_menu import ContextMenu
 from workbench.gui.network.diagram import Diagram, Part
@@ -31,13 +32,11 @@ from workbench.gui.workspace import Workspace
 if TYPE_CHECKING:
     from workbench.gui.window import Window
 
-_SIDE_WIDTH, _EDITOR_HEIGHT = 372, 220
-# A larger network opens on its top, where it is more than specks.
-_LEAST_OPENING_ZOOM = 0.2
+_SIDE_WIDTH, _EDITOR_HEIGHT = 410, 220
 
 
 class NetworkWorkspace(Workspace):
-    """The table editor opens with the first selection, and stays until it is closed."""
+    """The table editor opens when one card is first selected, and stays until it is closed."""
 
     def __init__(self, shell: "Window") -> None:
         super().__init__(shell)
@@ -53,7 +52,7 @@ class NetworkWorkspace(Workspace):
         self._lay_out()
         self.commands = NetworkCommands(self)
         ContextMenu(self.canvas, self.pointer, self.commands)
-        self._export, self._type_size = LatestJob(self, "Exporting"), theme.scaled(100)
+        self._export, self._type_size = WritingJob(self, "Exporting"), theme.scaled(100)
         self._editor_closed, self._drawn = False, self.canvas.diagram
         self._opening = QTimer(self, singleShot=True)
         self._opening.timeout.connect(self._open_editor_when_still)
@@ -75,16 +74,6 @@ class NetworkWorkspace(Workspace):
         """Draw the eye to some variables, or to none."""
         self.canvas.highlighted = tuple(Part("variable", name) for name in names)
         self.canvas.update()
-
-    def show_panel(self, panel: Literal["findings", "inspector"]) -> None:
-        """Show the panels beside the canvas, with the larger share of room for one."""
-        self.side.show()
-        self.commands.side.setChecked(True)
-        self.side.setSizes([330, 270] if panel == "findings" else [240, 360])
-
-    def ask(self, statement: str) -> None:
-        """Put a query to the inspector."""
-        self.inspector.query.ask(statement)
 
     def reveal(self, subject: str) -> None:
         self.canvas.show_part(Part("variable", subject))
@@ -127,6 +116,13 @@ class NetworkWorkspace(Workspace):
         work = partial(export_picture, diagram, faces, path)
         self._export.start(work, lambda _: self.shell.say(f"Exported {path.name}"))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # An Escape that the table or a panel has no use for leads back to the canvas.
+        if event.key() == Qt.Key.Key_Escape and not self.canvas.hasFocus():
+            self.canvas.setFocus()
+        else:
+            super().keyPressEvent(event)
+
     def _lay_out(self) -> None:
         self._main = _splitter(Qt.Orientation.Vertical, self.stage, self.editor)
         self._main.setSizes([600 - _EDITOR_HEIGHT, _EDITOR_HEIGHT])
@@ -152,7 +148,11 @@ class NetworkWorkspace(Workspace):
         self.commands.compact.setChecked(False)
         if self.canvas.diagram.compact:
             self.canvas.set_compact(False)
-        self.canvas.fit(_LEAST_OPENING_ZOOM, self._type_size / 100)
+        self._frame()
+
+    def _frame(self) -> None:
+        """Show the whole network, or the top of one whose states would be too small to click."""
+        self.canvas.fit(CLICKABLE_ZOOM, self._type_size / 100)
 
     def _keep_in_view(self) -> None:
         """Fit a network that came from another workspace, or that an edit took out of view."""
@@ -161,7 +161,7 @@ class NetworkWorkspace(Workspace):
         if diagram is not before and diagram.bounds != before.bounds:
             lost = diagram.shapes and not diagram.shapes_in(canvas.visible_rect()).size
             if lost or not self.isVisible():
-                canvas.fit(_LEAST_OPENING_ZOOM, self._type_size / 100)
+                self._frame()
 
     def _follow_selection(self) -> None:
         self.inspector.inspect(self.canvas.selected_variables)
@@ -169,6 +169,7 @@ class NetworkWorkspace(Workspace):
             self._show_in_editor()
         elif (
             not self._editor_closed
+            and len(self.canvas.selection) == 1
             and (part := self.canvas.current)
             and part.kind in ("variable", "relation")
         ):
@@ -196,7 +197,8 @@ class NetworkWorkspace(Workspace):
 
     def _list_states(self, name: str) -> None:
         self.select([name])
-        self.show_panel("inspector")
+        self.side.show()
+        self.commands.side.setChecked(True)
         self.inspector.show_states()
 
     def _follow_type_size(self) -> None:

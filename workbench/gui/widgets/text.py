@@ -4,7 +4,8 @@ import html
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 Role: TypeAlias = Literal[
     "body", "muted", "small", "heading", "title", "banner", "good", "warning", "error"
@@ -24,6 +25,20 @@ class Label(QLabel):
     def set_role(self, role: Role) -> None:
         """Change the size or colour."""
         restyle(self, "role", role)
+
+
+class ElidedLabel(Label):
+    """One line that asks for no width, and ends in … where it is cut."""
+
+    def __init__(self, text: str = "", role: Role = "body") -> None:
+        super().__init__(text, role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        with QPainter(self) as painter:
+            painter.drawText(room, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
 def plain_tip(text: str) -> str:
