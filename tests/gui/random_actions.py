@@ -265,6 +265,8 @@ class RandomUser:
         return QPoint(*(self.random.randint(1, max(1, n - 2)) for n in widget.size().toTuple()))
 
     def _note(self, kind, error, trace):
+        # Python keeps the last error for a debugger, and with it a closed window's document.
+        sys.last_value = sys.last_traceback = None
         if not isinstance(error, WorkbenchError):
             self.faults["".join(traceback.format_exception(error))] += 1
 
