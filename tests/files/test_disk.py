@@ -24,3 +24,13 @@ def test_a_late_change_of_encoding_is_an_error(tmp_path, monkeypatch):
     with pytest.raises(FileError, match="name its encoding"), open_text(path) as stream:
         stream.read()
     assert read_text(path, "cp1252") == "abc\ncafé\n"
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    path = tmp_path / "final.dsnet"
+    path.write_text("old")
+    # The permission bits would not stop a test that runs as root.
+    monkeypatch.setattr(disk.os, "access", lambda *_: False)
+    with pytest.raises(FileError, match="read-only"):
+        disk.write_text(path, "new")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

@@ -14,11 +14,12 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
+    QPushButton,
     QScrollBar,
     QWidget,
 )
 
-from tests.gui.driving import add_variable, messages, press, settle
+from tests.gui.driving import add_variable, messages, named, press, settle
 from workbench.engine.errors import ModelError
 from workbench.files.bundled import bundled
 from workbench.gui import desktop, dialogs, theme
@@ -135,3 +136,20 @@ def test_the_manual_opens_searches_and_follows_links(qtbot, window):
     assert manual.browser.textCursor().selectedText().lower() == "pignistic"
     manual.browser.anchorClicked.emit("tutorial.md")
     assert manual.browser.toPlainText().startswith("Tutorial")
+
+
+def test_the_windows_thread_imports_no_heavy_library():
+    script = """
+import importlib, sys
+from workbench.gui import startup
+for module in startup._workspace_modules():
+    importlib.import_module(module)
+print(*{"matplotlib", "networkx", "numba", "polars", "pydantic", "scipy"} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+
+
+def test_enter_presses_the_button_that_has_the_focus(window):
+    named(window, "New model", QPushButton).setFocus()
+    press(window, "Return")
+    assert window.current == "network"

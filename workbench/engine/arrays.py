@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the engine passes around."""
+"""Names for the kinds of array that the engine passes around, and their precision."""
 
 from typing import Any, TypeAlias, TypeVar
 
@@ -11,6 +11,9 @@ Bools: TypeAlias = NDArray[np.bool_]
 Words: TypeAlias = NDArray[np.uint64]
 
 Array = TypeVar("Array", bound=NDArray[Any])
+
+# Signed masses that cancel to less than this share of their sizes have cancelled exactly.
+CANCELLED = 1e-13
 
 
 def read_only(array: Array) -> Array:

@@ -6,11 +6,11 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
+from workbench.engine.arrays import CANCELLED
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ONE = np.uint64(1)
-# Signed masses that cancel to less than this share of their sizes have cancelled exactly.
-CANCELLED = 1e-13
 
 
 def kernel(function: Function) -> Function:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from secrets import token_hex
 from typing import TextIO, TypeAlias
@@ -66,6 +67,9 @@ def replacing(path: PathLike) -> Iterator[Path]:
     target = Path(path).resolve()
     draft = target.with_name(f".{token_hex(6)}.part{target.suffix}")
     try:
+        # A rename would replace even a file that its owner has made read-only.
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FileError(str(path), "it is read-only")
         draft.touch()
         try:
             yield draft
@@ -78,6 +82,14 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise FileError(str(path), f"it cannot be written: {error.strerror or error}") from error
+
+
+@contextmanager
+def collecting(path: PathLike) -> Iterator[BytesIO]:
+    """Yield a buffer that becomes the file, for a library that would hide a failed write."""
+    with replacing(path) as draft:
+        yield (buffer := BytesIO())
+        draft.write_bytes(buffer.getbuffer())
 
 
 def write_text(path: PathLike, text: str) -> None:

@@ -165,7 +165,8 @@ class FileCommands:
         def failed(error: WorkbenchError) -> None:
             self._doubt_the_file()
             self._window.say("Not saved")
-            self._window.show_error(error)
+            advice = "Your work is still here. File ▸ Save as… can put it somewhere else."
+            self._window.show_error(WorkbenchError(error.where, f"{error.what}.\n\n{advice}"))
 
         self._saving.start(lambda _: formats.save(network, path), saved, failed)
 

@@ -28,7 +28,7 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", self.cancel_all, tip="Stop the work (Ctrl+.)")
         self.cancel.setShortcut("Ctrl+.")
         self.resume = button("Update results", document.recompute, tip="Compute again (F5)")
-        self._busy = holder(row(self.step, self.progress, self.cancel))
+        self._busy = holder(row(None, self.step, self.progress, self.cancel))
         for widget in (self._busy, self.resume, self.summary):
             self.addPermanentWidget(widget)
         self.setSizeGripEnabled(False)
@@ -57,7 +57,8 @@ class StatusBar(QStatusBar):
         self._busy.setVisible(bool(slow))
         if slow:
             run = slow[0]
-            self.step.setText(f"{run.job.label}: {run.step}"[:90] if run.step else run.job.label)
+            label = run.job.label
+            self.step.setText(label if run.step in label else f"{label}: {run.step}"[:90])
             self.progress.setValue(round(run.fraction * 100))
         lives = self._document.model_result, self._document.data_result
         self.resume.setVisible(any(live.stale and not live.job.running for live in lives))

@@ -182,7 +182,7 @@ class Window(QMainWindow):
 
     def _other_work(self) -> str:
         writing = (job for job in self.findChildren(jobs.WritingJob) if job.running)
-        losses = [f"{job.label} has not finished, and would be cancelled." for job in writing]
+        losses = [f"{job.label} has not finished, and would be stopped." for job in writing]
         losses += [each.unsaved_work() for each in self._built.values()]
         return "\n".join(filter(None, losses))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import BinaryIO
 
 from matplotlib.backends.backend_pdf import PdfPages
 
@@ -36,11 +36,11 @@ class _Strip:
     header: "_Strip | None" = None
 
 
-def write_pages(path: Path, title: str, blocks: Sequence[Block], progress: Progress) -> None:
+def write_pages(file: BinaryIO, title: str, blocks: Sequence[Block], progress: Progress) -> None:
     """Write the PDF file. Call it inside `figure_style()`."""
     pages = laid_out(blocks, progress)
     footer = _CAPTION.elided(title, TEXT_WIDTH - 90)
-    with PdfPages(path, metadata={"Title": title, "Creator": "Belief Workbench"}) as pdf:
+    with PdfPages(file, metadata={"Title": title, "Creator": "Belief Workbench"}) as pdf:
         for number, page in enumerate(pages, 1):
             progress(number / len(pages), f"Writing page {number} of {len(pages)}")
             sheet, y = Sheet(*_PAGE), _TOP

@@ -7,7 +7,7 @@ from workbench.engine.progress import Progress, silent
 from workbench.engine.validation.comparison import Comparison
 from workbench.engine.validation.explanation import Explanation
 from workbench.engine.validation.sweep import Sweep
-from workbench.files.disk import FileError, PathLike, replacing, write_text
+from workbench.files.disk import FileError, PathLike, collecting, write_text
 
 REPORT_SUFFIXES = (".html", ".htm", ".pdf")
 
@@ -59,7 +59,7 @@ def write_report(
             blocks += contents.explanation_section(explanation) if explanation else ()
             blocks += contents.details_section(result, progress)
         if Path(path).suffix.lower() == ".pdf":
-            with replacing(path) as draft:
-                write_pages(draft, title, blocks, progress)
+            with collecting(path) as file:
+                write_pages(file, title, blocks, progress)
         else:
             write_text(path, web_page(title, blocks, progress))

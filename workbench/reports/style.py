@@ -18,7 +18,7 @@ from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from workbench.files.disk import FileError, PathLike, replacing
+from workbench.files.disk import FileError, PathLike, collecting
 
 INK = "#1f2733"
 MUTED = "#5f6b7a"
@@ -102,8 +102,8 @@ def save_figure(figure: Figure, path: PathLike) -> None:
     """Write a PNG, SVG or PDF file whole, or leave the old one as it was."""
     if Path(path).suffix.lower() not in FIGURE_SUFFIXES:
         raise FileError(str(path), f"a figure's name must end in {', '.join(FIGURE_SUFFIXES)}")
-    with figure_style(), replacing(path) as draft:
-        figure.savefig(draft)
+    with figure_style(), collecting(path) as file:
+        figure.savefig(file, format=Path(path).suffix[1:].lower())
 
 
 def svg_of(figure: Figure) -> str:

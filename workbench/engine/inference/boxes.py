@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import CANCELLED, Floats
 from workbench.engine.beliefs.sets import masks_from
 from workbench.engine.inference.knowledge import Knowledge, boxes_of, is_signed, used_sets
 from workbench.engine.inference.lattice import (
@@ -18,7 +18,6 @@ from workbench.engine.inference.lattice import (
     masses_from,
     precise_lattice,
 )
-from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.relation import Box, Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable

@@ -11,12 +11,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from workbench.engine.arrays import CANCELLED
 from workbench.engine.errors import LimitError
 from workbench.engine.inference.evidence import Focal, Pooled, intersected
 from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.plan import LONG, Plan
 from workbench.engine.inference.way import Reader
-from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress

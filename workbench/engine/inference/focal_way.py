@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.engine.arrays import CANCELLED
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.inference.boxes import as_relation
 from workbench.engine.inference.budget import Budget, Receipt
@@ -17,7 +18,6 @@ from workbench.engine.inference.focal_valuation import Conditional, FocalValuati
 from workbench.engine.inference.knowledge import Knowledge
 from workbench.engine.inference.schedule import Schedule
 from workbench.engine.inference.way import Reader, check_range, log_of_total, normalized
-from workbench.engine.kernels import CANCELLED
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, configuration_count, joint_frame, scope_name

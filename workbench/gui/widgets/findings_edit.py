@@ -1,6 +1,7 @@
 """A line in which to type the document's findings."""
 
-from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QToolButton, QWidget
 
 from workbench.engine.errors import WorkbenchError
@@ -12,6 +13,16 @@ from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label, plain_tip, restyle
 
 _CHIPS = 4
+_EXPORT = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
+
+
+class _Line(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        # On Linux a line would take Ctrl+E, which exports, for End. This one often has the focus.
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and event.keyCombination() == _EXPORT:
+            return False
+        return super().event(event)
 
 
 class FindingsEdit(QWidget):
@@ -20,7 +31,7 @@ class FindingsEdit(QWidget):
     def __init__(self, document: Document, *, chips: bool = True) -> None:
         super().__init__()
         self._document = document
-        self.line = QLineEdit()
+        self.line = _Line()
         self.line.setAccessibleName("Add a finding")
         self.line.setToolTip("Grass=wet|damp, Grass!=dry, Grass=wet@0.7 or a rule, then Enter")
         self.line.addAction(icon("eye-outline"), QLineEdit.ActionPosition.LeadingPosition)

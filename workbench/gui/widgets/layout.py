@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -50,11 +51,20 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Qt lets Enter press a button only in a dialog.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str, run: Callable[[], object], *, icon: str = "", primary: bool = False, tip: str = ""
 ) -> QPushButton:
     """Return a button. At most one in view should be `primary`."""
-    made = QPushButton(text)
+    made = _Button(text)
     made.setProperty("primary", primary)
     made.setAutoDefault(False)
     made.setToolTip(tip)
