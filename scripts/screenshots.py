@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
 
-from tests.gui.driving import click, pick, press, settle
+from tests.gui.driving import click, named, pick, press, settle
 from tests.gui.tutorial import Modeller
 from workbench.gui import startup, theme
 from workbench.gui.document import State
@@ -35,8 +36,11 @@ def overview(window):
     scenario = window.document.network.scenarios[2]
     window.document.set_findings("Load scenario", scenario.findings)
     network = window.workspace("network")
-    network.select(["Flow"])
+    network.select(["Noise"])
     network.show_editor(True)
+    query = named(window, "Query", QLineEdit)
+    QTest.keyClicks(query, "Bearing == worn and Intake == blocked\r")
+    query.clearFocus()
     settle()
     network.fit()
     shoot(window, "workbench")

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -153,3 +154,11 @@ def test_enter_presses_the_button_that_has_the_focus(window):
     named(window, "New model", QPushButton).setFocus()
     press(window, "Return")
     assert window.current == "network"
+
+
+def test_a_letter_in_an_open_menu_is_not_the_canvass_shortcut(qtbot, window):
+    window.go_to("network").canvas.setFocus()
+    press(window, "Alt+V")
+    qtbot.waitUntil(lambda: QApplication.activePopupWidget() is not None)
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_V)
+    assert not window.document.network.variables

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
@@ -19,6 +19,16 @@ if TYPE_CHECKING:
     from workbench.gui.window import Window
 
 Key = QKeySequence.StandardKey
+
+
+class _MenuKeys(QObject):
+    """While a menu is open a letter picks from it, and is not the canvas's shortcut."""
+
+    def eventFilter(self, menu: QObject, event: QEvent) -> bool:
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer:
+            event.accept()
+        return is_offer
 
 
 class WindowCommands:
@@ -41,6 +51,9 @@ class WindowCommands:
         self._add_edit_commands()
         self._add_view_commands()
         self._add_help_commands()
+        keys = _MenuKeys(window)
+        for menu in (window.menuBar(), *window.findChildren(QMenu)):
+            menu.installEventFilter(keys)
 
     def show_for(self, name: WorkspaceName, workspace: Workspace) -> None:
         """Offer this workspace's commands, in place of the last one's."""

@@ -134,7 +134,7 @@ class Window(QMainWindow):
         """Open the manual at a page, such as `tutorial`."""
         from workbench.gui.help.viewer import HelpViewer
 
-        self.manual = self.manual or HelpViewer(self)
+        self.manual = self.manual or HelpViewer(self.size() * 0.88)
         self.manual.open_page(page)
 
     def restore_layout(self) -> None:
@@ -165,6 +165,8 @@ class Window(QMainWindow):
             run.job.drop()
         self.keeper.discard()
         self.recovery.leave()
+        if self.manual:
+            self.manual.close()
         if self in open_windows:
             open_windows.remove(self)
 

@@ -37,6 +37,7 @@ def typeset(document: QTextDocument) -> None:
             style.setBackground(theme.colors().window)
             before = block.previous().blockFormat().property(_LANGUAGE)
             style.setTopMargin(0 if before == style.property(_LANGUAGE) else 10)
+            style.setBottomMargin(0 if block.next().blockFormat().hasProperty(_LANGUAGE) else 10)
             style.setNonBreakableLines(False)
         elif not cursor.currentTable():
             style.setLineHeight(4, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)

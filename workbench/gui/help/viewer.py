@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence, QResizeEvent, QShortcut, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
@@ -17,8 +17,9 @@ _FIRST = ("tutorial", "window", "concepts")
 class HelpViewer(QWidget):
     """The list of pages, a search over all of them, and the page that is open."""
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Qt.WindowType.Window)
+    def __init__(self, size: QSize) -> None:
+        # With a parent it would stay in front of the window in which the tutorial is followed.
+        super().__init__()
         self.setWindowTitle("Manual")
         self._folder = bundled("docs")
         paths = sorted(self._folder.glob("*.md"), key=_reading_order)
@@ -35,7 +36,7 @@ class HelpViewer(QWidget):
         layout.setStretch(0, 1)
         layout.setStretch(1, 3)
         self.setLayout(layout)
-        self.resize(parent.size() * 0.88)
+        self.resize(size)
         self.pages.currentRowChanged.connect(self._show_page)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)

@@ -94,7 +94,7 @@ def scenes(progress: Progress) -> Iterator[Scene]:
         State(adopted, (ALARM,), fresh, "Fresh sample"),
         "compare",
         WATCHED,
-        exercise="Change a table in the Network workspace, and come back to see it caught.",
+        exercise="In Network (Ctrl+2), change a table. Come back, and see it caught.",
     )
 
 

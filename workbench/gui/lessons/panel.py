@@ -24,7 +24,8 @@ from workbench.gui.widgets.text import Label
 if TYPE_CHECKING:
     from workbench.gui.window import Window
 
-_WIDTH = 330
+# In large type the panel grows less than its text, to leave the workspace some room.
+_WIDTH, _LARGE_WIDTH = 330, 390
 
 
 def scenes_of(number: int, progress: Progress) -> list[Scene]:
@@ -145,11 +146,11 @@ class LessonPanel(QFrame):
         # Beside this panel there is little room for the canvas and the findings together.
         if workspace.commands.side.isChecked() != with_findings:
             workspace.commands.side.trigger()
+        if workspace.commands.editor.isChecked():
+            workspace.show_editor(False)
         workspace.highlight(highlight)
         workspace.fit()
 
     def _fit(self) -> None:
-        # On a small screen large type must leave the workspace its room.
-        room = self.screen().availableSize().width() // 4
-        self.setFixedWidth(min(theme.scaled(_WIDTH), max(_WIDTH + 20, room)))
+        self.setFixedWidth(_LARGE_WIDTH if theme.is_large() else _WIDTH)
         self.table.setFixedHeight(theme.scaled(25) * (len(self.table.rows) + 1) + 6)

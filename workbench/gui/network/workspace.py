@@ -205,7 +205,8 @@ class NetworkWorkspace(Workspace):
         before, self._type_size = self._type_size, theme.scaled(100)
         if before != self._type_size:
             self.canvas.zoom_by(self._type_size / before)
-            side = self.side.width() * self._type_size // before
+            scaled = self.side.width() * self._type_size // before
+            side = scaled if self.side.isVisible() else theme.scaled(_SIDE_WIDTH)
             self._whole.setSizes([self.width() - side, side])
             if shapes := self.canvas.selected_shapes:
                 self.canvas.reveal(self.canvas.diagram.rect(shapes[-1]))
