@@ -200,4 +200,6 @@ def _measure(bench):
 
 
 if __name__ == "__main__":
+    # After an error in a slot, a click would wait for its result for ever.
+    sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
     print(json.dumps(list(_measure(_Bench(sys.argv[1])))))

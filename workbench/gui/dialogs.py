@@ -88,6 +88,8 @@ def show_uncaught(
     kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """Serve as `sys.excepthook`, so that no error in a slot is lost or ends the program."""
+    # Python keeps the last error for a debugger, and with it a closed window's document.
+    sys.last_value = sys.last_traceback = None
     if not isinstance(error, WorkbenchError):
         sys.__excepthook__(kind, error, trace)
     # An error in painting comes again with every frame.
