@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
@@ -130,6 +131,21 @@ def test_enter_leads_to_the_table_and_escape_back(workspace, canvas):
     assert workspace.editor.isAncestorOf(QApplication.focusWidget())
     press("Escape")
     assert canvas.hasFocus()
+
+
+@pytest.mark.parametrize("command", ["cut", "delete"])
+def test_the_edit_menu_acts_on_cells_while_the_table_has_the_focus(workspace, canvas, command):
+    click_at(canvas, title_of(canvas, "Rain"))
+    press("Return")
+    getattr(workspace.commands, command).trigger()
+    settle()
+    assert numbers_on(canvas, "Rain") == {"yes": "0.000 – 0.400", "no": "0.600 – 1.000"}
+
+
+def test_what_the_closed_editor_notices_is_said_on_the_canvas(workspace, canvas):
+    canvas.select([Part("arc", "Rain", "Grass")])
+    press("Del")
+    assert "Grass" in workspace.stage.notice.label.text()
 
 
 def test_spacing_leaves_equal_gaps(workspace, canvas):

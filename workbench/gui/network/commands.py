@@ -29,6 +29,8 @@ _ALIGNMENTS: tuple[tuple[str, arranging.Axis, int, str], ...] = (
     ("&Middles", 1, 0, "align-vertical-center"),
     ("&Bottoms", 1, 1, "align-vertical-bottom"),
 )
+# Chosen from a menu while the table has the focus, these act on its cells.
+_CELL_KEYS = "Ctrl+X", "Ctrl+C", "Ctrl+V", "Ctrl+A", "Del"
 
 
 class NetworkCommands(QObject):
@@ -62,6 +64,8 @@ class NetworkCommands(QObject):
         anywhere: bool = False,
     ) -> QAction:
         def on_canvas() -> None:
+            if keys in _CELL_KEYS and self._workspace.editor.take_keys(keys):
+                return
             self._workspace.renaming.finish()
             self._canvas.setFocus()
             run()

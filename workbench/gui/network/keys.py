@@ -53,6 +53,8 @@ class Keys(QObject):
     def _press(self, event: QKeyEvent) -> bool:
         canvas, key = self._canvas, event.key()
         if key in _WAYS:
+            # Otherwise the table editor, as it opens, would shrink a fitted view.
+            canvas.hold_still()
             self._arrow(*_WAYS[key], event.modifiers())
         elif key == Key.Key_Escape:
             self._escape()

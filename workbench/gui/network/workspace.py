@@ -59,6 +59,7 @@ class NetworkWorkspace(Workspace):
         self.canvas.selection_changed.connect(self._follow_selection)
         self.pointer.states_wanted.connect(self._list_states)
         self.editor.sought.connect(self.reveal)
+        self.editor.noticed.connect(self.stage.say)
         self.keys.edit_wanted.connect(self.edit_selected)
         self.document.replaced.connect(self._start_afresh)
         self.document.changed.connect(self._keep_in_view)
