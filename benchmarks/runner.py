@@ -1,0 +1,54 @@
+"""Run the benchmarks: `python -m benchmarks [--save] [SUITE]...`.
+
+A suite is a module of `suites/`. Its docstring is its method, and its `rows()` yields
+`harness.Row`s. Each runs in a process of its own.
+"""
+
+import argparse
+import pkgutil
+import re
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+
+from benchmarks import harness, suites  # noqa: F401 - the harness must load before numpy
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"
+VERDICTS = {True: "met", False: "**missed**", None: ""}
+
+
+def section(name):
+    """Run one suite, printing as it goes, and return its section of the manual."""
+    suite, lines = import_module(f"benchmarks.suites.{name}"), []
+
+    def add(line):
+        print(line, flush=True)
+        lines.append(f"{line}\n")
+
+    add(
+        f"## {name}\n\n{suite.__doc__.strip()}\n\n| Work | Measured | Target | |\n|---|---|---|---|"
+    )
+    for row in suite.rows():
+        add(f"| {row.work} | {row.measured} | {row.target} | {VERDICTS[row.met]} |")
+    add("")
+    return "".join(lines)
+
+
+def save(name, text):
+    sections = re.split(r"(?m)^(?=## )", PAGE.read_text("utf-8").rstrip() + "\n\n")
+    by_title = {each.partition("\n")[0]: each for each in sections} | {f"## {name}": text}
+    PAGE.write_text("".join(by_title.values()).rstrip() + "\n", "utf-8")
+
+
+def main():
+    names = [module.name for module in pkgutil.iter_modules(suites.__path__)]
+    parser = argparse.ArgumentParser("python -m benchmarks")
+    parser.add_argument("suite", nargs="*", help=f"any of {', '.join(names)}; by default all")
+    parser.add_argument("--save", action="store_true", help="rewrite their tables in the manual")
+    arguments = parser.parse_args()
+    for name in arguments.suite or names:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            text = process.submit(section, name).result()
+        if arguments.save:
+            save(name, text)
