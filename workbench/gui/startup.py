@@ -24,10 +24,11 @@ _WARM_UP_AFTER_MS = 150
 
 
 def prepare(app: QApplication) -> None:
-    """Give the application its name and the user's theme."""
+    """Give the application its name, the user's theme, and a quick turn at the interpreter."""
     # PySide reads the source of every module that is imported, for a feature that is not used
     # here. That is slow, and it can break a package that is importing itself.
     builtins.__import__ = vars(builtins)["__orig_import__"]
+    sys.setswitchinterval(_SWITCH_SECONDS)
     app.setApplicationName("belief-workbench")
     app.setApplicationDisplayName("Belief Workbench")
     app.setDesktopFileName("belief-workbench")
@@ -40,7 +41,6 @@ def prepare(app: QApplication) -> None:
 
 def first_window(app: QApplication, file: Path | None) -> Window:
     """Show the window, and only then load the engine."""
-    sys.setswitchinterval(_SWITCH_SECONDS)
     Collector(app)
     window = Window()
     window.restore_layout()

@@ -39,8 +39,10 @@ class Assembly:
         for whole, block in zip(wholes, [*states, *(each.bits for each in joints)], strict=True):
             self._progress(_ADDING * self.gathered / self.records, "Drawing records")
             tail = whole[:, word:]
-            tail[:, : block.shape[1]] |= block << np.uint64(shift)
-            if shift:
+            if not shift:
+                tail[:, : block.shape[1]] = block
+            else:
+                tail[:, : block.shape[1]] |= block << np.uint64(shift)
                 spill = tail[:, 1 : block.shape[1] + 1]
                 spill |= block[:, : spill.shape[1]] >> np.uint64(64 - shift)
         self.gathered += records

@@ -11,6 +11,7 @@ from workbench.engine.records.dataset import GAP, Column
 
 # Sets of up to this many states are told apart by counting, and larger ones by sorting.
 COUNTED_STATES = 16
+_RUN = 1 << 16  # Records at a time, so that their temporary arrays stay in the cache.
 
 _bits_of_column: WeakKeyDictionary[Column, Words] = WeakKeyDictionary()
 
@@ -70,12 +71,17 @@ def distinct_sets(bits: Words, records: int) -> tuple[list[int], Ints]:
     """Return the sets that the records hold, and each record's place among them."""
     if len(bits) <= COUNTED_STATES:
         masks = np.zeros(records, np.min_scalar_type((1 << len(bits)) - 1))
-        for cell, words in enumerate(bits):
-            masks |= unpack(words, records).view(np.uint8) * masks.dtype.type(1 << cell)
         present = np.zeros(1 << len(bits), np.bool_)
-        present[masks] = True
+        runs = [masks[start : start + _RUN] for start in range(0, records, _RUN)]
+        for at, run in enumerate(runs):
+            for cell, words in enumerate(bits[:, at * _RUN // 64 :]):
+                run |= unpack(words, len(run)).view(np.uint8) * masks.dtype.type(1 << cell)
+            present[run] = True
         sets = np.flatnonzero(present)
-        return sets.tolist(), (present.cumsum() - 1).astype(code_type(len(sets)))[masks]
+        codes = (present.cumsum() - 1).astype(masks.dtype)
+        for run in runs:
+            run[:] = codes.take(run)
+        return sets.tolist(), masks.astype(code_type(len(sets)), copy=False)
     rows = pack(unpack(bits, records).T)
     keys = rows[:, 0] if rows.shape[1] == 1 else rows.view(f"V{rows.shape[1] * 8}")[:, 0]
     _, first, codes = np.unique(keys, return_index=True, return_inverse=True)

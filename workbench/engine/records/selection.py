@@ -9,11 +9,12 @@ import numpy as np
 
 from workbench.engine.arrays import Ints, Words
 from workbench.engine.beliefs.sets import states_of
-from workbench.engine.network.variable import shape_of
+from workbench.engine.network.variable import Scope, shape_of
 from workbench.engine.records.bits import column_bits, everyone, pack, word_count
 from workbench.engine.records.dataset import Column, Dataset, JointColumn
 
 _CELLS_AT_ONCE = 1 << 22
+_WORDS_IN_CACHE = 1 << 16
 _COUNT_UNIT = 1 << 16
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -51,19 +52,29 @@ def select(data: Dataset, names: Iterable[str]) -> Dataset:
 
 def within_cells(joint: JointColumn, columns: Mapping[str, Column]) -> JointColumn:
     """Return `joint` without the configurations that the cells of `columns` rule out."""
-    bits = joint.bits.reshape(*shape_of(joint.scope), joint.bits.shape[1])
-    for axis, variable in enumerate(joint.scope):
-        if variable.name in columns:
-            others = [each for each in range(len(joint.scope)) if each != axis]
-            bits = bits & np.expand_dims(column_bits(columns[variable.name]), others)
-    return JointColumn(joint.scope, bits.reshape(joint.bits.shape))
+    return JointColumn(joint.scope, _cut(joint.bits, joint.scope, columns, slice(None)))
 
 
 def beyond_box(joint: JointColumn, columns: Iterable[Column], records: int) -> tuple[Words, Words]:
     """Return what the records allow of a joint column, and in which that is less than the box."""
-    anything = JointColumn(joint.scope, np.broadcast_to(everyone(records), joint.bits.shape))
-    box = within_cells(anything, {column.variable.name: column for column in columns}).bits
-    return box & joint.bits, np.bitwise_or.reduce(box & ~joint.bits)
+    by_name, present = {column.variable.name: column for column in columns}, everyone(records)
+    allowed, narrower = np.empty(joint.bits.shape, np.uint64), np.empty_like(present)
+    step = max(_WORDS_IN_CACHE // len(allowed), 1)
+    for run in (slice(start, start + step) for start in range(0, len(present), step)):
+        bits = joint.bits[:, run]
+        box = _cut(np.broadcast_to(present[run], bits.shape), joint.scope, by_name, run)
+        allowed[:, run], narrower[run] = box & bits, np.bitwise_or.reduce(box & ~bits)
+    return allowed, narrower
+
+
+def _cut(bits: Words, scope: Scope, columns: Mapping[str, Column], run: slice) -> Words:
+    """Clear what `columns` rule out in `bits`, which are the words `run` of a joint column."""
+    cut = bits.reshape(*shape_of(scope), bits.shape[1])
+    for axis, variable in enumerate(scope):
+        if variable.name in columns:
+            others = [each for each in range(len(scope)) if each != axis]
+            cut = cut & np.expand_dims(column_bits(columns[variable.name])[:, run], others)
+    return cut.reshape(bits.shape)
 
 
 def fingerprint(data: Dataset) -> str:
