@@ -230,6 +230,15 @@ def test_steered_draws_agree_with_brute_force(kind, monkeypatch):
             assert gap < 4 * result.standard_error
 
 
+def test_a_nearly_certain_finding_on_a_rare_state_may_still_be_wrong_when_sampled():
+    (rare,) = binary(1)
+    prior = wb.Table.by_state(rare, (), rare.singletons, np.array([[1e-7, 1 - 1e-7]]))
+    result = wb.infer(wb.Network([rare], [prior]), ["V0=a@0.9999999"], method="sampled")
+    # The state is as unlikely as the finding is to fail.
+    assert result["V0"].bel("a") == pytest.approx(0.5, abs=3 * result.standard_error)
+    assert result.log_plausibility == pytest.approx(math.log(2e-7), abs=0.01)
+
+
 def test_whether_a_result_is_exact_does_not_depend_on_earlier_queries():
     network = wb.load(reference("belief/loopy_15x3.dsnet"))
     asked = [[], ["V14=a@0.5", "V11=b@0.5"], [f"V{at}=a" for at in range(12)], []]

@@ -5,7 +5,6 @@ The rows are drawn given that one does, and the record is weighted by the chance
 With precise parents this is Fung and Chang's method (1989).
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +16,7 @@ from workbench.engine.inference.knowledge import Knowledge, is_signed, with_boxe
 from workbench.engine.kernels import ONE, kernel, lowest_bit
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
+from workbench.engine.records.bits import pack
 from workbench.engine.records.drawing import Choices, Draft, Drawer, TableDraw
 
 
@@ -41,36 +41,41 @@ def steered_drawer(knowledge: Knowledge, evidence: Sequence[Relation]) -> Drawer
 
 
 class _SteeredDraw(TableDraw):
-    """Draws one of a finding's sets for each record, and then rows that meet it."""
+    """Draws one of a finding's sets for each record, and rows that meet it.
+
+    A set is drawn by its mass times its chance of being met. By mass alone, the frame of a
+    nearly certain finding would never come up, though it may be the likelier explanation.
+    """
 
     def __init__(
         self, table: Table, precise_parents: bool, finding: Focal, log_scale: float
     ) -> None:
         super().__init__(table, precise_parents)
-        masses = np.array([[mass for _, mass in finding]], np.float64)
-        self._log_mass = math.log(masses.sum()) + log_scale
-        self._finding = Choices.of(masses, np.eye(len(finding), dtype=np.bool_))
-        self._given_set = []
-        for mask, _ in finding:
+        self._log_scale, self._given_set = log_scale, []
+        for mask, mass in finding:
             members = membership([each & mask for each in table.sets], table.variable.size)
             meeting = table.masses * members.any(axis=1)
             chances = meeting.sum(axis=1) / table.masses.sum(axis=1)
-            self._given_set.append((chances, Choices.of(meeting, members)))
+            self._given_set.append((mass, chances, Choices.of(meeting, members)))
         self.effort = len(finding) * (self.effort + 1_500)
 
     def rows(self, draft: Draft, rng: np.random.Generator) -> Words:
-        log_weights, drawn = np.full(draft.records, self._log_mass), []
-        picks = self._finding.draw(draft.present, [], rng, by_row=False)
-        for picked, (chances, choices) in zip(picks, self._given_set, strict=True):
-            reach = picked[np.newaxis].copy()
-            for parent in self.table.parents:
-                reach = (reach[:, np.newaxis] & draft.states(parent)).reshape(-1, len(picked))
-            met = _keep_those_that_meet(reach, chances, draft.records, rng)
-            log_weights += np.log(met, out=np.zeros_like(met), where=met > 0)
-            drawn.append(choices.draw(picked, [reach], rng, by_row=not self.is_box))
+        reach = draft.present[np.newaxis]
+        for parent in self.table.parents:
+            reach = (reach[:, np.newaxis] & draft.states(parent)).reshape(-1, reach.shape[1])
+        weights, drawn = np.zeros(draft.records), np.zeros_like(reach[:1])
+        for mass, chances, choices in self._given_set:
+            kept = reach.copy()
+            weight = mass * _keep_those_that_meet(kept, chances, draft.records, rng)
+            weights += weight
+            # A set takes the place of those before it by its share of the weight so far.
+            picked = pack(rng.random(draft.records) * weights < weight)
+            own = choices.draw(picked, [kept & picked], rng, by_row=not self.is_box)
+            drawn = drawn & ~picked | own
+        log_weights = self._log_scale + np.log(weights, out=weights, where=weights > 0)
         before = draft.log_weights
         draft.log_weights = log_weights if before is None else before + log_weights
-        return np.asarray(np.bitwise_or.reduce(drawn))
+        return drawn
 
 
 @kernel
