@@ -7,6 +7,7 @@ import click
 from workbench.engine.errors import WorkbenchError
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON alone.")
 seed_option = click.option(
@@ -20,6 +21,8 @@ findings_option = click.option(
     metavar="FINDING",
     help="Such as Grass=wet|damp, Grass!=dry, Grass=wet@0.7 or a rule. Repeat for more.",
 )
+report_option = click.option("--report", type=FILE, help="Write a report: .html or .pdf.")
+export_option = click.option("--export", type=FILE, help="Write every number: .csv, .tsv or .xlsx.")
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="Allow the output to replace one of the inputs."
 )

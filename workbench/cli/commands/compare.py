@@ -7,34 +7,35 @@ import click
 from workbench.cli.data_options import DataOptions, data_options
 from workbench.cli.options import (
     FILE,
+    SHARE,
+    export_option,
     findings_option,
     json_option,
     overwrite_option,
     protect_inputs,
+    report_option,
     seed_option,
 )
 from workbench.cli.output import note, print_json, showing_progress
-
-_SHARE = click.FloatRange(0, 1, min_open=True, max_open=True)
 
 
 @click.command()
 @click.argument("model", type=FILE)
 @click.argument("data", type=FILE)
 @findings_option
-@click.option("--alpha", type=_SHARE, default=0.05, show_default=True, help="Significance level.")
+@click.option("--alpha", type=SHARE, default=0.05, show_default=True, help="Significance level.")
 @click.option("--sweep", "sweeping", is_flag=True, help="Also try every single finding on its own.")
 @click.option(
     "--hold-out",
     "share",
-    type=_SHARE,
+    type=SHARE,
     metavar="SHARE",
     help="Fit the tables again without this share of the records, such as 0.3, and compare on it.",
 )
 @click.option("--relearn", is_flag=True, help="With --hold-out, learn the arcs again too.")
 @click.option("--brief", is_flag=True, help="Print the verdicts without the marginals.")
-@click.option("--report", type=FILE, help="Write a report: .html or .pdf.")
-@click.option("--export", type=FILE, help="Write every number: .csv, .tsv or .xlsx.")
+@report_option
+@export_option
 @click.option("--export-sweep", type=FILE, help="Sweep, and write every finding's line.")
 @seed_option
 @data_options

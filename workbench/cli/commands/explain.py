@@ -6,10 +6,12 @@ import click
 
 from workbench.cli.options import (
     FILE,
+    export_option,
     findings_option,
     json_option,
     overwrite_option,
     protect_inputs,
+    report_option,
     seed_option,
 )
 from workbench.cli.output import note, print_json, showing_progress
@@ -27,8 +29,8 @@ from workbench.cli.output import note, print_json, showing_progress
     metavar="RATE",
     help="Discount each source by this rate, such as 0.2, instead of withdrawing it.",
 )
-@click.option("--report", type=FILE, help="Write a report: .html or .pdf.")
-@click.option("--export", type=FILE, help="Write every number: .csv, .tsv or .xlsx.")
+@report_option
+@export_option
 @seed_option
 @overwrite_option
 @json_option

@@ -17,7 +17,14 @@ from workbench.cli.learning_options import (
     save_model,
     test_option,
 )
-from workbench.cli.options import FILE, json_option, overwrite_option, protect_inputs, seed_option
+from workbench.cli.options import (
+    FILE,
+    SHARE,
+    json_option,
+    overwrite_option,
+    protect_inputs,
+    seed_option,
+)
 from workbench.cli.output import note, print_json, print_table, showing_progress
 
 if TYPE_CHECKING:
@@ -34,7 +41,7 @@ _NAMES: dict[str, Any] = {"multiple": True, "metavar": "A,B,…"}
 @model_output_option
 @click.option(
     "--alpha",
-    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    type=SHARE,
     default=0.01,
     show_default=True,
     help="The tests' significance level. A larger one keeps more arcs.",
