@@ -1,9 +1,10 @@
 """One way to make a menu or toolbar command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar
 
 from workbench.gui.icons import icon as named_icon
 
@@ -31,6 +32,15 @@ def action(
     made.setToolTip((tip or made.iconText()) + (f" ({keys})" if keys else ""))
     made.triggered.connect(lambda: run())
     return made
+
+
+def add_commands(target: QMenu | QToolBar, commands: Iterable[QAction | None]) -> None:
+    """Append commands, among which None stands for a separator."""
+    for command in commands:
+        if command is None:
+            target.addSeparator()
+        else:
+            target.addAction(command)
 
 
 def literal(text: str) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from workbench.gui import desktop, dialogs, theme
-from workbench.gui.actions import action, literal
+from workbench.gui.actions import action, add_commands, literal
 from workbench.gui.lessons.titles import LESSONS
 from workbench.gui.settings import recent_files, settings
 from workbench.gui.workspace import WORKSPACES, Workspace, WorkspaceName
@@ -198,8 +198,4 @@ def _fill(target: QMenu | QToolBar, commands: Iterable[QAction | None]) -> None:
         target.removeAction(old)
         if old.isSeparator():
             old.deleteLater()
-    for command in commands:
-        if command is None:
-            target.addSeparator()
-        else:
-            target.addAction(command)
+    add_commands(target, commands)

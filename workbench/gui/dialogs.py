@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, Q
 from workbench.engine.errors import WorkbenchError
 from workbench.gui.icons import icon
 from workbench.gui.settings import settings
+from workbench.gui.widgets.text import capitalised
 
 # Each kind of file by name, with its suffixes: {"CSV": [".csv"]}.
 FileKinds: TypeAlias = Mapping[str, Sequence[str]]
@@ -75,7 +76,7 @@ def inform(parent: QWidget, headline: str, detail: str) -> None:
 def show_error(parent: QWidget | None, error: BaseException) -> None:
     """Show a mistake with its place, or an unexpected error with its traceback."""
     if isinstance(error, WorkbenchError):
-        what = error.what[:1].upper() + error.what[1:]
+        what = capitalised(error.what)
         _post(_message(parent, error.where, what, "alert-circle-outline", "warning"))
         return
     detail = f"Your work is still here, and can be saved.\n\n{type(error).__name__}: {error}"

@@ -3,7 +3,7 @@ from workbench.engine.network import edits
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.relation import Tuples
 from workbench.engine.network.rules import Rule
-from workbench.gui.tables.forms import ask_to_tick
+from workbench.gui.widgets.ticks import ask_to_tick
 
 
 def test_a_variable_is_renamed_and_described(user, document):

@@ -2,20 +2,19 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.engine.records.spelling import Spellings
 from workbench.files.data.cells import read_meaning, spell_meaning
 from workbench.files.data.choices import ColumnChoices
 from workbench.gui import theme
-from workbench.gui.widgets.table import Index
-from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.table import TOP, Index
+from workbench.gui.widgets.text import LEFT, RIGHT, plain_tip
 
 if TYPE_CHECKING:
     from workbench.files.data.columns import ColumnReport
 
-_TOP = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _TITLES = ("Answer", "Rows", "Stands for")
 _COUNT, _MEANING = 1, 2
@@ -32,10 +31,10 @@ class _Answers(QAbstractTableModel):
     meant = Signal(str, object)
     answers: tuple[_Answer, ...] = ()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.answers)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(_TITLES)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -71,8 +70,7 @@ class _Answers(QAbstractTableModel):
 
 
 def _alignment(at: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if at == _COUNT else Qt.AlignmentFlag.AlignLeft
-    return side | Qt.AlignmentFlag.AlignVCenter
+    return RIGHT if at == _COUNT else LEFT
 
 
 class AnswersTable(QTableView):

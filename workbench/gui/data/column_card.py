@@ -11,9 +11,9 @@ from workbench.engine.records.binning import format_cut
 from workbench.engine.records.spelling import Spellings
 from workbench.files.data.choices import ColumnChoices, Gaps, ImportChoices, Kind, Several
 from workbench.gui.data.answers_table import AnswersTable
-from workbench.gui.data.fields import Choice, Entry
+from workbench.gui.widgets.fields import Choice, Entry
 from workbench.gui.widgets.layout import Card
-from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.text import Label, capitalised
 
 if TYPE_CHECKING:
     from workbench.files.data.columns import ColumnReport
@@ -133,5 +133,5 @@ class ColumnCard(Card):
         self._set(answers=answers if states is None else {**answers, answer: states})
 
     def _complain(self, text: str) -> None:
-        self.problem.setText(text[:1].upper() + text[1:])
+        self.problem.setText(capitalised(text))
         self.problem.setVisible(bool(text))

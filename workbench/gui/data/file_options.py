@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from workbench.files.data.choices import ImportChoices
 from workbench.files.data.suffixes import EXCEL_SUFFIXES, PARQUET_SUFFIXES
-from workbench.gui.data.fields import Choice, Entry
+from workbench.gui.widgets.fields import Choice, Entry
 from workbench.gui.widgets.layout import column, holder, row
 from workbench.gui.widgets.text import Label
 

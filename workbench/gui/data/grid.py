@@ -14,12 +14,10 @@ from workbench.engine.network.variable import Variable
 from workbench.engine.records.dataset import GAP, Dataset
 from workbench.gui import theme
 from workbench.gui.data.outcomes import Outcomes
-from workbench.gui.widgets.table import Index
-from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.table import TOP, Index
+from workbench.gui.widgets.text import LEFT, RIGHT, plain_tip
 
-_TOP = QModelIndex()
 _ROLE = Qt.ItemDataRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _PADDING = 8
 _WIDEST = 260
 _SETS_MEASURED = 16
@@ -108,10 +106,10 @@ class _Records(QAbstractTableModel):
     listing: Listing | None = None
     titles: tuple[str, ...] = ()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return 0 if self.listing is None else len(self.listing)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(self.titles)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
@@ -160,7 +158,7 @@ class _CellPainter(QStyledItemDelegate):
             chip = QRect(inner.left() - 5, box.top() + 3, width, box.height() - 6)
             _fill_rounded(painter, chip, getattr(colors, cell.fill))
         painter.setPen(getattr(colors, cell.ink))
-        painter.drawText(inner, _LEFT | Qt.TextFlag.TextSingleLine, text)
+        painter.drawText(inner, LEFT | Qt.TextFlag.TextSingleLine, text)
 
 
 def _widest(listing: Listing, title: str) -> list[str]:
@@ -196,12 +194,10 @@ class RecordGrid(QTableView):
         self.setCornerButtonEnabled(False)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionsClickable(False)
-        self.horizontalHeader().setDefaultAlignment(_LEFT)
+        self.horizontalHeader().setDefaultAlignment(LEFT)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        )
+        self.verticalHeader().setDefaultAlignment(RIGHT)
         self.selectionModel().currentRowChanged.connect(self._announce)
         theme.changed.connect(self._fit)
 

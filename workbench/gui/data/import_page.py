@@ -21,12 +21,12 @@ from workbench.files.data.choices import (
 from workbench.gui import dialogs, theme
 from workbench.gui.actions import action
 from workbench.gui.data.column_card import GAP_READINGS, ColumnCard
-from workbench.gui.data.fields import Choice
 from workbench.gui.data.file_options import FileOptions
 from workbench.gui.data.grid import Listing, RecordGrid
 from workbench.gui.data.preview import Preview, preview_of
 from workbench.gui.document import Document
 from workbench.gui.jobs import LatestJob, WritingJob
+from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.layout import button, column, holder, row, scrolling
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.table import ResultTable

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from workbench.engine.formatting import counted
 from workbench.gui import theme
-from workbench.gui.data.fields import Choice
 from workbench.gui.document import Document
+from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.layout import column
 from workbench.gui.widgets.text import Label

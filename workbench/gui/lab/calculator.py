@@ -17,7 +17,6 @@ from workbench.engine.beliefs.sheet import SourceSheet
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.formatting import format_share
 from workbench.engine.progress import Progress, portion
-from workbench.gui.data.fields import Choice, Entry
 from workbench.gui.lab.discounts import Discounts
 from workbench.gui.lab.fields import FileField, narrow
 from workbench.gui.lab.intersection_grid import IntersectionGrid
@@ -25,6 +24,7 @@ from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
 from workbench.gui.lab.sheet_panel import SheetPanel
 from workbench.gui.lab.transforms import Transforms
 from workbench.gui.widgets.bars import bars_of
+from workbench.gui.widgets.fields import Choice, Entry
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.table import Cell, ResultTable
 from workbench.gui.widgets.text import Label

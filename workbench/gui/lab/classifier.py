@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from workbench.engine.applications.case_base import CaseBase, classified
 from workbench.engine.applications.case_map import map_cases
 from workbench.engine.progress import Progress, portion
-from workbench.gui.data.fields import Choice
 from workbench.gui.jobs import LatestJob
 from workbench.gui.lab.fields import FileField, OptionalNumber, narrow
 from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares, show_evenly
+from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.notices import Banner

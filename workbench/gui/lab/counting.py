@@ -7,10 +7,10 @@ from functools import partial
 from workbench.engine.applications import clustering
 from workbench.engine.beliefs.sheet import SourceSheet
 from workbench.engine.progress import Progress
-from workbench.gui.data.fields import Choice
 from workbench.gui.lab.fields import OptionalNumber
 from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
 from workbench.gui.lab.sheet_panel import SheetPanel
+from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column
 from workbench.gui.widgets.table import ResultTable

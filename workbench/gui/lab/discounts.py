@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from workbench.gui import theme
-from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.text import RIGHT, Label
 
 _SLIDERS = 5
 _NAME_WIDTH = 110
@@ -29,7 +29,7 @@ class Discounts(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnMinimumWidth(2, self.fontMetrics().horizontalAdvance("100% "))
         for at, (name, slider, amount) in enumerate(self._rows):
-            amount.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            amount.setAlignment(RIGHT)
             slider.setMaximum(100)
             slider.setToolTip("The share of this source's masses that goes to the whole frame")
             slider.valueChanged.connect(partial(self._slide, at))

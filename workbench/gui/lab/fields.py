@@ -11,7 +11,7 @@ from workbench.gui import theme
 from workbench.gui.actions import action
 from workbench.gui.lab.panel import ask_table
 from workbench.gui.widgets.layout import column, row
-from workbench.gui.widgets.text import Label, plain_tip
+from workbench.gui.widgets.text import Label, capitalised, plain_tip
 
 Box = TypeVar("Box", bound=QComboBox)
 
@@ -89,7 +89,7 @@ class OptionalNumber(QWidget):
         self._number.setEnabled(False)
         self._number.setRange(*span)
         self._number.setSingleStep(0.05 if decimals else 1)
-        self._number.setAccessibleName(name[0].upper() + name[1:])
+        self._number.setAccessibleName(capitalised(name))
         self._number.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
         self._fixed.toggled.connect(self._number.setEnabled)
         self._fixed.clicked.connect(self.changed)

@@ -1,25 +1,24 @@
 """The grid of two sources' intersections, with the empty ones marked."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from workbench.engine.formatting import format_share
 from workbench.gui import theme
-from workbench.gui.widgets.table import Index
+from workbench.gui.widgets.table import TOP, Index
 from workbench.gui.widgets.text import plain_tip
 from workbench.reports.lab.calculator_tables import Intersections
 
 Role = Qt.ItemDataRole
-_TOP = QModelIndex()
 
 
 class _Cells(QAbstractTableModel):
     grid = Intersections([], [], [])
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.grid.rows)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(self.grid.columns)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
 from workbench.engine.beliefs.sets import EMPTY_SET, WHOLE_FRAME, split_set
 from workbench.engine.beliefs.sheet import SYMBOLS, SourceSheet
@@ -10,13 +10,10 @@ from workbench.engine.errors import WorkbenchError
 from workbench.files.data.cells import safe_json
 from workbench.gui import theme
 from workbench.gui.tables.numbers import cell_text, exact_text, read_mass
-from workbench.gui.widgets.table import Index
-from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.table import TOP, Index
+from workbench.gui.widgets.text import LEFT, RIGHT, plain_tip
 
 Role = Qt.ItemDataRole
-_TOP = QModelIndex()
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class SheetModel(QAbstractTableModel):
@@ -42,10 +39,10 @@ class SheetModel(QAbstractTableModel):
         else:
             self.endResetModel()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.sheet.rows) + 2
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(self.names) + 1
 
     def headerData(
@@ -57,7 +54,7 @@ class SheetModel(QAbstractTableModel):
         answers: dict[int, object] = {
             Role.DisplayRole: title,
             Role.ToolTipRole: plain_tip(title),
-            Role.TextAlignmentRole: _RIGHT if section else _LEFT,
+            Role.TextAlignmentRole: RIGHT if section else LEFT,
         }
         return answers.get(role)
 
@@ -70,7 +67,7 @@ class SheetModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         beyond = index.row() - len(self.sheet.rows)
         if role == Role.TextAlignmentRole:
-            return _RIGHT if index.column() else _LEFT
+            return RIGHT if index.column() else LEFT
         if role == Role.ForegroundRole and beyond >= 0:
             return theme.colors().error if (self._mass(index) or 0) < 0 else theme.colors().muted
         if role == Role.ToolTipRole and not beyond:

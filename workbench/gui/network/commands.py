@@ -15,8 +15,8 @@ from workbench.gui.network.editing import link_between
 from workbench.gui.network.gestures import Linking
 from workbench.gui.network.observing import retracted
 from workbench.gui.network.zoom_view import ZOOM_STEP
-from workbench.gui.tables.forms import menu_of
 from workbench.gui.tables.ignorance import ask_to_add_ignorance
+from workbench.gui.widgets.tools import menu_of
 
 if TYPE_CHECKING:
     from workbench.gui.network.workspace import NetworkWorkspace

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QContextMenuEvent
 from workbench.gui.network.canvas import Canvas
 from workbench.gui.network.commands import NetworkCommands
 from workbench.gui.network.pointer import Pointer
-from workbench.gui.tables.forms import menu_of
+from workbench.gui.widgets.tools import menu_of
 
 
 class ContextMenu(QObject):

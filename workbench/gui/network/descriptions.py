@@ -4,13 +4,14 @@ from workbench.gui.network.canvas import CLICKABLE_ZOOM, Canvas
 from workbench.gui.network.diagram import Part
 from workbench.gui.network.faces import Row, interval_text
 from workbench.gui.network.pictures import READABLE_ZOOM
+from workbench.gui.network.queries import PSEUDO_REMARK
 from workbench.gui.widgets.bars import Bar
 
 _BADGES = {
     "conflict": "Its findings leave nothing possible.",
     "over 1": "A row of its table sums to over 1, and is not yet in use.",
     "≠ data": "The data disagree with the model here.",
-    "pseudo": "A pseudo-belief function: some masses are negative.",
+    "pseudo": PSEUDO_REMARK,
     "sampled": "Estimated from samples; the inspector shows the standard error.",
 }
 

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from workbench.engine.errors import ModelError
 from workbench.engine.network.findings import AnyFinding, Finding, RuleFinding
 from workbench.gui.document import Document
-from workbench.gui.tables.forms import FormDialog, MassField, TickList, form
+from workbench.gui.tables.mass_field import MassField
+from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.layout import column
+from workbench.gui.widgets.ticks import TickList
 
 _TEXT = "Sources count as independent evidence. What a source's reliability leaves is unknown."
 

@@ -11,9 +11,9 @@ from workbench.engine.network.findings import AnyFinding
 from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.network.finding_dialog import FindingDialog
-from workbench.gui.tables.forms import command, tool
 from workbench.gui.widgets.layout import row
-from workbench.gui.widgets.text import Label, plain_tip
+from workbench.gui.widgets.text import RIGHT, Label, plain_tip
+from workbench.gui.widgets.tools import command, tool
 
 
 class _Statement(QAbstractButton):
@@ -62,7 +62,7 @@ class FindingRow(QWidget):
         self.remove = tool(command(self, "Remove", self._remove, "close"), labelled=False)
         self.switch.setToolTip("Switch this finding on or off")
         self.slider.setToolTip("Reliability")
-        self.percent.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.percent.setAlignment(RIGHT)
         self.switch.toggled.connect(self._switch)
         self.slider.valueChanged.connect(self._slide)
         self.text.clicked.connect(self._edit)

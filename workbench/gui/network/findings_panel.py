@@ -17,10 +17,10 @@ from workbench.gui.network.faces import findings_at_odds
 from workbench.gui.network.finding_dialog import FindingDialog
 from workbench.gui.network.finding_row import FindingRow
 from workbench.gui.network.scenarios import ScenarioBar
-from workbench.gui.tables.forms import tool
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.layout import button, column, row, scrolling
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.tools import tool
 
 _PAGE = 25
 

@@ -20,10 +20,10 @@ from workbench.gui.network import queries
 from workbench.gui.network.canvas import DIM_AFTER_MS
 from workbench.gui.network.observing import Click, click_for, click_state
 from workbench.gui.network.query_box import QueryBox
-from workbench.gui.tables.forms import command
 from workbench.gui.widgets.layout import column, holder, row
 from workbench.gui.widgets.table import ResultTable
 from workbench.gui.widgets.text import ElidedLabel, Label, plain_tip
+from workbench.gui.widgets.tools import command
 
 _MOST_JOINT_VARIABLES, _MOST_JOINT_STATES = 4, 256
 _FEW_STATES = 8

@@ -16,6 +16,7 @@ from workbench.gui.widgets.bars import Bar, bars_of
 from workbench.gui.widgets.table import Cell
 
 MOST_FOCAL_SETS = 500
+PSEUDO_REMARK = "A pseudo-belief function: some masses are negative."
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +112,7 @@ def _remark(marginal: Marginal, focal_sets: int) -> str:
         error, draws = format_share(marginal.standard_error), counted(marginal.records, "record")
         remarks.append(f"Sampled from {draws}; standard error {error}.")
     if marginal.is_pseudo:
-        remarks.append("A pseudo-belief function: some masses are negative.")
+        remarks.append(PSEUDO_REMARK)
     if focal_sets > MOST_FOCAL_SETS:
         remarks.append(f"The {MOST_FOCAL_SETS} largest of {focal_sets:,} focal sets.")
     return " ".join(remarks)

@@ -15,7 +15,7 @@ from workbench.gui.jobs import LatestJob
 from workbench.gui.network import queries
 from workbench.gui.widgets.bars import Bar, paint_bar
 from workbench.gui.widgets.layout import column
-from workbench.gui.widgets.text import Label, restyle
+from workbench.gui.widgets.text import Label, capitalised, restyle
 
 
 class _Strip(QWidget):
@@ -88,7 +88,7 @@ class QueryBox(QWidget):
         self._say("   ".join(words), reply.bar)
 
     def _refuse(self, error: WorkbenchError) -> None:
-        self._say(error.what[:1].upper() + error.what[1:], None, invalid=True)
+        self._say(capitalised(error.what), None, invalid=True)
 
     def _say(
         self, text: str, bar: Bar | None, *, stale: bool = False, invalid: bool = False

@@ -9,9 +9,10 @@ from workbench.engine.errors import ModelError
 from workbench.engine.network import edits
 from workbench.engine.network.network import Scenario
 from workbench.gui.document import Document
-from workbench.gui.tables.forms import FormDialog, command, form, menu_of, tool
+from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.layout import row
 from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.tools import command, menu_of, tool
 
 
 class ScenarioBar(QWidget):

@@ -13,7 +13,7 @@ from workbench.gui.network.diagram import Part
 from workbench.gui.widgets.bars import Bar, paint_bar
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.notices import Banner, EmptyState, Tone
-from workbench.gui.widgets.text import ElidedLabel, Label, restyle
+from workbench.gui.widgets.text import RIGHT, ElidedLabel, Label, capitalised, restyle
 
 _NOTICE_MS = 7000
 _LONGEST_NOTICE = 400
@@ -123,7 +123,7 @@ class Stage(QFrame):
         self.hint, self._zoom = ElidedLabel(role="small"), Label(role="small")
         self._legend = _Legend(canvas)
         self._zoom.setMinimumWidth(36)
-        self._zoom.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._zoom.setAlignment(RIGHT)
         for overlay in (self.welcome, self.notice):
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         for each in (self.welcome, self.notice, self.finder):
@@ -163,7 +163,7 @@ class Stage(QFrame):
         live = self._document.model_result
         if not self._passing.isActive():
             error = "" if live.stale or live.error is None else str(live.error)
-            self._post(error[:1].upper() + error[1:], "error")
+            self._post(capitalised(error), "error")
 
     def _post(self, text: str, tone: Tone) -> None:
         if text or self.notice.isVisibleTo(self):

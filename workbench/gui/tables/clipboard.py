@@ -10,10 +10,10 @@ from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.progress import Progress, silent
 from workbench.gui.jobs import LatestJob
 from workbench.gui.tables import blocks
-from workbench.gui.tables.forms import sentence
 from workbench.gui.tables.grid import SheetGrid
 from workbench.gui.tables.page import Commit, Page
 from workbench.gui.tables.pasting import Area, pasted
+from workbench.gui.widgets.forms import sentence
 
 T = TypeVar("T")
 _CELLS_AT_ONCE = 10_000

@@ -11,10 +11,11 @@ from workbench.engine.network import edits
 from workbench.engine.network.network import Caption, Network
 from workbench.gui import theme
 from workbench.gui.document import Document
-from workbench.gui.tables.forms import ask_to_tick, form
 from workbench.gui.tables.name_list import NameList
 from workbench.gui.tables.page import Page
+from workbench.gui.widgets.forms import form
 from workbench.gui.widgets.layout import row
+from workbench.gui.widgets.ticks import ask_to_tick
 
 
 class _Details(Page):

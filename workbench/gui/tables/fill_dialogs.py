@@ -11,10 +11,11 @@ from workbench.engine.network.rules import quote
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 from workbench.gui import theme
-from workbench.gui.tables.forms import FormDialog, MassField, form
+from workbench.gui.tables.mass_field import MassField
 from workbench.gui.tables.numbers import exact_text
 from workbench.gui.tables.page import Commit
 from workbench.gui.tables.rule_edit import RuleEdit
+from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.layout import column, row, scrolling
 from workbench.gui.widgets.text import Label
 

@@ -15,10 +15,11 @@ from workbench.engine.network.relation import Box, FocalSet, Relation, as_box
 from workbench.engine.network.rules import Rule, quote
 from workbench.engine.network.variable import configuration_count, shape_of
 from workbench.gui import theme
-from workbench.gui.tables.forms import FormDialog, MassField, form
+from workbench.gui.tables.mass_field import MassField
 from workbench.gui.tables.numbers import exact_text
 from workbench.gui.tables.rule_edit import RuleEdit
 from workbench.gui.tables.tuples_grid import TuplesGrid
+from workbench.gui.widgets.forms import FormDialog, form
 
 State: TypeAlias = Callable[[FocalSet, float], object]
 

@@ -9,11 +9,10 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPaintEve
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from workbench.gui import theme
-from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.text import LEFT, plain_tip
 
 _PADDING = 8
 _MEASURED = 50
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -135,7 +134,7 @@ class _Cases(QHeaderView):
             )
             if row % span == 0 or row == top:
                 text = level.cases[row // span % len(level.cases)]
-                _paint_text(painter, cell, text, colors.error if flagged else colors.text, _LEFT)
+                _paint_text(painter, cell, text, colors.error if flagged else colors.text, LEFT)
 
 
 class _Headings(QHeaderView):
@@ -166,7 +165,7 @@ class _Corner(QWidget):
         with QPainter(self) as painter:
             for level, cell in zip(grid.levels, grid.level_cells(self.rect()), strict=True):
                 _paint_cell(painter, cell, colors.window, True)
-                _paint_text(painter, cell, level.title, colors.muted, _LEFT, bold=True)
+                _paint_text(painter, cell, level.title, colors.muted, LEFT, bold=True)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grid.setFocus()

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QWidget
 from workbench.engine.errors import ModelError
 from workbench.engine.network import edits
 from workbench.gui.document import Document
-from workbench.gui.tables.forms import FormDialog, MassField, TickList, form
+from workbench.gui.tables.mass_field import MassField
+from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.ticks import TickList
 
 _TEXT = (
     "Say how far the numbers can be trusted. This share of every mass in the ticked tables "

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from workbench.gui.tables.cells import OwnKeys, type_in_rows
-from workbench.gui.tables.forms import command, tool
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.tools import command, tool
 
 
 class NameList(QWidget):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.edits.sheet import Sheet
 from workbench.gui.document import Document
-from workbench.gui.tables.forms import sentence
+from workbench.gui.widgets.forms import sentence
 
 # Takes the name of the undo step and the new sheet.
 Commit: TypeAlias = Callable[[str, Sheet], None]

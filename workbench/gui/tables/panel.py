@@ -19,7 +19,6 @@ from workbench.engine.network.network import Network
 from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.tables.details import ScopePage, VariablePage
-from workbench.gui.tables.forms import command, tool
 from workbench.gui.tables.page import Page
 from workbench.gui.tables.relation_page import RelationPage
 from workbench.gui.tables.signs import improper_marginals
@@ -27,6 +26,7 @@ from workbench.gui.tables.table_page import TablePage
 from workbench.gui.widgets.layout import column, holder, row
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.tools import command, tool
 
 Kind: TypeAlias = Literal["variable", "relation"]
 _TABS: dict[Kind, tuple[str, str]] = {

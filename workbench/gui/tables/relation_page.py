@@ -16,11 +16,11 @@ from workbench.gui import theme
 from workbench.gui.document import Document
 from workbench.gui.tables import focal_dialogs
 from workbench.gui.tables.cells import OwnKeys, type_in_rows
-from workbench.gui.tables.forms import command, tool
 from workbench.gui.tables.numbers import exact_text, read_mass
 from workbench.gui.tables.page import Page
 from workbench.gui.widgets.layout import column, row
-from workbench.gui.widgets.text import Label, plain_tip
+from workbench.gui.widgets.text import LEFT, Label, plain_tip
+from workbench.gui.widgets.tools import command, tool
 
 _MASS, _SET = range(2)
 _TUPLES_SHOWN = 12
@@ -35,9 +35,7 @@ class RelationPage(Page):
         self.list = QTableWidget(0, 2)
         self.list.setAccessibleName("Focal sets")
         self.list.setHorizontalHeaderLabels(["Mass", "Focal set"])
-        self.list.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        )
+        self.list.horizontalHeader().setDefaultAlignment(LEFT)
         self.list.horizontalHeader().setSectionResizeMode(_SET, QHeaderView.ResizeMode.Stretch)
         self.list.horizontalHeader().setHighlightSections(False)
         self.list.verticalHeader().hide()

@@ -8,8 +8,9 @@ from workbench.engine.beliefs.sets import set_order
 from workbench.engine.network import edits
 from workbench.engine.network.variable import Variable
 from workbench.gui.document import Document
-from workbench.gui.tables.forms import FormDialog, TickList, ask_to_tick, form
+from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.layout import button, column, row
+from workbench.gui.widgets.ticks import TickList, ask_to_tick
 
 
 def ask_for_set(parent: QWidget, variable: Variable, add: Callable[[int], object]) -> None:

@@ -1,7 +1,7 @@
 """A sheet's cells, as Qt asks for them."""
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from workbench.engine.arrays import Floats
@@ -9,12 +9,10 @@ from workbench.engine.network.edits.sheet import Sheet
 from workbench.gui import theme
 from workbench.gui.tables.blocks import RECORDS, heading
 from workbench.gui.tables.numbers import cell_text, exact_text
-from workbench.gui.widgets.table import Index
-from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.table import TOP, Index
+from workbench.gui.widgets.text import RIGHT, plain_tip
 
 _Role = Qt.ItemDataRole
-_TOP = QModelIndex()
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 
@@ -56,10 +54,10 @@ class SheetModel(QAbstractTableModel):
         """Whether a row on show sums to over 1."""
         return self.signed is None and bool(self.sheet.overfull[row])
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.values)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(self.values[0])
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -67,7 +65,7 @@ class SheetModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.TextAlignmentRole:
-            return _RIGHT
+            return RIGHT
         if answer := _ANSWERS.get(role):
             return answer(self, index.row(), index.column())
         return None

@@ -10,9 +10,9 @@ from workbench.engine.network.edits.sheet import Sheet
 from workbench.engine.network.table import Table
 from workbench.gui.tables import fill_dialogs, set_dialogs
 from workbench.gui.tables.clipboard import CellClipboard
-from workbench.gui.tables.forms import command
 from workbench.gui.tables.grid import SheetGrid
 from workbench.gui.tables.page import Commit, Page
+from workbench.gui.widgets.tools import command
 
 _GATE_ICONS = ("gate-or", "gate-and", "counter", "waveform")
 _TIPS = {

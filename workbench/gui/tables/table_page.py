@@ -15,7 +15,6 @@ from workbench.engine.network.table import Kind, Table
 from workbench.engine.network.variable import Variable
 from workbench.gui.document import Document
 from workbench.gui.tables.cells import OwnKeys
-from workbench.gui.tables.forms import command, menu_of, menu_tool, tool
 from workbench.gui.tables.grid import SheetGrid
 from workbench.gui.tables.numbers import read_interval, read_mass
 from workbench.gui.tables.page import Page
@@ -23,6 +22,7 @@ from workbench.gui.tables.signs import signed_view
 from workbench.gui.tables.table_commands import TableCommands
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.tools import command, menu_of, menu_tool, tool
 
 _KINDS: dict[Kind, tuple[str, str]] = {
     "by_state": ("By state", "A row for each combination of the parents' states"),

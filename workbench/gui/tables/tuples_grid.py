@@ -1,15 +1,14 @@
 """A grid in which configurations are ticked."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QKeyEvent
 
 from workbench.engine.arrays import Bools
 from workbench.engine.network.variable import Scope, shape_of
 from workbench.gui.tables.headers import CaseGrid, Level
-from workbench.gui.widgets.table import Index
+from workbench.gui.widgets.table import TOP, Index
 
 _Role = Qt.ItemDataRole
-_TOP = QModelIndex()
 
 
 class _Ticks(QAbstractTableModel):
@@ -18,10 +17,10 @@ class _Ticks(QAbstractTableModel):
         self._last = scope[-1]
         self.ticked = members.reshape(-1, self._last.size).copy()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.ticked)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return self._last.size
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:

@@ -25,11 +25,11 @@ from workbench.engine.formatting import format_share
 from workbench.files.data.result_tables import table_text
 from workbench.gui import theme
 from workbench.gui.widgets.bars import Bar, paint_bar
-from workbench.gui.widgets.text import plain_tip
+from workbench.gui.widgets.text import LEFT, RIGHT, plain_tip
 
 Cell: TypeAlias = str | int | float | Bar | None
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
-_TOP = QModelIndex()
+TOP = QModelIndex()
 _WIDEST, _SQUEEZED = 340, 110
 
 
@@ -47,10 +47,10 @@ class _Rows(QAbstractTableModel):
     rows: Sequence[Sequence[Cell]] = ()
     numeric: Collection[int] = ()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(self.headers)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
@@ -85,10 +85,7 @@ _ANSWERED = {
 
 
 def _alignment(cell: Cell) -> Qt.AlignmentFlag:
-    side = (
-        Qt.AlignmentFlag.AlignRight if isinstance(cell, int | float) else Qt.AlignmentFlag.AlignLeft
-    )
-    return side | Qt.AlignmentFlag.AlignVCenter
+    return RIGHT if isinstance(cell, int | float) else LEFT
 
 
 class _BarDelegate(QStyledItemDelegate):

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 Role: TypeAlias = Literal[
     "body", "muted", "small", "heading", "title", "banner", "good", "warning", "error"
 ]
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class Label(QLabel):
@@ -39,6 +41,11 @@ class ElidedLabel(Label):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
         with QPainter(self) as painter:
             painter.drawText(room, self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+def capitalised(text: str) -> str:
+    """Raise the first letter. `str.capitalize` would also lower the names that follow."""
+    return text[:1].upper() + text[1:]
 
 
 def plain_tip(text: str) -> str:
