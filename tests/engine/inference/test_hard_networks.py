@@ -239,6 +239,16 @@ def test_a_nearly_certain_finding_on_a_rare_state_may_still_be_wrong_when_sample
     assert result.log_plausibility == pytest.approx(math.log(2e-7), abs=0.01)
 
 
+def test_sampling_finds_a_rare_cause_that_explains_the_finding():
+    cause, alarm = binary(2)
+    prior = wb.Table.by_state(cause, (), cause.singletons, np.array([[1e-7, 1 - 1e-7]]))
+    # A false alarm is as unlikely as the cause.
+    rings = wb.Table.by_state(alarm, [cause], (1, 2), np.array([[1, 0], [1e-7, 1 - 1e-7]]))
+    result = wb.infer(wb.Network([cause, alarm], [prior, rings]), ["V1=a"], method="sampled")
+    assert result["V0"].bel("a") == pytest.approx(0.5, abs=3 * result.standard_error)
+    assert result.log_plausibility == pytest.approx(math.log(2e-7), abs=0.05)
+
+
 def test_whether_a_result_is_exact_does_not_depend_on_earlier_queries():
     network = wb.load(reference("belief/loopy_15x3.dsnet"))
     asked = [[], ["V14=a@0.5", "V11=b@0.5"], [f"V{at}=a" for at in range(12)], []]

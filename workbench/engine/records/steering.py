@@ -19,6 +19,10 @@ from workbench.engine.network.table import Table
 from workbench.engine.records.bits import pack
 from workbench.engine.records.drawing import Choices, Draft, Drawer, TableDraw
 
+# A prior's rarer sets are drawn this often, as far as the spare chance of them all allows.
+_RARE = 0.001
+_SPARE_CHANCE = 0.25
+
 
 def steered_drawer(knowledge: Knowledge, evidence: Sequence[Relation]) -> Drawer | None:
     """Return the drawer of weighted records under `evidence`, if any finding can steer it."""
@@ -31,10 +35,15 @@ def steered_drawer(knowledge: Knowledge, evidence: Sequence[Relation]) -> Drawer
     }
     if not findings or not all(pooled.by_name[name] for name, pooled in findings.items()):
         return None
+    priors = [table for table in knowledge.tables if not table.parents]
+    rare = {t.variable: np.count_nonzero((t.masses > 0) & (t.masses < _RARE)) for t in priors}
+    least = min(_RARE, _SPARE_CHANCE / (sum(rare.values()) or 1))
 
     def table_draw(table: Table, precise_parents: bool) -> TableDraw:
         if pooled := findings.get(name := table.variable.name):
             return _SteeredDraw(table, precise_parents, pooled.by_name[name], pooled.log_scale)
+        if rare.get(table.variable):
+            return _RareCauseDraw(table, least)
         return TableDraw(table, precise_parents)
 
     return Drawer(knowledge.tables, [*knowledge.relations, *others], knowledge.precise, table_draw)
@@ -72,10 +81,35 @@ class _SteeredDraw(TableDraw):
             picked = pack(rng.random(draft.records) * weights < weight)
             own = choices.draw(picked, [kept & picked], rng, by_row=not self.is_box)
             drawn = drawn & ~picked | own
-        log_weights = self._log_scale + np.log(weights, out=weights, where=weights > 0)
-        before = draft.log_weights
-        draft.log_weights = log_weights if before is None else before + log_weights
+        _weigh(draft, self._log_scale + np.log(weights, out=weights, where=weights > 0))
         return drawn
+
+
+class _RareCauseDraw(TableDraw):
+    """Draws each of a prior's sets by the `least` chance or more, and weights it back down.
+
+    A cause that is never drawn leaves no trace in the standard error, however well it
+    would explain the findings.
+    """
+
+    def __init__(self, table: Table, least: float) -> None:
+        super().__init__(table, precise_parents=True)
+        (masses,) = table.masses
+        raised = np.maximum(masses[masses > 0], least)
+        self._chances = raised / raised.sum()
+        self._log_weights = np.log(masses[masses > 0] / masses.sum() / self._chances)
+        self._members = membership(table.sets, table.variable.size)[masses > 0].T
+        self.effort += 1_500
+
+    def rows(self, draft: Draft, rng: np.random.Generator) -> Words:
+        picks = rng.choice(len(self._chances), draft.records, p=self._chances)
+        _weigh(draft, self._log_weights[picks])
+        return pack(self._members.take(picks, axis=1))
+
+
+def _weigh(draft: Draft, log_weights: Floats) -> None:
+    before = draft.log_weights
+    draft.log_weights = log_weights if before is None else before + log_weights
 
 
 @kernel
