@@ -239,13 +239,18 @@ def test_a_nearly_certain_finding_on_a_rare_state_may_still_be_wrong_when_sample
     assert result.log_plausibility == pytest.approx(math.log(2e-7), abs=0.01)
 
 
-def test_sampling_finds_a_rare_cause_that_explains_the_finding():
+@pytest.mark.parametrize(
+    "chances", [[1e-7], [0, 2e-7], [0, 3e-7, 1e-7, 0]], ids=["root", "one parent", "two parents"]
+)
+def test_sampling_finds_a_rare_cause_that_explains_the_finding(chances):
     cause, alarm = binary(2)
-    prior = wb.Table.by_state(cause, (), cause.singletons, np.array([[1e-7, 1 - 1e-7]]))
+    coins = binary(len(chances) // 2, "C")
+    tables = [wb.Table.by_state(each, (), (1, 2), np.full((1, 2), 0.5)) for each in coins]
+    tables.append(wb.Table.by_state(cause, coins, (1, 2), np.array([[p, 1 - p] for p in chances])))
     # A false alarm is as unlikely as the cause.
-    rings = wb.Table.by_state(alarm, [cause], (1, 2), np.array([[1, 0], [1e-7, 1 - 1e-7]]))
-    result = wb.infer(wb.Network([cause, alarm], [prior, rings]), ["V1=a"], method="sampled")
-    assert result["V0"].bel("a") == pytest.approx(0.5, abs=3 * result.standard_error)
+    tables.append(wb.Table.by_state(alarm, [cause], (1, 2), np.array([[1, 0], [1e-7, 1 - 1e-7]])))
+    result = wb.infer(wb.Network([*coins, cause, alarm], tables), ["V1=a"], method="sampled")
+    assert result["V0"].bel("a") == pytest.approx(0.5, abs=0.03)
     assert result.log_plausibility == pytest.approx(math.log(2e-7), abs=0.05)
 
 

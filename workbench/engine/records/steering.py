@@ -16,10 +16,10 @@ from workbench.engine.inference.knowledge import Knowledge, is_signed, with_boxe
 from workbench.engine.kernels import ONE, kernel, lowest_bit
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
-from workbench.engine.records.bits import pack
+from workbench.engine.records.bits import pack, unpack
 from workbench.engine.records.drawing import Choices, Draft, Drawer, TableDraw
 
-# A prior's rarer sets are drawn this often, as far as the spare chance of them all allows.
+# A row's rarer sets are drawn this often, as far as the spare chance of them all allows.
 _RARE = 0.001
 _SPARE_CHANCE = 0.25
 
@@ -35,8 +35,11 @@ def steered_drawer(knowledge: Knowledge, evidence: Sequence[Relation]) -> Drawer
     }
     if not findings or not all(pooled.by_name[name] for name, pooled in findings.items()):
         return None
-    priors = [table for table in knowledge.tables if not table.parents]
-    rare = {t.variable: np.count_nonzero((t.masses > 0) & (t.masses < _RARE)) for t in priors}
+    rare = {
+        table.variable: int(((table.masses > 0) & (table.masses < _RARE)).sum(axis=1).max())
+        for table in knowledge.tables
+        if not is_signed(table) and all(each.name in knowledge.precise for each in table.parents)
+    }
     least = min(_RARE, _SPARE_CHANCE / (sum(rare.values()) or 1))
 
     def table_draw(table: Table, precise_parents: bool) -> TableDraw:
@@ -86,25 +89,36 @@ class _SteeredDraw(TableDraw):
 
 
 class _RareCauseDraw(TableDraw):
-    """Draws each of a prior's sets by the `least` chance or more, and weights it back down.
+    """Draws each of a row's sets by the `least` chance or more, and weights it back down.
 
     A cause that is never drawn leaves no trace in the standard error, however well it
-    would explain the findings.
+    would explain the findings. The parents are precise, so a record reaches one row.
     """
 
     def __init__(self, table: Table, least: float) -> None:
         super().__init__(table, precise_parents=True)
-        (masses,) = table.masses
-        raised = np.maximum(masses[masses > 0], least)
-        self._chances = raised / raised.sum()
-        self._log_weights = np.log(masses[masses > 0] / masses.sum() / self._chances)
-        self._members = membership(table.sets, table.variable.size)[masses > 0].T
-        self.effort += 1_500
+        masses = table.masses / table.masses.sum(axis=1, keepdims=True)
+        chances = np.where(masses > 0, np.maximum(masses, least), 0)
+        chances /= chances.sum(axis=1, keepdims=True)
+        ratios = np.divide(masses, chances, out=np.ones_like(masses), where=masses > 0)
+        self._log_weights = np.log(ratios)
+        # A set's states are followed by the binary digits of its number.
+        digits = membership(range(len(table.sets)), len(table.sets).bit_length())
+        members = membership(table.sets, table.variable.size)
+        self._choices = Choices.of(chances, np.hstack([members, digits]))
+        self.effort += 1_000 + 30 * sum(each.size for each in table.scope)
 
     def rows(self, draft: Draft, rng: np.random.Generator) -> Words:
-        picks = rng.choice(len(self._chances), draft.records, p=self._chances)
-        _weigh(draft, self._log_weights[picks])
-        return pack(self._members.take(picks, axis=1))
+        drawn, digits = np.split(super().rows(draft, rng), [self.table.variable.size])
+        row, column = np.zeros((2, draft.records), np.int32)
+        for parent in self.table.parents:
+            row *= parent.size
+            for state, flags in enumerate(unpack(draft.states(parent), draft.records)):
+                row += flags * np.int32(state)
+        for place, flags in enumerate(unpack(digits, draft.records)):
+            column += flags * np.int32(1 << place)
+        _weigh(draft, self._log_weights[row, column])
+        return drawn
 
 
 def _weigh(draft: Draft, log_weights: Floats) -> None:
