@@ -30,9 +30,12 @@ overwrite_option = click.option(
 
 def protect_inputs(output: Path | None, *inputs: Path, overwrite: bool) -> None:
     """Refuse, before any work, an output with no folder or that is an input, unless told to."""
-    if output and not output.resolve().parent.is_dir():
-        raise WorkbenchError(str(output), "it cannot be written: its folder does not exist")
-    if overwrite or output is None or not output.resolve().exists():
+    if output is None:
         return
-    if any(each.exists() and output.resolve().samefile(each) for each in inputs):
+    target = output.resolve()
+    if not target.parent.is_dir():
+        raise WorkbenchError(str(output), "it cannot be written: its folder does not exist")
+    if overwrite or not target.exists():
+        return
+    if any(each.exists() and target.samefile(each) for each in inputs):
         raise WorkbenchError(str(output), "it is also an input; add --overwrite to replace it")
