@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoStack
 from workbench.engine.network import edits
 from workbench.engine.network.edits.drafts import carry_drafts
 from workbench.engine.network.edits.sheet import Sheet
-from workbench.engine.network.findings import AnyFinding, applies
+from workbench.engine.network.findings import AnyFinding, applies, in_force
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Variable
 from workbench.engine.records.dataset import Dataset
@@ -80,6 +80,11 @@ class Document(QObject):
     def findings(self) -> tuple[AnyFinding, ...]:
         """The findings, those switched off too."""
         return self.state.findings
+
+    @property
+    def findings_in_force(self) -> tuple[AnyFinding, ...]:
+        """The findings that are switched on."""
+        return in_force(self.state.findings)
 
     @property
     def dataset(self) -> Dataset | None:

@@ -69,7 +69,7 @@ class StatusBar(QStatusBar):
         document = self._document
         counts = {
             "variable": len(document.network.variables),
-            "finding": sum(each.enabled for each in document.findings),
+            "finding": len(document.findings_in_force),
             "record": 0 if document.dataset is None else round(document.dataset.total),
         }
         parts = (counted(count, thing) for thing, count in counts.items() if count)

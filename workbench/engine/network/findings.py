@@ -113,10 +113,14 @@ def read_findings(findings: Findings, variables: Variables) -> tuple[AnyFinding,
     )
 
 
+def in_force(findings: Iterable[AnyFinding]) -> tuple[AnyFinding, ...]:
+    """Return the findings that are switched on."""
+    return tuple(each for each in findings if each.enabled)
+
+
 def evidence_from(findings: Findings, variables: Variables) -> tuple[Relation, ...]:
     """Return the findings that are switched on, as the engine takes them."""
-    heard = (each for each in read_findings(findings, variables) if each.enabled)
-    return tuple(each.relation(variables) for each in heard)
+    return tuple(each.relation(variables) for each in in_force(read_findings(findings, variables)))
 
 
 def applies(finding: AnyFinding, variables: Variables) -> bool:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from workbench.engine.beliefs.distance import jousselme_distance
 from workbench.engine.errors import DataError, TotalConflictError, look_up
-from workbench.engine.network.findings import AnyFinding, Findings, read_findings
+from workbench.engine.network.findings import AnyFinding, Findings, in_force, read_findings
 from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import aligned
@@ -131,7 +131,7 @@ def compare(
 
     `seed` matters only where the model's marginals have to be sampled.
     """
-    heard = tuple(each for each in read_findings(findings, network.by_name) if each.enabled)
+    heard = in_force(read_findings(findings, network.by_name))
     data = aligned(data, network.variables)
     for finding in heard:
         for variable in finding.relation(network.by_name).scope:

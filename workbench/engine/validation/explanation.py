@@ -13,6 +13,7 @@ from workbench.engine.network.findings import (
     Finding,
     Findings,
     RuleFinding,
+    in_force,
     parse_finding,
     read_findings,
 )
@@ -109,7 +110,7 @@ def explain(
     the conflict is explained.
     """
     check_rate(rate)
-    heard = tuple(each for each in read_findings(findings, network.by_name) if each.enabled)
+    heard = in_force(read_findings(findings, network.by_name))
     asked = _read_statement(statement, network)
     if asked is None and not heard:
         raise ModelError("explanation", "it needs a statement to explain, or some findings")

@@ -146,7 +146,7 @@ class CompareWorkspace(Workspace):
 
     def _refresh(self) -> None:
         network, data, tab = self.document.network, self.document.dataset, self.tabs.currentIndex()
-        findings = tuple(each for each in self.document.findings if each.enabled)
+        findings = self.document.findings_in_force
         has_model = bool(network.variables)
         self._stack.setCurrentIndex(tab)
         self.settings.setVisible(has_model and data is not None and tab != _EXPLAIN)

@@ -96,7 +96,7 @@ class RecordsPage(QWidget):
     def refresh(self) -> None:
         """Show the document's records, and label them by its findings."""
         document, data = self._document, self._document.dataset
-        findings = tuple(each for each in document.findings if each.enabled)
+        findings = document.findings_in_force
         self.forget()
         self._title.setText(document.dataset_name)
         self._size.setText("" if data is None else size_of(data))

@@ -105,7 +105,7 @@ class SampleDialog(QDialog):
         self._about.setText(_SAMPLERS[sampler][1])
 
     def _show_findings(self, *, ticked: bool = True) -> None:
-        heard = sum(each.enabled for each in self._document.findings)
+        heard = len(self._document.findings_in_force)
         findings = f"the {counted(heard, 'finding')} in force" if heard else "findings"
         self._under.setText(f"Draw under {findings}")
         self._under.setEnabled(bool(heard))

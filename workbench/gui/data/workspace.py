@@ -182,9 +182,7 @@ class DataWorkspace(Workspace):
         dialog = SampleDialog(self, self.document, self._request)
         if dialog.exec():
             self._request = request = dialog.request
-            findings = tuple(
-                f for f in self.document.findings if f.enabled and request.under_findings
-            )
+            findings = self.document.findings_in_force if request.under_findings else ()
             network = self.document.network
             name = f"Sample of {network.name or Path(self.document.title).stem}"
             done = partial(self._attach_sample, name, findings)

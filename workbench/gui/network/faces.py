@@ -87,7 +87,7 @@ def findings_at_odds(document: Document) -> list[AnyFinding]:
     if live.stale or not isinstance(live.error, TotalConflictError):
         return []
     named = set(live.error.findings)
-    return [each for each in document.findings if each.enabled and str(each) in named]
+    return [each for each in document.findings_in_force if str(each) in named]
 
 
 class Faces:

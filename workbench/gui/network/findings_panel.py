@@ -119,7 +119,7 @@ class FindingsPanel(QWidget):
         elif isinstance(live.error, TotalConflictError):
             self.conflict.setText("Total conflict")
             self.conflict.set_role("error")
-        elif live.value and any(each.enabled for each in self._document.findings):
+        elif live.value and self._document.findings_in_force:
             self.conflict.setText(f"Conflict {conflict_text(live.value)}")
             self.conflict.set_role("muted")
         else:

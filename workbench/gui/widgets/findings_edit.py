@@ -84,7 +84,7 @@ class FindingsEdit(QWidget):
         while (item := self._chips.takeAt(0)) and (old := item.widget()):
             old.hide()
             old.deleteLater()
-        heard = [each for each in self._document.findings if each.enabled]
+        heard = self._document.findings_in_force
         for finding in heard[:_CHIPS]:
             self._chips.addWidget(self._chip(finding))
         if rest := heard[_CHIPS:]:
