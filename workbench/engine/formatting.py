@@ -84,3 +84,8 @@ def listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMES:
         names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1:,} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def shortened(text: str, most: int) -> str:
+    """Return at most `most` letters of `text`, the last of them `…` if any were cut."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
