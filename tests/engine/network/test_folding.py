@@ -63,7 +63,10 @@ def test_genies_colours_and_nested_submodels_are_read(tmp_path):
         <node id="A"><interior color="e5f6f7"/></node>
         <submodel id="s1"><name>Tree</name><interior color="FFFF99"/><position>0 0 20 40</position>
           <node id="B"><interior color="ff99cc"/></node>
-          <submodel id="s2"><name>Tree</name><node id="C"/></submodel>
+          <submodel id="s2"><name>Tree</name><node id="C"/>
+            <textbox><caption>inner</caption><position>700 0 900 40</position></textbox>
+          </submodel>
+          <textbox><caption>outer</caption><position>500 0 700 40</position></textbox>
         </submodel></genie></extensions></smile>"""
     )
     network = load(path)
@@ -71,3 +74,7 @@ def test_genies_colours_and_nested_submodels_are_read(tmp_path):
     assert (network.groups["Tree"].colour, network.groups["Tree2"].within) == ("#ffff99", "Tree")
     assert stored_positions(network) == {("group", "Tree"): (10, 20)}
     assert network.members(["Tree"]) == ["B", "C"]
+    assert [(n.text, n.position) for n in network.notes] == [
+        ("outer", (10, 76)),
+        ("inner", (10, 132)),
+    ]

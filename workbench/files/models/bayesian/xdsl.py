@@ -1,7 +1,8 @@
 """XDSL, the format of GeNIe and SMILE. Ids are the names, and display names become labels."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import count, pairwise
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -24,7 +25,7 @@ from workbench.files.models.model_file import ModelFile
 from workbench.files.models.numerals import numerals
 
 _OTHER_KINDS = {"equation": "continuous", "mau": "utility", "noisyadder": "noisy-adder"}
-_SUBMODEL_GAP = 200
+_SUBMODEL_GAP, _NOTE_STEP = 200, 56
 # What GeNIe gives a node that nobody has coloured.
 _PLAIN = "e5f6f7"
 # Up to this version pyAgrum writes its tables with the first parent fastest, against the format.
@@ -73,9 +74,13 @@ def _comment(element: Element, tag: str = "comment") -> str:
 
 
 def _read_drawing(genie: Element, draft: Draft[Element]) -> dict[str, Caption]:
-    """Collect captions, groups and notes. A submodel has its own sheet, put beside the last."""
-    captions, left, sheets = {}, 0.0, [(genie, "")]
-    for sheet, group in sheets:
+    """Collect captions, groups and notes. A submodel has its own sheet, put beside the last.
+
+    A note is in no group, so a submodel's text boxes go under the folded card that hides it.
+    """
+    captions, left = {}, 0.0
+    sheets: list[tuple[Element, str, Iterator[Point] | None]] = [(genie, "", None)]
+    for sheet, group, under_card in sheets:
         right = left
         for element in sheet:
             if point := point_in(element.findtext("position", "")):
@@ -88,11 +93,16 @@ def _read_drawing(genie: Element, draft: Draft[Element]) -> dict[str, Caption]:
             elif element.tag == "submodel":
                 title = unused_name(label.strip() or name.strip() or "Submodel", draft.groups)
                 draft.groups[title] = Group(point, _colour(element), folded=True, within=group)
-                sheets.append((element, title))
+                sheets.append((element, title, under_card or (point and _under(point))))
             elif element.tag == "textbox":
-                draft.notes.append(Note(_comment(element, "caption"), point or (left, 0.0)))
+                place = next(under_card) if under_card else point or (left, 0.0)
+                draft.notes.append(Note(_comment(element, "caption"), place))
         left = right
     return captions
+
+
+def _under(card: Point) -> Iterator[Point]:
+    return ((card[0], card[1] + _NOTE_STEP * number) for number in count(1))
 
 
 def _colour(element: Element) -> str:
