@@ -14,10 +14,10 @@ from typing import cast
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Floats, Words
+from workbench.engine.arrays import Floats, Indices, Words
 from workbench.engine.errors import LimitError
 from workbench.engine.jointree.elimination import Domain
-from workbench.engine.jointree.loops import Indices, Offsets, lay_out
+from workbench.engine.jointree.loops import Offsets, lay_out
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import kernel
 
@@ -35,7 +35,7 @@ class MaxProduct:
         self._count = len(sizes)
         own = [(each,) for each in range(len(sizes))]
         self._schedule = schedule = Schedule([*own, *domains], sizes, (), early=len(sizes))
-        if schedule.work > _MOST_WORK or 24 * sum(schedule.cells) > limits.MEMORY_BYTES:
+        if schedule.work > _MOST_WORK or 24 * schedule.size > limits.MEMORY_BYTES:
             raise LimitError("network", "its loops tie too many variables together")
         self._loops = lay_out(schedule, sums_inside=True)
         self._factors = np.concatenate([*(each.ravel() for each in logs), [0.0]])

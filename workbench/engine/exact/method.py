@@ -44,8 +44,8 @@ def check_range(schedule: Schedule, log_total: float, log_scale: Callable[[int],
     """
     if log_total > _LOG_SMALLEST / 2:
         return
-    for out, left, right in schedule.steps[: schedule.inward]:
-        meeting = (left, right, schedule.outside[out]) if out in schedule.outside else ()
+    for out, left, right in schedule.steps[: schedule.inward].tolist():
+        meeting = (left, right, schedule.outside[out]) if schedule.outside[out] >= 0 else ()
         if meeting and log_total - sum(map(log_scale, meeting)) < _LOG_SMALLEST:
             raise LimitError("network", "its evidence pulls opposite ways with odds beyond 10^300")
 

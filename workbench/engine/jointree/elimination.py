@@ -1,101 +1,152 @@
 """The order in which variables are summed out, which decides the size of every table."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from heapq import heappop, heappush
+from itertools import accumulate, chain
 from math import inf
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
+from workbench.engine.arrays import Indices
 from workbench.engine.errors import LimitError
+from workbench.engine.kernels import kernel
 
 # Variables by number.
 Domain: TypeAlias = tuple[int, ...]
 
 _HOPELESS_CELLS = 1 << 40
-_CROWDED = 40  # No clique with more neighbours than this can fit, so its size is not worked out.
+MOST_NEIGHBOURS = 40  # No clique with more than this can fit, so its size is not worked out.
 # Orders are tried until the search would cost more than the cells that it might save.
 _CELLS_WORTH_ANOTHER_TRY = 5_000
 
 
-def elimination_order(domains: Sequence[Domain], sizes: Sequence[int]) -> list[int]:
-    """Return a good order for the variables of `domains`, which have `sizes` values each."""
-    best, least = [], inf
+class EliminationTree(NamedTuple):
+    """The nodes are the leaves, a clique for each variable of `order`, and last a root.
+
+    Node i sends a message on the variables `axes[starts[i] : starts[i + 1]]`, which have
+    `cells[i]` configurations, to `parents[i]`. A leaf's message is on its domain, a clique's on
+    its separator, and the root's on nothing.
+    """
+
+    order: Indices
+    axes: Indices
+    starts: Indices
+    cells: Indices
+    parents: Indices
+
+    @property
+    def cliques(self) -> range:
+        """The nodes that are neither leaves nor the root."""
+        return range(len(self.parents) - len(self.order) - 1, len(self.parents) - 1)
+
+    def domain(self, node: int) -> list[int]:
+        """Return the variables of a node's message."""
+        return list(self.axes[self.starts[node] : self.starts[node + 1]].tolist())
+
+
+def elimination_tree(leaves: Sequence[Domain], sizes: Sequence[int] | Indices) -> EliminationTree:
+    """Return the tree of a good order for the variables of `leaves`, which have `sizes` values."""
+    axes = np.fromiter(chain.from_iterable(leaves), np.int64)
+    starts = np.fromiter(accumulate(map(len, leaves), initial=0), np.int64)
+    used = np.bincount(axes, minlength=len(sizes)).nonzero()[0]
+    nodes, best, least = len(leaves) + len(used) + 1, None, inf
     for fill_weight in (inf, 1.0, 0.0):
-        order, cells = _greedy(_graph_of(domains), sizes, fill_weight)
+        lengths = len(used), len(axes) + MOST_NEIGHBOURS * len(used), nodes + 1, nodes, nodes
+        tree = EliminationTree(*[np.empty(length, np.int64) for length in lengths])
+        tree.axes[: len(axes)], tree.starts[: len(starts)] = axes, starts
+        cells = _eliminate(*tree, used, np.asarray(sizes, np.int64), fill_weight)
         if cells < least:
-            best, least = order, cells
-        if least <= _CELLS_WORTH_ANOTHER_TRY * len(order or best) or least == inf:
+            best, least = tree, cells
+        if least <= _CELLS_WORTH_ANOTHER_TRY * len(used) or least == inf:
             break
-    if least == inf:
+    if best is None:
         raise LimitError("network", "its loops tie too many variables together")
     return best
 
 
-def _graph_of(domains: Sequence[Domain]) -> dict[int, set[int]]:
-    graph = defaultdict[int, set[int]](set)
-    for domain in domains:
-        for variable in domain:
-            graph[variable].update(domain)
-    for variable, neighbours in graph.items():
-        neighbours.discard(variable)
-    return graph
+@kernel
+def _eliminate(  # noqa: C901
+    order: Indices,
+    axes: Indices,
+    starts: Indices,
+    node_cells: Indices,
+    parents: Indices,
+    used: Indices,
+    sizes: Indices,
+    fill_weight: float,
+) -> float:
+    """Fill in a tree whose leaves are given, and return the cells of its cliques.
 
+    The next variable is the one that adds the fewest links, or the smallest clique, or a blend.
+    """
+    n, first_clique = len(sizes), len(parents) - len(used) - 1
+    # A list of neighbours may still hold some that have been eliminated.
+    neighbours, links = [[0 for _ in range(0)] for _ in range(n)], {-1}
+    # `missing` counts the pairs of a variable's neighbours that are not linked.
+    degrees, missing = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    # `scored` is the last node after which a variable's score changed.
+    clique_of, scored = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    touched = [used[at] for at in range(len(used))]
+    queue, total, root = [(inf, inf, n, 0)], 0.0, len(parents) - 1
+    for node in range(root):
+        if node >= first_clique:
+            while touched:
+                variable = touched.pop()
+                if scored[variable] == node or clique_of[variable]:
+                    continue
+                scored[variable], fill, cost, cells = node, missing[variable], inf, inf
+                if degrees[variable] <= MOST_NEIGHBOURS:
+                    neighbours[variable] = [v for v in neighbours[variable] if not clique_of[v]]
+                    cells = float(sizes[variable])
+                    for each in neighbours[variable]:
+                        cells *= sizes[each]
+                    by_fill = fill == 0 or fill_weight == inf
+                    cost = float(fill) if by_fill else cells * (1 + fill_weight * float(fill))
+                heappush(queue, (cost, cells, variable, node))
+            while True:
+                _, cells, variable, when = heappop(queue)
+                if scored[variable] == when:
+                    break
+            if cells > _HOPELESS_CELLS:
+                return inf
+            total += cells
+            order[node - first_clique], clique_of[variable] = variable, node
+            starts[node + 1] = starts[node]
+            for each in neighbours[variable]:
+                axes[starts[node + 1]] = each
+                starts[node + 1] += 1
 
-def _greedy(
-    graph: dict[int, set[int]], sizes: Sequence[int], fill_weight: float
-) -> tuple[list[int], float]:
-    """Take the variable that adds the fewest links, or the smallest clique, or a blend."""
-    # For each variable, the pairs of its neighbours that are not linked.
-    missing = {}
-    for variable, near in graph.items():
-        ordered_pairs = len(near) * (len(near) - 1)
-        for each in near if ordered_pairs else ():
-            ordered_pairs -= len(near & graph[each])
-        missing[variable] = ordered_pairs // 2
-    scores: dict[int, tuple[float, float, int]] = {}
-    queue: list[tuple[float, float, int]] = []
-    order, total, touched = [], 0.0, set(graph)
-    while graph:
-        for variable in touched:
-            near, fill = graph[variable], missing[variable]
-            cells: float = sizes[variable]
-            if len(near) > _CROWDED:
-                cost = cells = inf
-            else:
-                for each in near:
-                    cells *= sizes[each]
-                cost = fill if not fill or fill_weight == inf else cells * (1 + fill_weight * fill)
-            scores[variable] = entry = cost, cells, variable
-            heappush(queue, entry)
-        # The queue still holds the scores that were replaced.
-        while scores[(entry := heappop(queue))[2]] is not entry:
-            pass
-        _, cells, variable = entry
-        if cells > _HOPELESS_CELLS:
-            return [], inf
-        order.append(variable)
-        total += cells
-        touched = _eliminate(graph, missing, variable)
-    return order, total
+        # Link each pair of the node's variables.
+        for at in range(starts[node], starts[node + 1]):
+            for before in range(starts[node], at):
+                one, other = axes[at], axes[before]
+                if one * n + other in links:
+                    continue
+                if len(neighbours[one]) > len(neighbours[other]):
+                    one, other = other, one
+                shared = 0
+                for each in neighbours[one]:
+                    if clique_of[each] in (0, node) and each * n + other in links:
+                        missing[each] -= 1
+                        shared += 1
+                        if node >= first_clique:
+                            touched.append(each)
+                for one, other in ((one, other), (other, one)):  # noqa: B020
+                    missing[one] += degrees[one] - shared
+                    degrees[one] += 1
+                    neighbours[one].append(other)
+                    links.add(one * n + other)
 
+        for at in range(starts[node], starts[node + 1] if node >= first_clique else 0):
+            missing[axes[at]] -= degrees[axes[at]] - (starts[node + 1] - starts[node])
+            degrees[axes[at]] -= 1
+            touched.append(axes[at])
 
-def _eliminate(graph: dict[int, set[int]], missing: dict[int, int], variable: int) -> set[int]:
-    """Link a variable's neighbours and remove it. Return those whose scores change."""
-    touched = near = graph[variable]
-    for one in near if missing[variable] else ():
-        links = graph[one]
-        for other in near - links - {one}:
-            shared = links & graph[other]
-            for each in shared:
-                missing[each] -= 1
-            missing[one] += len(links) - len(shared)
-            missing[other] += len(graph[other]) - len(shared)
-            links.add(other)
-            graph[other].add(one)
-            touched = touched | shared
-    for one in graph.pop(variable):
-        links = graph[one]
-        missing[one] -= len(links) - len(near)
-        links.discard(variable)
-    touched.discard(variable)
-    return touched
+    starts[root + 1] = starts[root]
+    for node in range(root + 1):
+        parents[node], node_cells[node] = root, 1
+        for at in range(starts[node], starts[node + 1]):
+            parents[node] = min(parents[node], clique_of[axes[at]])
+            node_cells[node] *= sizes[axes[at]]
+    return total

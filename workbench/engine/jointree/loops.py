@@ -5,17 +5,15 @@ outer loop times an inner loop, and the offsets of both are listed beforehand, s
 kernel needs no index arithmetic beyond a sum.
 """
 
-from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Bools, Words
+from workbench.engine.arrays import Bools, Indices, Words
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import kernel
 
-Indices: TypeAlias = NDArray[np.int64]
 Offsets: TypeAlias = NDArray[np.uint32]
 _INNER_CELLS = 256  # An inner loop takes axes until it has this many cells.
 
@@ -43,26 +41,25 @@ def lay_out(schedule: Schedule, *, sums_inside: bool = False) -> Loops:
 
     With `sums_inside`, the inner loop runs over the terms of one cell of the output.
     """
-    steps = np.fromiter(chain.from_iterable(schedule.steps), np.int64).reshape(-1, 3)
-    axes = np.fromiter(chain.from_iterable(schedule.domains), np.int64)
-    axis_starts = np.array([0, *map(len, schedule.domains)]).cumsum()
-    cells = np.array(schedule.step_cells)
-    room = int((np.minimum(cells, _INNER_CELLS * max(schedule.sizes, default=1)) + 1).sum())
-    room += schedule.work // _INNER_CELLS
+    steps, cells, sizes = schedule.steps, schedule.step_cells, schedule.sizes
     if sums_inside:
-        outputs = np.array(schedule.cells)[steps[:, 0]]
-        room = int((outputs + cells // outputs).sum())
+        outputs = schedule.cells[steps[:, 0]]
+        room = (outputs + cells // outputs).sum()
+    else:
+        room = np.minimum(cells, _INNER_CELLS * sizes.max(initial=1)).sum()
+        room += len(steps) + schedule.work // _INNER_CELLS
     bounds, offsets = np.empty((len(steps), 3), np.uint64), np.empty((room, 3), np.uint32)
-    sizes = np.array(schedule.sizes, np.int64)
-    _list_offsets(steps, axes, axis_starts, sizes, sums_inside, bounds, offsets)
-    return Loops(np.array([0, *schedule.cells], np.uint64).cumsum(), steps, bounds, offsets)
+    _list_offsets(steps, schedule.axes, schedule.spans, sizes, sums_inside, bounds, offsets)
+    starts = np.zeros(len(schedule.cells) + 1, np.uint64)
+    starts[1:] = schedule.cells.cumsum()
+    return Loops(starts, steps, bounds, offsets)
 
 
 @kernel
 def _list_offsets(
     steps: Indices,
     axes: Indices,
-    axis_starts: Indices,
+    spans: Indices,
     sizes: Indices,
     sums_inside: bool,
     bounds: Words,
@@ -78,7 +75,7 @@ def _list_offsets(
         count, inner_cells = 0, 1
         for side in range(3):
             slot, stride = steps[step, side], 1
-            for at in range(axis_starts[slot + 1] - 1, axis_starts[slot] - 1, -1):
+            for at in range(spans[slot, 1] - 1, spans[slot, 0] - 1, -1):
                 axis = axes[at]
                 if strides[axis, 0] + strides[axis, 1] + strides[axis, 2] == 0:
                     order[count] = axis

@@ -8,38 +8,45 @@ that is known.
 Shenoy, "Binary join trees for computing marginals in the Shenoy–Shafer architecture", 1997.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from math import prod
-from random import Random
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from workbench.engine.jointree.elimination import Domain, elimination_order
+import numpy as np
+
+from workbench.engine.arrays import Indices
+from workbench.engine.jointree.elimination import (
+    MOST_NEIGHBOURS,
+    Domain,
+    EliminationTree,
+    elimination_tree,
+)
+from workbench.engine.kernels import kernel
 
 _CROWD = 16
 
-# The slot that gets a combination, and the two slots that are combined.
-Step: TypeAlias = tuple[int, int, int]
 
-
+@dataclass(slots=True, eq=False)
 class Clique:
     """A node of the join tree. Its message to its parent, on `separator`, is in slot `sends`."""
 
-    __slots__ = ("children", "leaves", "sends", "separator", "variables")
-
-    def __init__(self) -> None:
-        self.variables: set[int] = set()
-        self.separator: set[int] = set()
-        self.leaves: list[int] = []
-        self.children: list[Clique] = []
-        self.sends = -1
+    separator: set[int]
+    sends: int
+    variables: set[int] = field(default_factory=set)
+    leaves: list[int] = field(default_factory=list)
+    children: list["Clique"] = field(default_factory=list)
 
 
 class Schedule:
     """The steps that bring to each `wanted` leaf the combination of all other leaves.
 
+    A row of `steps` has the slot that gets a combination, and the two that are combined. Slot s
+    is on the variables `axes[spans[s, 0] : spans[s, 1]]`, which have `cells[s]` configurations.
+
     Slots `0 … len(leaves) − 1` hold the leaves, and slot `unit` the neutral valuation.
     After the first `inward` steps, slot `total` holds everything, on no variables. After
-    all of them, slot `outside[leaf]` holds the rest of the leaves, on that leaf's domain.
+    all of them, slot `outside[s]` holds the leaves that are not in slot s, on the domain of s.
+    It is −1 unless s holds a wanted leaf.
 
     With `whole_cliques`, variables are summed out only between maximal cliques. That
     suits valuations that put off their work; dense tables do better to sum at once.
@@ -55,111 +62,172 @@ class Schedule:
         whole_cliques: bool = False,
         early: int = 0,
     ) -> None:
-        self.sizes = sizes
-        self.unit = len(leaves)
-        self.domains: list[Domain] = [*leaves, ()]
-        self.cells = [prod(map(sizes.__getitem__, domain)) for domain in self.domains]
-        self.steps: list[Step] = []
-        self.step_cells: list[int] = []
-        self.cliques = _join_tree(leaves, sizes, whole_cliques=whole_cliques)
-        _move_down(self.cliques, leaves[:early])
-        for clique in self.cliques:
-            clique.sends = self._gather(clique, largest_first=whole_cliques)
-        self.total = self.cliques[-1].sends
-        self.inward = len(self.steps)
-        self.outside = self._distribute(set(wanted))
+        self.sizes, self.unit = np.array(sizes, np.int64), len(leaves)
+        self._tree = tree = elimination_tree(leaves, self.sizes)
+        if early:
+            _move_down(tree, early)
+        nodes, into = _whole_cliques(tree) if whole_cliques else _smallest_first(tree, early)
 
-    @property
-    def work(self) -> int:
-        """The number of products that dense tables need for all the steps."""
-        return sum(self.step_cells)
+        # A node adds one step on the way in, at most, and each of those two on the way out.
+        slots = self.unit + 1 + 3 * (most := len(tree.parents))
+        self.axes = np.empty(tree.starts[-1] + (MOST_NEIGHBOURS + 1) * most, np.int64)
+        self._sends, self.outside = np.full(most, self.unit), np.full(slots, -1)
+        self.outside[np.fromiter(wanted, np.int64)] = 0
+        steps, spans = np.empty((3 * most, 3), np.int64), np.empty((slots, 2), np.int64)
+        step_cells, cells = np.empty(3 * most, np.int64), np.empty(slots, np.int64)
+        results = self._sends, steps, step_cells, self.axes, spans, cells, self.outside
+        self.inward, count = _list_steps(*tree[1:], self.sizes, self.unit, nodes, into, *results)
+        self.total: int = self._sends.item(-1)
+        self.steps, self.step_cells = steps[:count], step_cells[:count]
+        self.spans, self.cells = spans[: self.unit + 1 + count], cells[: self.unit + 1 + count]
+        # The products that dense tables need for all the steps, and the cells of all the slots.
+        self.work, self.size = int(self.step_cells.sum()), int(self.cells.sum())
 
-    def _gather(self, clique: Clique, *, largest_first: bool) -> int:
-        slots = clique.leaves.copy()
-        for child in clique.children:
-            slots.append(child.sends)
-        if len(slots) > _CROWD:
-            # Shuffled against underflow: hundreds of findings in a row for one state would
-            # round the others to 0 before the findings that favour those were combined.
-            Random(0).shuffle(slots)
-        if largest_first:
-            slots = self._pair_equals(slots)
-        slots.sort(key=self.cells.__getitem__, reverse=largest_first)
-        slots += [self.unit] * (2 - len(slots))
-        gathered = slots[0]
-        for slot in slots[1:-1]:
-            gathered = self._combine(gathered, slot)
-        return self._combine(gathered, slots[-1], clique.separator)
+    @cached_property
+    def domains(self) -> list[Domain]:
+        """The variables of each slot."""
+        axes = self.axes[: self.spans.max()].tolist()
+        return [tuple(axes[start:end]) for start, end in self.spans.tolist()]
 
-    def _pair_equals(self, slots: list[int]) -> list[int]:
-        by_domain: dict[frozenset[int], int] = {}
-        for slot in slots:
-            key = frozenset(self.domains[slot])
-            by_domain[key] = self._combine(by_domain[key], slot) if key in by_domain else slot
-        return list(by_domain.values())
-
-    def _combine(self, left: int, right: int, keep: set[int] | None = None) -> int:
-        domains, size = self.domains, self.sizes.__getitem__
-        out, both = len(domains), {*domains[left], *domains[right]}
-        cells = prod(map(size, both))
-        self.steps.append((out, left, right))
-        self.step_cells.append(cells)
-        domains.append(tuple(sorted(both if keep is None else keep)))
-        self.cells.append(cells if keep is None else prod(map(size, keep)))
-        return out
-
-    def _distribute(self, wanted: set[int]) -> dict[int, int]:
-        steps, step_cells = self.steps, self.step_cells
-        for out, left, right in steps:
-            if left in wanted or right in wanted:
-                wanted.add(out)
-        outside, first, twins = {self.total: self.unit}, len(self.domains), list[int]()
-        for (out, left, right), cells in zip(steps[::-1], step_cells[::-1], strict=True):
-            for slot, sibling in ((left, right), (right, left)):
-                if slot in wanted:
-                    outside[slot] = new = first + len(twins)
-                    twins.append(slot)
-                    steps.append((new, outside[out], sibling))
-                    step_cells.append(cells)
-        self.domains += [self.domains[slot] for slot in twins]
-        self.cells += [self.cells[slot] for slot in twins]
-        return outside
+    @cached_property
+    def cliques(self) -> list[Clique]:
+        """The cliques, children first. The last has no variables and joins the parts."""
+        sends, parents = self._sends.tolist(), self._tree.parents.tolist()
+        nodes = [node for node in range(self.unit, len(sends)) if parents[node] >= 0]
+        cliques = {node: Clique(set(self.domains[sends[node]]), sends[node]) for node in nodes}
+        for leaf in range(self.unit):
+            cliques[parents[leaf]].leaves.append(leaf)
+            cliques[parents[leaf]].variables.update(self.domains[leaf])
+        for node in nodes[:-1]:
+            cliques[parents[node]].children.append(cliques[node])
+            cliques[parents[node]].variables.update(cliques[node].separator)
+        return list(cliques.values())
 
 
-def _join_tree(
-    leaves: Sequence[Domain], sizes: Sequence[int], *, whole_cliques: bool
-) -> list[Clique]:
-    """Return the cliques, children first. The last has no variables and joins the parts."""
-    order = elimination_order(leaves, sizes)
-    turn = {variable: at for at, variable in enumerate(order)}.__getitem__
-    cliques = [Clique() for _ in range(len(order) + 1)]
-
-    def first_to_need(domain: Collection[int]) -> Clique:
-        clique = cliques[min(map(turn, domain)) if domain else -1]
-        clique.variables.update(domain)
-        return clique
-
-    for slot, domain in enumerate(leaves):
-        first_to_need(domain).leaves.append(slot)
-    for variable, clique in zip(order, cliques, strict=False):
-        clique.separator = clique.variables - {variable}
-        first_to_need(clique.separator).children.append(clique)
-        if whole_cliques:
-            _merge_with_superset(clique)
-    return [clique for clique in cliques[:-1] if clique.variables] + cliques[-1:]
+def _move_down(tree: EliminationTree, count: int) -> None:
+    """Give each of the first leaves to the first clique that has its one variable."""
+    leaf_of = {variable: leaf for leaf, variable in enumerate(tree.axes[:count].tolist())}
+    for clique in tree.cliques:
+        for variable in tree.domain(clique):
+            if (leaf := leaf_of.pop(variable, None)) is not None:
+                tree.parents[leaf] = min(tree.parents[leaf], clique)
 
 
-def _move_down(cliques: Sequence[Clique], leaves: Sequence[Domain]) -> None:
-    waiting = {variable: slot for slot, (variable,) in enumerate(leaves)}
-    for clique in cliques if leaves else ():
-        clique.leaves = [slot for slot in clique.leaves if slot >= len(leaves)]
-        clique.leaves += [waiting.pop(each) for each in sorted(clique.variables & waiting.keys())]
+def _smallest_first(tree: EliminationTree, early: int) -> tuple[Indices, Indices]:
+    """Return the nodes in the order in which they are combined, and what each is combined into."""
+    parents = tree.parents[:-1]
+    ties = np.arange(len(parents), dtype=np.float64)
+    if early:
+        ties[:early] = tree.cliques.start - 1 / (1 + tree.axes[:early] + 1)
+    crowded = (np.bincount(parents)[parents] > _CROWD).nonzero()[0]
+    if len(crowded):
+        # Shuffled against underflow: hundreds of findings in a row for one state would
+        # round the others to 0 before the findings that favour those were combined.
+        ties[crowded] = np.random.default_rng(0).random(len(crowded))
+    nodes = np.lexsort((ties, tree.cells[:-1], parents))
+    return nodes, parents[nodes]
 
 
-def _merge_with_superset(clique: Clique) -> None:
-    for at, child in enumerate(clique.children):
-        if child.separator == clique.variables:
-            clique.children[at : at + 1] = child.children
-            clique.leaves += child.leaves
-            clique.variables, child.variables = child.variables, set()
-            return
+def _whole_cliques(tree: EliminationTree) -> tuple[Indices, Indices]:
+    """Merge cliques into maximal ones, and return the same as `_smallest_first`.
+
+    A merged clique's parent becomes −1. Nodes on equal domains are combined before the others,
+    and then the largest go first.
+    """
+    parents, widths = tree.parents.tolist(), np.diff(tree.starts).tolist()
+    superset: dict[int, int] = {}
+    for clique in tree.cliques:
+        if widths[clique] > widths[parents[clique]]:
+            superset.setdefault(parents[clique], clique)
+    merged = set(superset.values())
+    for node in reversed(range(len(parents))):
+        if parents[node] in merged:
+            parents[node] = parents[parents[node]]
+    tree.parents[:] = parents
+    nodes = [node for node in _smallest_first(tree, 0)[0].tolist() if node not in merged]
+    tree.parents[list(merged)] = -1
+    first: dict[tuple[int, frozenset[int]], int] = {}
+    equal = {n: first.setdefault((parents[n], frozenset(tree.domain(n))), n) for n in nodes}
+    cells = tree.cells.tolist()
+    nodes.sort(key=lambda node: (parents[node], equal[node] == node, -cells[node]))
+    into = [parents[node] if equal[node] == node else equal[node] for node in nodes]
+    return np.array(nodes, np.int64), np.array(into, np.int64)
+
+
+@kernel
+def _list_steps(  # noqa: C901
+    node_axes: Indices,
+    node_starts: Indices,
+    node_cells: Indices,
+    parents: Indices,
+    sizes: Indices,
+    unit: int,
+    nodes: Indices,
+    into: Indices,
+    sends: Indices,
+    steps: Indices,
+    step_cells: Indices,
+    axes: Indices,
+    spans: Indices,
+    cells: Indices,
+    outside: Indices,
+) -> tuple[int, int]:
+    """Fill the arrays from `sends` on, and return the number of inward steps and of all.
+
+    `outside` comes with 0 for each wanted leaf. Step i fills the slot `unit + 1 + i`.
+    """
+    held, seen = np.zeros(len(parents), np.int64), np.zeros(len(sizes), np.int64)
+    end = node_starts[unit]
+    for at in range(end):
+        axes[at] = node_axes[at]
+    for node in range(len(parents)):
+        held[node] = node if node < unit else unit
+    for leaf in range(unit):
+        spans[leaf, 0], spans[leaf, 1] = node_starts[leaf], node_starts[leaf + 1]
+        cells[leaf] = node_cells[leaf]
+    spans[unit, 0], spans[unit, 1], cells[unit] = 0, 0, 1
+
+    count, out = 0, unit
+    for turn in range(len(nodes)):
+        clique, left, right = parents[nodes[turn]], held[into[turn]], held[nodes[turn]]
+        is_last = turn + 1 == len(nodes) or parents[nodes[turn + 1]] != clique
+        if left == unit:
+            held[into[turn]], left, right = right, right, unit
+            if not is_last:
+                continue
+        out += 1
+        held[into[turn]] = sends[clique] = out
+        start, size, product = end, 1, 1
+        for at in range(node_starts[clique], node_starts[clique + 1]):
+            seen[node_axes[at]] = -out
+        for slot in (left, right):
+            for at in range(spans[slot, 0], spans[slot, 1]):
+                variable = axes[at]
+                if seen[variable] == out:
+                    continue
+                product *= sizes[variable]
+                if not is_last or seen[variable] == -out:
+                    size *= sizes[variable]
+                    place, end = end, end + 1
+                    while place > start and axes[place - 1] > variable:
+                        axes[place] = axes[place - 1]
+                        place -= 1
+                    axes[place] = variable
+                seen[variable] = out
+        steps[count, 0], steps[count, 1], steps[count, 2] = out, left, right
+        spans[out, 0], spans[out, 1], cells[out], step_cells[count] = start, end, size, product
+        outside[out] = max(outside[left], outside[right])
+        count += 1
+
+    inward, outside[out] = count, unit
+    for step in range(inward - 1, -1, -1):
+        for side in (1, 2):
+            slot = steps[step, side]
+            if outside[slot] == 0:
+                out += 1
+                outside[slot], cells[out], step_cells[count] = out, cells[slot], step_cells[step]
+                spans[out, 0], spans[out, 1] = spans[slot, 0], spans[slot, 1]
+                steps[count, 0], steps[count, 1] = out, outside[steps[step, 0]]
+                steps[count, 2] = steps[step, 3 - side]
+                count += 1
+    return inward, count

@@ -10,9 +10,9 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Words
+from workbench.engine.arrays import Indices, Words
 from workbench.engine.errors import LimitError
-from workbench.engine.jointree.loops import Indices, Loops, Offsets, lay_out
+from workbench.engine.jointree.loops import Loops, Offsets, lay_out
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import kernel
 from workbench.engine.network.variable import Scope, configuration_count, scope_name
@@ -39,7 +39,7 @@ class Projector:
         leaves = [tuple([number[each] for each in scope]) for scope in (*cells, *targets)]
         self._wanted = range(0 if rests else len(cells), len(leaves))
         self._schedule = Schedule(leaves, [each.size for each in variables], self._wanted)
-        if 8 * sum(self._schedule.cells) + self.work // 16 > limits.MEMORY_BYTES // 4:
+        if 8 * self._schedule.size + self.work // 16 > limits.MEMORY_BYTES // 4:
             raise LimitError("records", "their joint columns tie too many variables together")
         self._loops: Loops = lay_out(self._schedule)
 

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Words
-from workbench.engine.jointree.loops import Indices
+from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.kernels import ONE, inlined, kernel
 
 GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)

@@ -13,9 +13,9 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Words
+from workbench.engine.arrays import Floats, Indices, Words
 from workbench.engine.exact.commonality.propagation import BoxNetwork
-from workbench.engine.jointree.loops import Indices, Loops, Offsets, lay_out
+from workbench.engine.jointree.loops import Loops, Offsets, lay_out
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import inlined, kernel
 from workbench.engine.vectors import LANES, add_product, aligned_rows, load, repeat, store
@@ -34,7 +34,8 @@ class BoxDrawer:
         self.boxes = boxes
         script = _script(boxes.schedule, len(boxes.lattices))
         self._script = np.array(script, np.int64).reshape(-1, 3)
-        self.work = sum(boxes.schedule.step_cells[at] for action, at, _ in script if action < _DRAW)
+        cells = boxes.schedule.step_cells.tolist()
+        self.work: int = sum(cells[at] for action, at, _ in script if action < _DRAW)
         matrices = [
             np.zeros(0) if lattice.holds_masses else lattice.moebius for lattice in boxes.lattices
         ]
@@ -74,17 +75,17 @@ def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
 
     The costlier branch goes first, since the messages down to the first draw are shared.
     """
-    step_of = {out: at for at, (out, _, _) in enumerate(schedule.steps)}
+    steps, outside = schedule.steps.tolist(), schedule.outside.tolist()
+    step_of = {out: at for at, (out, _, _) in enumerate(steps)}
     cost: dict[int, int] = {}
-    for (out, *below), cells in zip(
-        schedule.steps[: schedule.inward], schedule.step_cells, strict=False
-    ):
+    inward_cells = schedule.step_cells[: schedule.inward].tolist()
+    for (out, *below), cells in zip(steps, inward_cells, strict=False):
         cost[out] = cells + sum(cost.get(each, 0) for each in below)
     script: list[tuple[int, int, int]] = []
     own: dict[int, int] = {}  # The slots that differ by lane, with their unscaled steps.
 
     def redo(slot: int) -> None:
-        _, left, right = schedule.steps[step_of[slot]]
+        _, left, right = steps[step_of[slot]]
         if left in own or right in own:
             action = _RIGHT_OWN if left not in own else _BOTH_OWN if right in own else _LEFT_OWN
             script.append((action, step_of[slot], 0))
@@ -96,7 +97,7 @@ def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
     waiting, drawn = [(schedule.total, False)], 0
     while drawn < variables:
         slot, returning = waiting.pop()
-        message = schedule.outside[slot]
+        message = outside[slot]
         if slot != schedule.total:
             redo(slot if returning else message)
         if slot < variables:
@@ -105,7 +106,7 @@ def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
             own[slot] = 0
             drawn += 1
         elif not returning:
-            below = [each for each in schedule.steps[step_of[slot]][1:] if each in schedule.outside]
+            below = [each for each in steps[step_of[slot]][1:] if outside[each] >= 0]
             below.sort(key=lambda each: cost.get(each, 0))
             waiting += [(slot, True), *((each, False) for each in below)]
     return script

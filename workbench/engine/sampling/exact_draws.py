@@ -79,7 +79,7 @@ class BoxSource:
         drawers = [BoxDrawer(BoxNetwork(compiled, early=early)) for early in (False, True)]
         self._drawer = min(drawers, key=lambda drawer: drawer.work)
         self._boxes = self._drawer.boxes
-        lane_bytes = 8 * LANES * WORKERS * sum(self._boxes.schedule.cells)
+        lane_bytes = 8 * LANES * WORKERS * self._boxes.schedule.size
         if 2 * self._boxes.memory + lane_bytes > limits.MEMORY_BYTES:
             raise LimitError("network", "its loops make tables too large to draw from")
         self.variables = compiled.variables

@@ -7,20 +7,20 @@ leaf is the variable's commonality function, given everything but its own findin
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, count
+from itertools import count
 from math import copysign, exp, log
 from typing import TypeAlias
 
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Floats, Words
+from workbench.engine.arrays import Floats, Indices, Words
 from workbench.engine.errors import LimitError
 from workbench.engine.exact.commonality.boxes import commonalities, is_box, lattices_of
 from workbench.engine.exact.commonality.joint import BoxMarginal
 from workbench.engine.exact.commonality.knots import MOST_WORK, Knot, tied_scopes
 from workbench.engine.exact.method import Reader, check_range, log_of_total, normalized
-from workbench.engine.jointree.loops import Indices, Loops, Offsets, lay_out
+from workbench.engine.jointree.loops import Loops, Offsets, lay_out
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import inlined, kernel, net_sum
 from workbench.engine.network.compiled import CompiledNetwork, is_signed, title_of
@@ -71,7 +71,8 @@ class BoxNetwork:
             raise LimitError("network", what)
         variables = range(len(compiled.variables))
         leaves: list[tuple[int, ...]] = [(each,) for each in variables]
-        leaves += [compiled.domain(each.scope) for each in (*self._valuations, *self.knots)]
+        self._domains = [compiled.domain(each.scope) for each in self._valuations]
+        leaves += [*self._domains, *(compiled.domain(knot.scope) for knot in self.knots)]
         self.knot_leaves = dict(zip(self.knots, count(len(leaves) - len(scopes)), strict=False))
         self.knot_of = {each.name: knot for knot in self.knots for each in knot.scope}
         if joint:
@@ -85,7 +86,7 @@ class BoxNetwork:
     @property
     def memory(self) -> int:
         """The bytes that propagation needs, the lists of offsets included."""
-        return 8 * sum(self.schedule.cells) + self.schedule.work // 16
+        return 8 * self.schedule.size + self.schedule.work // 16
 
     @property
     def holds_masses(self) -> bool:
@@ -103,9 +104,7 @@ class BoxNetwork:
             np.ones(len(lattice.sets)) if variable.name in self.knot_of else lattice.weights
             for variable, lattice in zip(self.compiled.variables, self.lattices, strict=True)
         ]
-        for valuation, domain in zip(
-            self._valuations, self.schedule.domains[len(leaves) :], strict=False
-        ):
+        for valuation, domain in zip(self._valuations, self._domains, strict=True):
             leaves.append(commonalities(valuation, [self.lattices[at] for at in domain]).ravel())
         leaves += [*(knot.weights({}, None).ravel() for knot in self.knots), np.ones(1)]
         slots = np.empty(int(self.loops.starts[-1]))
@@ -121,9 +120,9 @@ class CommonalityMethod:
         self._number = boxes.compiled.number
         self._loops, self.slots = boxes.loops, boxes.filled_slots()
         self._starts: list[int] = self._loops.starts.tolist()
-        self._log_scales = np.zeros(len(self._schedule.domains))
+        self._log_scales = np.zeros(len(self._schedule.cells))
         # A step is redone only if one of its inputs has a later stamp than its output.
-        self._stamps = np.zeros(len(self._schedule.domains), np.int64)
+        self._stamps = np.zeros(len(self._schedule.cells), np.int64)
         self._clock = 1
         self._stamps[: self._schedule.unit + 1] = self._clock
         self._findings: dict[str, Focal] = {}
@@ -222,10 +221,8 @@ class CommonalityMethod:
     @cached_property
     def _incoming_cells(self) -> Indices:
         """For each cell of the weights, the same cell of the message into them."""
-        outside, starts = self._schedule.outside, self._starts
-        shifts = np.array(
-            [starts[outside[at]] - starts[at] for at in range(len(self._number))], int
-        )
+        outside = self._schedule.outside[: len(self._number)]
+        shifts = self._loops.starts[outside].astype(np.int64) - self._weight_starts
         return np.asarray(np.arange(len(self._owners)) + shifts[self._owners])
 
     def _enter(self, findings: Pooled, within: Mapping[str, int] | None = None) -> None:
@@ -261,8 +258,8 @@ class CommonalityMethod:
         """The steps before which progress is reported."""
         if self._schedule.work < _PRODUCTS_BETWEEN_REPORTS:
             return []
-        laps = [done // _PRODUCTS_BETWEEN_REPORTS for done in accumulate(self._schedule.step_cells)]
-        return [at for at in range(1, len(laps)) if laps[at] > laps[at - 1]]
+        laps = self._schedule.step_cells.cumsum() // _PRODUCTS_BETWEEN_REPORTS
+        return list((np.flatnonzero(np.diff(laps)) + 1).tolist())
 
     def _run(self, end: int, progress: Progress) -> None:
         arrays = (*self._loops, self.slots, self._log_scales, self._stamps, self._signed)

@@ -8,11 +8,10 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Words
+from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.beliefs.sets import masks_from, membership
 from workbench.engine.exact.focal import kernels
 from workbench.engine.exact.focal.budget import Budget
-from workbench.engine.jointree.loops import Indices
 from workbench.engine.network.table import Table
 from workbench.engine.records.bits import everyone, pack, unpack, word_count
 

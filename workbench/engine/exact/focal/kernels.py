@@ -11,8 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Bools, Floats, Words
-from workbench.engine.jointree.loops import Indices
+from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.kernels import ONE, bit_count, inlined, kernel, lowest_bit, net_sum
 
 Places: TypeAlias = NDArray[np.int32]  # A set's row plus 1, or 0 where there is none.

@@ -46,8 +46,8 @@ class FocalMethod:
             leaves += [domain] if len(domain) > 1 else []
         self._first_valuation = len(leaves)
         leaves += [compiled.domain(valuation.scope) for valuation in self._valuations]
-        sizes = [variable.size for variable in compiled.variables]
-        self.schedule = Schedule(leaves, sizes, self._targets, whole_cliques=True)
+        self._sizes = [variable.size for variable in compiled.variables]
+        self.schedule = Schedule(leaves, self._sizes, self._targets, whole_cliques=True)
         self._slots = [_NOTHING] * len(self.schedule.domains)
         # What each slot was last made from, and at what cost. The same inputs are not redone.
         self._sources: dict[int, tuple[FocalValuation, FocalValuation]] = {}
@@ -122,7 +122,7 @@ class FocalMethod:
     def _run(self, findings: Pooled, end: int) -> None:
         self._enter(findings)
         budget, slots = self._budget, self._slots
-        for at, (out, left, right) in enumerate(self.schedule.steps[:end]):
+        for at, (out, left, right) in enumerate(self.schedule.steps[:end].tolist()):
             if at == self.schedule.inward:
                 budget.effort = self.effort
             inputs = slots[left], slots[right]
@@ -135,7 +135,7 @@ class FocalMethod:
 
     def _step(self, out: int, inputs: tuple[FocalValuation, FocalValuation]) -> FocalValuation:
         """Combine and marginalize. A step that was refused is not tried again with no more."""
-        budget, sizes = self._budget, self.schedule.sizes
+        budget, sizes = self._budget, self._sizes
         tried, effort, memory, why = self._refused.get(out, ((), 0, 0, ""))
         if tried == inputs and budget.effort <= effort and budget.memory <= memory:
             raise LimitError("network", why)

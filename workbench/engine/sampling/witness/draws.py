@@ -18,11 +18,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Bools, Floats
+from workbench.engine.arrays import Bools, Floats, Indices
 from workbench.engine.beliefs.sets import masks_from
 from workbench.engine.errors import LimitError
 from workbench.engine.exact.satisfiability import check_possible
-from workbench.engine.jointree.loops import Indices
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.variable import Scope

@@ -14,12 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Bools, Floats
+from workbench.engine.arrays import Bools, Floats, Indices
 from workbench.engine.beliefs.sets import indices_of, membership
 from workbench.engine.errors import LimitError
 from workbench.engine.exact.commonality.boxes import as_relation
-from workbench.engine.jointree.elimination import Domain, elimination_order
-from workbench.engine.jointree.loops import Indices
+from workbench.engine.jointree.elimination import Domain, elimination_tree
 from workbench.engine.network.compiled import CompiledNetwork, is_signed
 from workbench.engine.network.evidence import focal_of
 from workbench.engine.network.relation import Relation
@@ -149,19 +148,11 @@ class Factors:
 def _elimination(domains: Sequence[Domain], counts: list[int]) -> tuple[list[int], int, int]:
     """Return an order of all the variables, the cells of the widest table, and those of all."""
     open_domains = [tuple([v for v in domain if counts[v] > 1]) for domain in domains]
-    order = elimination_order(open_domains, counts)
-    turn = {variable: at for at, variable in enumerate(order)}
-    buckets = [{variable} for variable in order]
-    for domain in filter(None, open_domains):
-        buckets[min(map(turn.__getitem__, domain))].update(domain)
-    cells = [1, *(prod([counts[v] for v in domain]) for domain in open_domains)]
-    for variable, bucket in zip(order, buckets, strict=True):
-        rest = bucket - {variable}
-        message = prod([counts[v] for v in rest])
+    tree = elimination_tree(open_domains, counts)
+    order, cells = tree.order.tolist(), [1, *tree.cells[: len(domains)].tolist()]
+    for variable, message in zip(order, tree.cells[len(domains) : -1].tolist(), strict=True):
         cells += [message * counts[variable], message, message]
-        if rest:
-            buckets[min(map(turn.__getitem__, rest))] |= rest
-    return [*order, *(v for v in range(len(counts)) if v not in turn)], max(cells), sum(cells)
+    return [*order, *sorted(set(range(len(counts))).difference(order))], max(cells), sum(cells)
 
 
 def _starts(lengths: Iterable[int]) -> Indices:

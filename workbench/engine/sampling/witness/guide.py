@@ -9,8 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Floats
-from workbench.engine.jointree.loops import Indices
+from workbench.engine.arrays import Floats, Indices
 from workbench.engine.sampling.witness.factors import Factors
 from workbench.engine.sampling.witness.kernels import Bench, draw_witnesses, inward, outward
 

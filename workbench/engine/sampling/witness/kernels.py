@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Bools, Floats, Words
-from workbench.engine.jointree.loops import Indices
+from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.kernels import ONE, inlined, kernel
 from workbench.engine.records.random_cells import GOLDEN_GAMMA, split_mix
 from workbench.engine.sampling.witness.factors import Factors, Layout
