@@ -20,8 +20,29 @@ def test_a_table_shows_tiny_values_and_copies_every_digit_but_no_formula(qtbot):
     table.show()
     assert table.texts() == [["=1+1", "1.23e-9", "5,000", "[0.2500, 0.5000]"]]
     qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    settle()
     copied = QGuiApplication.clipboard().text().splitlines()[1].split("\t")
     assert copied[:3] == ["'=1+1", "1.23456789e-09", "5000"]
+
+
+def test_selecting_a_million_rows_reads_only_those_in_view(qtbot):
+    table = ResultView("Results")
+    table.show_table(ResultTable([Column("n", COUNT)], rows := CountedRows()))
+    table.show()
+    table.selectAll()
+    table.grab()
+    assert rows.asked < 10_000
+
+
+class CountedRows:
+    asked = 0
+
+    def __len__(self):
+        self.asked += 1
+        return 1_000_000
+
+    def __getitem__(self, at):
+        return [[1]] if isinstance(at, slice) else [at]
 
 
 def test_a_figure_is_drawn_at_the_widgets_size_with_dollars_as_text():

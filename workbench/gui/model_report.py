@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.engine.progress import Progress
-from workbench.gui import dialogs
-from workbench.gui.outputs import model_stem, write_file
+from workbench.gui.outputs import ask_to_report, model_name, model_stem
 from workbench.gui.workspace import Workspace
 
 
@@ -13,8 +12,7 @@ def report_model(workspace: Workspace, analyses: Sequence[object]) -> None:
     """Ask for a file, and write the model, its findings and results, and `analyses` to it."""
     workspace.shell.finish_typing()
     document = workspace.document
-    state, title = document.state, document.title
-    settings = [f"with {each.variable} set to {each.states[0]}" for each in state.interventions]
+    state, name = document.state, model_name(document)
 
     def write(path: Path, progress: Progress) -> None:
         from workbench.reports.report import write_report
@@ -24,9 +22,8 @@ def report_model(workspace: Workspace, analyses: Sequence[object]) -> None:
             path,
             findings=state.findings,
             analyses=analyses,
-            model_name=", ".join([title, *settings]),
+            model_name=name,
             progress=progress,
         )
 
-    name = f"{model_stem(document)} report.html"
-    write_file(workspace, "Write a report", dialogs.REPORT_KINDS, name, write)
+    ask_to_report(workspace, f"{model_stem(document)} report", write)

@@ -20,6 +20,30 @@ def model_stem(document: Document) -> str:
     return document.path.stem if document.path else document.title
 
 
+def model_name(document: Document) -> str:
+    """Return what a report calls the model that has the interventions made."""
+    made = (f"with {each.variable} set to {each.states[0]}" for each in document.interventions)
+    return ", ".join([document.title, *made])
+
+
+def ask_to_report(
+    workspace: Workspace, name: str, write: Callable[[Path, Progress], object]
+) -> None:
+    """Ask where to write a report, suggesting `name` with a suffix."""
+    write_file(workspace, "Write a report", dialogs.REPORT_KINDS, f"{name}.html", write)
+
+
+def ask_to_export(workspace: Workspace, name: str, result: object) -> None:
+    """Ask where to write a result's table, suggesting `name` with a suffix."""
+
+    def write(path: Path, progress: Progress) -> None:
+        from workbench.reports.exports import export_results
+
+        export_results(result, path)
+
+    write_file(workspace, "Export the table", dialogs.TABLE_KINDS, f"{name}.csv", write)
+
+
 def write_file(
     workspace: Workspace,
     title: str,

@@ -1,11 +1,11 @@
 """Any described result as rows with every digit, for spreadsheets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from workbench.files.data import result_tables
 from workbench.files.disk import PathLike
 from workbench.reports.description import describe
-from workbench.reports.table import ResultTable
+from workbench.reports.table import Column, ResultTable, Row
 
 
 def export_results(result: object, path: PathLike) -> None:
@@ -34,15 +34,18 @@ def export_results(result: object, path: PathLike) -> None:
 def export_table(table: ResultTable, path: PathLike) -> None:
     """Write a table as CSV, TSV or Excel."""
     flat = table.flat()
-    result_tables.write_table(path, flat.headings, _plain_rows(flat))
+    result_tables.write_table(path, flat.headings, _plain_rows(flat.columns, flat.rows))
 
 
-def clipboard_text(table: ResultTable) -> str:
-    """Return a table to paste into a spreadsheet: the columns on show, with every digit."""
-    return result_tables.table_text(table.headings, _plain_rows(table), "\t")
+def clipboard_text(columns: Sequence[Column], rows: Iterable[Row]) -> str:
+    """Return rows to paste into a spreadsheet: the columns on show, with every digit."""
+    headings = [column.heading for column in columns]
+    return result_tables.table_text(headings, _plain_rows(columns, rows), "\t")
 
 
-def _plain_rows(table: ResultTable) -> Iterator[list[result_tables.Cell]]:
-    kinds = [column.kind for column in table.columns]
-    for row in table.rows:
+def _plain_rows(
+    columns: Sequence[Column], rows: Iterable[Row]
+) -> Iterator[list[result_tables.Cell]]:
+    kinds = [column.kind for column in columns]
+    for row in rows:
         yield [k.text(c) if isinstance(c, tuple) else c for k, c in zip(kinds, row, strict=True)]

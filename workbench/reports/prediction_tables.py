@@ -15,6 +15,7 @@ from workbench.engine.prediction.predictions import Prediction
 from workbench.engine.prediction.scores import Score
 from workbench.engine.prediction.surprises import Surprises
 from workbench.reports import record_tables as records
+from workbench.reports.marginals import set_cell
 from workbench.reports.record_tables import Field
 from workbench.reports.table import (
     BAR,
@@ -71,7 +72,7 @@ def shown_fields(prediction: Prediction, *, with_cells: bool = False) -> list[Fi
         return [None if math.isnan(each[0]) else Bar(*each) for each in zip(*ends, strict=True)]
 
     fields = [*records.row_numbers(cases.original), *named]
-    fields += [records.written(each._replace(name="Recorded")) for each in truth]
+    fields += [records.shown(cases.original, each._replace(name="Recorded")) for each in truth]
     fields += [_best(prediction), records.numbers("BetP", _CHANCE, "betp", prediction.betp.max(1))]
     fields.append(Field(Column("Bel to Pl", BAR), bars))
     if (prediction.kept.sum(axis=1) > 1).any():
@@ -79,7 +80,8 @@ def shown_fields(prediction: Prediction, *, with_cells: bool = False) -> list[Fi
     if prediction.has_remark.any():
         fields.append(_remarks(prediction))
     shown = {each.column.heading for each in named} | {each.name for each in truth}
-    return fields + [records.written(c) for c in columns if with_cells and c.name not in shown]
+    rest = (each for each in columns if with_cells and each.name not in shown)
+    return fields + [records.shown(cases.original, each) for each in rest]
 
 
 def belief_table(prediction: Prediction, row: int) -> ResultTable:
@@ -190,7 +192,7 @@ def surprise_table(surprises: Surprises, *, with_cells: bool) -> ResultTable:
     shown = {each.column.heading for each in before[1:]}
     cells = (c for c in records.written_columns(data) if with_cells and c.name not in shown)
     left, right = (
-        records.table_of(each, rows) for each in (before, [*map(records.written, cells)])
+        records.table_of(each, rows) for each in (before, [records.shown(data, c) for c in cells])
     )
     own = [
         Column("Surprise", _SURPRISE, "surprise"),
@@ -217,9 +219,12 @@ def _best(prediction: Prediction) -> Field:
 
 
 def _kept(prediction: Prediction) -> Field:
+    target = prediction.target
+
     def cells(rows: Ints) -> list[Cell]:
         masks = masks_from(prediction.kept[rows])
-        texts = {mask: prediction.target.text(mask) if mask else None for mask in set(masks)}
+        texts = {mask: target.text(mask) if mask else None for mask in set(masks)}
+        texts[target.whole] = set_cell(target.whole, target.states)
         return [texts[mask] for mask in masks]
 
     return Field(Column("Kept", key="kept"), cells)

@@ -10,6 +10,7 @@ from workbench.engine.arrays import Floats, Ints
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.source import SourceColumn
+from workbench.reports.marginals import set_cell
 from workbench.reports.table import COUNT, RECORDS, Cell, Column, Kind, ResultTable, Row
 
 _FEW_ROWS, _MANY_ROWS = 64, 4096
@@ -85,6 +86,23 @@ def written_columns(data: Dataset) -> list[SourceColumn]:
 def written(column: SourceColumn) -> Field:
     """Return the field of an original column."""
     return Field(Column(column.name), partial(_texts, column))
+
+
+def shown(data: Dataset, column: SourceColumn) -> Field:
+    """Return the same for people, who read “unknown” where `*` stood for all the states."""
+    if column.variable is None or column.variable not in data.by_name:
+        return written(column)
+    read = data.column(column.variable)
+    whole = read.variable.whole
+    unknown = set_cell(whole, read.variable.states)
+
+    def cells(rows: Ints) -> list[str]:
+        pairs = zip(_texts(column, rows), read.codes[rows].tolist(), strict=True)
+        return [
+            unknown if text == unknown and read.sets[at] == whole else text for text, at in pairs
+        ]
+
+    return Field(Column(column.name), cells)
 
 
 def records_table(data: Dataset, progress: Progress = silent) -> ResultTable:

@@ -244,3 +244,11 @@ def test_a_number_that_is_half_in_view_is_not_shown(calculator):
         option.rect = table.visualRect(cell)
         table.itemDelegateForIndex(cell).initStyleOption(option, cell)
         assert option.text == text
+
+
+def test_the_whole_frame_reads_as_unknown(calculator):
+    type_in(calculator, 0, 1, "0.5")
+    for view, side in ((calculator.rules, "Horizontal"), (calculator.grid, "Vertical")):
+        titles = [view.model().headerData(at, Qt.Orientation[side]) or "" for at in range(12)]
+        assert any(each.startswith("unknown") for each in titles)
+        assert not any(each.startswith("*") for each in titles)

@@ -50,6 +50,16 @@ def test_the_last_column_is_predicted_and_follows_the_model(window, workspace):
     assert workspace.predictions.result.target.name == "S"
 
 
+def test_ignorance_reads_as_unknown_and_is_exported_as_written(window, tmp_path):
+    (tmp_path / "cases.csv").write_text("S,T\n*,a\na,*\nb,b\nc,c\n")
+    window.document.reset(State(copying(), dataset=wb.read_data(tmp_path / "cases.csv")))
+    page = shown(window, "Predictions").predictions
+    first, second, *_ = page.records.table.texts()
+    assert first[-2:] == ["unknown", "unknown"] and second[1] == "unknown"
+    wb.export_results(page.result, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("*,a,")
+
+
 def test_a_cell_lists_its_records_and_one_click_enters_one(window, workspace):
     page = shown(window, "Score").scores
     click_cell(page.matrix, 1, 1)

@@ -31,7 +31,7 @@ from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import Label
 from workbench.reports.lab import calculator_tables as tables
 from workbench.reports.marginals import BELIEF_BAR, BETP, STATE, state_table
-from workbench.reports.table import Cell, ResultTable
+from workbench.reports.table import TEXT, Cell, ResultTable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -176,7 +176,9 @@ class CalculatorPanel(SheetPanel[_Answer]):
             choice.show_value(at)
         self.grid.show_grid(answer.grid)
         self.conflict.setText(f"Conflict {format_share(answer.rivals.conflict)}")
-        columns = [replace(c, heading=_wrapped(c.heading)) for c in answer.listing.columns[:-1]]
+        columns = [
+            replace(c, heading=_wrapped(TEXT.text(c.heading))) for c in answer.listing.columns[:-1]
+        ]
         rows = [_calm(line) for line in answer.listing.rows]
         self.rules.show_table(ResultTable(columns, rows), stretch=-1)
         self.rules.resizeColumnsToContents()

@@ -1,6 +1,6 @@
 """Rows, columns, cards and buttons with the theme's spacing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -26,14 +27,28 @@ Part: TypeAlias = QWidget | QLayout | None
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
-def row(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QHBoxLayout:
-    """Lay parts out from left to right."""
-    return _filled(QHBoxLayout(), parts, margin, gap)
+def row(
+    *parts: Part, margin: int = 0, gap: int = theme.GAP, stretch: Sequence[int] = ()
+) -> QHBoxLayout:
+    """Lay parts out from left to right. `stretch` has their shares of the spare room."""
+    return _filled(QHBoxLayout(), parts, margin, gap, stretch)
 
 
-def column(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QVBoxLayout:
-    """Lay parts out from top to bottom."""
-    return _filled(QVBoxLayout(), parts, margin, gap)
+def column(
+    *parts: Part, margin: int = 0, gap: int = theme.GAP, stretch: Sequence[int] = ()
+) -> QVBoxLayout:
+    """Lay parts out from top to bottom. `stretch` has their shares of the spare room."""
+    return _filled(QVBoxLayout(), parts, margin, gap, stretch)
+
+
+def split(*parts: QWidget, sizes: Sequence[int] = (), vertical: bool = False) -> QSplitter:
+    """Put a handle between parts, which start with room in the proportions of `sizes`."""
+    made = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
+    made.setOrientation(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    for part in parts:
+        made.addWidget(part)
+    made.setSizes(list(sizes))
+    return made
 
 
 def holder(layout: QLayout) -> QWidget:
@@ -89,7 +104,9 @@ class Card(QFrame):
         self.setAccessibleName(title)
 
 
-def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
+def _filled(
+    box: Box, parts: tuple[Part, ...], margin: int, gap: int, stretch: Sequence[int]
+) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(gap)
     for part in parts:
@@ -99,4 +116,6 @@ def _filled(box: Box, parts: tuple[Part, ...], margin: int, gap: int) -> Box:
             box.addLayout(part)
         else:
             box.addWidget(part)
+    for at, share in enumerate(stretch):
+        box.setStretch(at, share)
     return box

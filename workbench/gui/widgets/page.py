@@ -48,12 +48,16 @@ class Page(QStackedWidget, Generic[T]):
         """
         if inputs == self._inputs:
             return
-        self._forget()
         if self.isVisible():
+            self._forget()
             self._inputs, self._work = inputs, work
             self._start()
         else:
-            self.setCurrentWidget(self._waiting)
+            self.clear()
+
+    def clear(self) -> None:
+        """Drop the result."""
+        self.show_instead(self._waiting)
 
     def show_instead(self, empty: EmptyState) -> None:
         """Drop the result, and say what is needed for one.

@@ -1,10 +1,12 @@
 """A read-only table of results, which copies to a spreadsheet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRectF,
@@ -21,7 +23,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from workbench.engine.progress import Progress
 from workbench.gui import theme
+from workbench.gui.jobs import LatestJob
 from workbench.gui.widgets.bars import paint_bar
 from workbench.gui.widgets.text import LEFT, RIGHT, plain_tip
 from workbench.gui.widgets.uncut import UncutNumbers
@@ -98,6 +102,7 @@ class ResultView(QTableView):
         super().__init__()
         self._rows, self._bars = _Rows(self), _BarDelegate(self)
         self._stretch = self._least = 0
+        self._copying = LatestJob(self, "Copying")
         self.setModel(self._rows)
         UncutNumbers(self)
         self.setAccessibleName(name)
@@ -108,7 +113,8 @@ class ResultView(QTableView):
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
         self.verticalHeader().hide()
-        self.horizontalHeader().setHighlightSections(False)
+        # A header asks every selected row whether it is in each column, whenever it is painted.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._rows, self))
         self.selectionModel().currentRowChanged.connect(self._announce)
         theme.changed.connect(self._fit)
 
@@ -146,17 +152,11 @@ class ResultView(QTableView):
 
     def copy(self) -> None:
         """Copy the selected rows, or all, under their headers and with every digit."""
-        spans = self.selectionModel().selection()
-        chosen = sorted(
-            {
-                r
-                for span in map(spans.at, range(spans.count()))
-                for r in range(span.top(), span.bottom() + 1)
-            }
-        )
-        rows = [self.rows[r] for r in chosen] or self.rows
-        text = clipboard_text(ResultTable(self._rows.table.columns, rows))
-        QGuiApplication.clipboard().setText(text)
+        table, selection = self._rows.table, self.selectionModel().selection()
+        blocks = map(selection.at, range(selection.count()))
+        spans = [range(each.top(), each.bottom() + 1) for each in blocks]
+        work = partial(_copied, table, spans or [range(len(table.rows))])
+        self._copying.start(work, QGuiApplication.clipboard().setText)
 
     def _announce(self, current: QModelIndex) -> None:
         if current.isValid():
@@ -180,3 +180,12 @@ class ResultView(QTableView):
         header = self.horizontalHeader()
         spare = self.viewport().width() - header.length() + header.sectionSize(self._stretch)
         header.resizeSection(self._stretch, max(spare, self._least))
+
+
+def _copied(table: ResultTable, spans: Sequence[range], progress: Progress) -> str:
+    def rows(chosen: Sequence[int]) -> Iterator[Row]:
+        for done, at in enumerate(chosen):
+            progress(done / len(chosen), "")
+            yield table.rows[at]
+
+    return clipboard_text(table.columns, rows(sorted({at for span in spans for at in span})))

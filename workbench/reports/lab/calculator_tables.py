@@ -13,7 +13,7 @@ from workbench.engine.beliefs.distance import jousselme_distance
 from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.beliefs.measures import MEASURES, plausibility_probability
 from workbench.engine.beliefs.rivals import Rivals
-from workbench.engine.beliefs.sets import mask_of, set_order, show_set, states_of
+from workbench.engine.beliefs.sets import mask_of, set_order, states_of
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.formatting import counted
 from workbench.engine.progress import Progress, silent
@@ -210,6 +210,10 @@ def intersections(first: MassFunction, second: MassFunction) -> Intersections:
         [(mask, each.mass(states_of(mask, frame))) for mask in leading_sets([each])]
         for each in (first, second)
     )
-    cells = [[(show_set(a & b, frame), x * y, not a & b) for b, y in columns] for a, x in rows]
-    rows_shown, columns_shown = ([(show_set(m, frame), v) for m, v in s] for s in (rows, columns))
+
+    def text(mask: int) -> str:
+        return TEXT.text(set_cell(mask, frame))
+
+    cells = [[(text(a & b), x * y, not a & b) for b, y in columns] for a, x in rows]
+    rows_shown, columns_shown = ([(text(m), v) for m, v in s] for s in (rows, columns))
     return Intersections(rows_shown, columns_shown, cells)
