@@ -7,25 +7,22 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.engine import limits
 from workbench.engine.analysis.max_product import MaxProduct
 from workbench.engine.analysis.outcome import check_possible, outcome_with_total
 from workbench.engine.analysis.question import Question, heard_in
 from workbench.engine.analysis.ranking import Ranked, ranked
-from workbench.engine.arrays import Floats
-from workbench.engine.beliefs.sets import membership
 from workbench.engine.errors import ModelError
 from workbench.engine.exact.batch.answers import over_answers
 from workbench.engine.inference.queries import infer
-from workbench.engine.network.answers import are_states, rows_for
+from workbench.engine.network.answers import are_states
 from workbench.engine.network.chains import chains_of, with_chains
 from workbench.engine.network.evidence import focal_of
 from workbench.engine.network.findings import AnyFinding, Findings
 from workbench.engine.network.network import Network
+from workbench.engine.network.random_sets import contour_of
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.twins import twinned_tables
-from workbench.engine.network.variable import configuration_count
 from workbench.engine.progress import Progress, silent
 
 MOST_EXPLANATIONS = 10_000
@@ -142,8 +139,7 @@ def _log_total(
         )
     if not findings:
         return 0.0, 0.0
-    first = network.parents_first[0]
-    result = infer(network, findings, query=first.name, seed=seed, progress=progress)
+    result = infer(network, findings, query=(), seed=seed, progress=progress)
     return result.log_plausibility, result.log_plausibility_error
 
 
@@ -167,7 +163,7 @@ class _Search:
             number = {each.name: at for at, each in enumerate(variables)}
             valuations: list[Table | Relation] = [*tables, *network.relations, *rules]
             domains = [tuple([number[v.name] for v in each.scope]) for each in valuations]
-            factors = [*map(_contour, valuations)]
+            factors = [*map(contour_of, valuations)]
         self._variables = {
             each.name: (at, [*map(each.text, self._masks[at])] if model else each.states)
             for at, each in enumerate(variables)
@@ -229,15 +225,3 @@ def _without_gates(network: Network) -> Network:
     ]
     plain = replace(network, tables=tuple(tables))
     return with_chains(plain, chains_of(plain))
-
-
-def _contour(valuation: Table | Relation) -> Floats:
-    """Return the plausibility of each configuration of a valuation's scope."""
-    if isinstance(valuation, Relation):
-        scope = valuation.scope
-        limits.check_limit(
-            configuration_count(scope), limits.TABLE_CELLS, "configurations", where=valuation.name
-        )
-        return np.asarray(sum(mass * focal.members(scope) for focal, mass in valuation.focal))
-    rows = rows_for(valuation, [parent.singletons for parent in valuation.parents])
-    return np.asarray(rows @ membership(valuation.sets, valuation.variable.size))

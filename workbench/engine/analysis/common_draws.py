@@ -10,18 +10,18 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from workbench.engine import limits
 from workbench.engine.arrays import Bools, Floats, Ints, Words
-from workbench.engine.beliefs.sets import membership
 from workbench.engine.errors import LimitError
 from workbench.engine.network.compiled import CompiledNetwork, is_signed
 from workbench.engine.network.network import Network
+from workbench.engine.network.random_sets import RandomSets
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
-from workbench.engine.network.variable import Scope, configuration_count
+from workbench.engine.network.variable import Scope
 from workbench.engine.progress import Progress
 from workbench.engine.records.projection import Projector
 from workbench.engine.records.random_cells import Choices
+from workbench.engine.sampling.drawing import every_row
 
 # Maps a valuation's sets to new ones. For each new set it gives the old set that it comes from,
 # the share of that set's mass which it takes, and its members.
@@ -35,25 +35,6 @@ _ROUND_EFFORT, _CELL_EFFORT = 3.5e8, 45
 _MOST_ROUNDS, _MOST_WORDS = 3, 256
 _FEWEST_SURVIVORS, _ENOUGH_SURVIVORS = 400, 30_000
 _UNSEEN_DRAWS, _FEWEST_SHOWING = 3, 20
-
-
-class Leaf(NamedTuple):
-    """A valuation, with a flag for each cell of a row that each of its sets holds."""
-
-    valuation: Table | Relation
-    masses: Floats
-    members: Bools
-
-    @classmethod
-    def of(cls, valuation: Table | Relation) -> "Leaf":
-        if isinstance(valuation, Table):
-            members = membership(valuation.sets, valuation.variable.size)
-            return cls(valuation, valuation.masses, members)
-        scope, focal = valuation.scope, valuation.focal
-        cells = len(focal) * configuration_count(scope)
-        limits.check_limit(cells, limits.TABLE_CELLS, "cells", where=valuation.name)
-        members = np.array([each.members(scope).ravel() for each, _ in focal])
-        return cls(valuation, np.array([[mass for _, mass in focal]]), members)
 
 
 class Batch(NamedTuple):
@@ -91,10 +72,11 @@ class CommonDraws:
         drawn = {table.variable for table in compiled.tables}
         silent = [network.table(each.name) for each in network.variables if each not in drawn]
         self.tables = [*compiled.tables, *(each for each in silent if each.kind == "by_state")]
-        self.leaves = [*map(Leaf.of, self.tables), *map(Leaf.of, (*network.relations, *evidence))]
+        self.valuations: list[Table | Relation] = [*self.tables, *network.relations, *evidence]
+        self.leaves = [*map(RandomSets.of, self.valuations)]
         self._unheard = range(len(self.leaves) - len(evidence) * prior, len(self.leaves))
         self._channels = np.vstack([channels, channels[:1]]) if prior else channels
-        scopes = [scope, *(leaf.valuation.scope for leaf in self.leaves)]
+        scopes = [scope, *(each.scope for each in self.valuations)]
         self._rests = not targets
         self._projector = Projector(scopes, [(), *targets], rests=self._rests)
         cells = sum(leaf.masses.size + len(leaf.masses) * 2 for leaf in self.leaves)
@@ -137,15 +119,13 @@ class CommonDraws:
         self, variants: Mapping[int, Variant], rng: np.random.Generator
     ) -> Iterator[Batch]:
         words, channels = self._words, len(self._channels)
-        everyone = np.full(words, ALL)
         choices = [_choices(leaf, variants.get(at)) for at, leaf in enumerate(self.leaves)]
         asked = np.repeat(self._channels.T * ALL, words, axis=1)
         while True:
             drawn, varied, cells = [], [], [asked]
             for at, (leaf, own) in enumerate(zip(self.leaves, choices, strict=True)):
                 rows, width = len(leaf.masses), leaf.members.shape[1]
-                bits = own.draw(everyone, [np.full((rows, words), ALL)], rng, by_row=True)
-                bits = bits.reshape(rows, -1, 1, words)
+                bits = every_row(own, words, rng).reshape(rows, -1, 1, words)
                 drawn.append(bits[:, :width])
                 varied.append(bits[:, width:])
                 cells.append(np.repeat(drawn[-1], channels, axis=2).reshape(rows * width, -1))
@@ -188,7 +168,7 @@ def check_seen(base: Floats) -> None:
         raise LimitError("network", "its target is too near to certain to sample them")
 
 
-def _choices(leaf: Leaf, variant: Variant | None) -> Choices:
+def _choices(leaf: RandomSets, variant: Variant | None) -> Choices:
     if not variant:
         return Choices.of(leaf.masses, leaf.members)
     origins, shares, members = variant(leaf.members)

@@ -195,7 +195,7 @@ def _drawn(question: Question, sources: Sequence[Source], progress: Progress) ->
     counts /= counts[:, :1, 2:]
     start = 1
     for source, at in zip(sources, wanted, strict=True):
-        own, masses, _ = draws.leaves[at]
+        own, masses = draws.valuations[at], draws.leaves[at].masses
         part = counts[:, start : start + masses.size].reshape(-1, *masses.shape, 3)
         start += masses.size
         yield Response(counts[:, 0], _changes(source, own, network, part), draws.unseen)

@@ -11,7 +11,6 @@ import numpy as np
 from workbench.engine.analysis.common_draws import (
     Batch,
     CommonDraws,
-    Leaf,
     Variant,
     check_seen,
     either,
@@ -26,6 +25,7 @@ from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import masks_from
 from workbench.engine.errors import LimitError, ModelError
 from workbench.engine.exact.fault_tree.circuit import is_fault_tree
+from workbench.engine.network.random_sets import RandomSets
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress, portion
@@ -96,7 +96,7 @@ def _of_inputs(
     by_name = inputs[1] if (inputs := input_totals(question, progress)) else {}
     for at, (_, _, table, variant) in changes.items():
         if isinstance(table, Table) and table.variable.name in by_name:
-            origins, shares, members = variant(Leaf.of(table).members)
+            origins, shares, members = variant(RandomSets.of(table).members)
             by_set = by_name[table.variable.name][masks_from(members)]
             bel, pl, total = ((table.masses[0, origins] * shares) @ by_set).tolist()
             found[at] = TOTAL_CONFLICT
@@ -114,7 +114,7 @@ def _from_draws(
     scope, holds = question.statement
     channels = statement_channels(holds)
     draws = CommonDraws(question.opened, question.evidence, scope, channels, prior=True)
-    leaf_of = {id(leaf.valuation): at for at, leaf in enumerate(draws.leaves)}
+    leaf_of = {id(each): at for at, each in enumerate(draws.valuations)}
     leaves = {at: leaf_of[id(c.source)] for at, c in changes.items() if id(c.source) in leaf_of}
     if not leaves:
         return {}

@@ -4,7 +4,8 @@ import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.kernels import kernel
-from workbench.engine.records.random_cells import GOLDEN_GAMMA, split_mix
+from workbench.engine.records.bits import GOLDEN_GAMMA
+from workbench.engine.records.random_cells import split_mix
 
 
 @kernel

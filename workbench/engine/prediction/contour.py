@@ -6,13 +6,11 @@ where a configuration is possible, so one batch propagation says which records a
 
 import numpy as np
 
-from workbench.engine import limits
-from workbench.engine.beliefs.sets import membership
 from workbench.engine.exact.batch.answers import AnswerNetwork
 from workbench.engine.exact.batch.propagation import BayesianNetwork
-from workbench.engine.network.answers import rows_for
 from workbench.engine.network.compiled import CompiledNetwork
-from workbench.engine.network.variable import Variable, configuration_count, shape_of
+from workbench.engine.network.random_sets import contour_of
+from workbench.engine.network.variable import Variable
 
 
 def contour_network(compiled: CompiledNetwork) -> AnswerNetwork:
@@ -24,17 +22,12 @@ def contour_network(compiled: CompiledNetwork) -> AnswerNetwork:
     parents: list[tuple[int, ...]] = [()] * len(variables)
     tables = [np.ones(each.size) for each in variables]
     for table in compiled.tables:
-        rows = rows_for(table, [parent.singletons for parent in table.parents])
-        at, members = compiled.number[table.variable.name], table.variable.size
-        parents[at] = compiled.domain(table.parents)
-        tables[at] = (rows @ membership(table.sets, members)).reshape(shape_of(table.scope))
+        at = compiled.number[table.variable.name]
+        parents[at], tables[at] = compiled.domain(table.parents), contour_of(table)
     mark = "?" * max(map(len, compiled.number))
     for relation in compiled.relations:
-        cells = configuration_count(relation.scope)
-        limits.check_limit(cells, limits.TABLE_CELLS, "cells", where=relation.name)
-        held = sum(mass * focal.members(relation.scope) for focal, mass in relation.focal)
         variables.append(Variable(f"{mark}{len(variables)}", ("holds",)))
         parents.append(compiled.domain(relation.scope))
-        tables.append(np.reshape(held, (*shape_of(relation.scope), 1)))
-    bayesian = BayesianNetwork(parents, [np.maximum(each, 0) for each in tables])
+        tables.append(contour_of(relation)[..., np.newaxis])
+    bayesian = BayesianNetwork(parents, tables)
     return AnswerNetwork(tuple(variables), [each.singletons for each in variables], bayesian)

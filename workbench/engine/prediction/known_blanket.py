@@ -14,8 +14,9 @@ The sums are over the sets A that hold t, and the products over their other stat
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.beliefs.sets import indices_of, membership
+from workbench.engine.beliefs.sets import indices_of
 from workbench.engine.network.compiled import CompiledNetwork
+from workbench.engine.network.random_sets import contour_of
 from workbench.engine.network.variable import Variable, shape_of
 from workbench.engine.prediction.beliefs import Beliefs
 from workbench.engine.prediction.cases import cells_of
@@ -39,9 +40,8 @@ def from_known_blanket(
             own_sets = table.sets
             masses = rows[tuple(map(states, table.parents))].reshape(-1, len(own_sets))
         elif target in table.parents:
-            held = table.masses @ membership(table.sets, table.variable.size)
             places = (np.arange(v.size) if v == target else states(v) for v in table.scope)
-            chances = held.reshape(shape_of(table.scope))[*places].clip(max=1)
+            chances = contour_of(table)[*places].clip(max=1)
             with np.errstate(divide="ignore"):
                 logs += np.where(used[:, at, np.newaxis], np.log(chances), 0.0)
 

@@ -14,16 +14,18 @@ from workbench.engine.arrays import Bools, Ints, Words
 from workbench.engine.beliefs.sets import indices_of, membership
 from workbench.engine.errors import LimitError
 from workbench.engine.network.compiled import CompiledNetwork
+from workbench.engine.network.random_sets import RandomSets
 from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
 from workbench.engine.prediction.cases import cells_of
 from workbench.engine.prediction.relevance import Groups
 from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import GAP, Dataset
 from workbench.engine.records.projection import Projector
+from workbench.engine.records.random_cells import Choices
 from workbench.engine.records.tally import count as count_bits
 from workbench.engine.records.tally import tally
 from workbench.engine.results import Marginal
-from workbench.engine.sampling.drawing import Draft, Drawer, block_size
+from workbench.engine.sampling.drawing import block_size, every_row
 
 # This many surviving draws keep every standard error within 0.005.
 _SURVIVORS = 10_000
@@ -96,36 +98,21 @@ def from_shared_draws(
             questions[group] = _Question({at: valuations[at].scope for at in used}, masks, target)
         except LimitError:
             continue
-    # With no parent taken as precise, every row is drawn, whichever a record will pick.
-    drawers = [Drawer([each], (), set()) for each in compiled.tables]
-    drawers += [Drawer((), [each], set()) for each in compiled.relations]
-    wanted = np.flatnonzero(groups.used[list(possible)].any(axis=0))
-    size = block_size(sum(drawers[at].cells for at in wanted.tolist()))
+    wanted = np.flatnonzero(groups.used[list(possible)].any(axis=0)).tolist()
+    choices = {at: Choices.of(*RandomSets.of(valuations[at])) for at in wanted}
+    words = block_size(sum(configuration_count(valuations[at].scope) for at in wanted)) // 64
     generator, found = np.random.default_rng(seed), {}
     for block in count(1):
         if not questions:
             break
-        wanted = np.flatnonzero(groups.used[list(questions)].any(axis=0))
-        draws = {
-            at: _drawn(drawers[at], valuations[at].scope, size, generator) for at in wanted.tolist()
-        }
-        drawing = sum(drawers[at].effort for at in draws) / len(questions)
+        wanted = np.flatnonzero(groups.used[list(questions)].any(axis=0)).tolist()
+        draws = {at: every_row(choices[at], words, generator) for at in wanted}
+        drawing = 12 * sum(choices[at].chances.size for at in wanted) / len(questions)
         for group, question in list(questions.items()):
             progress(1 - len(questions) / len(possible), "Sampling")
-            question.add(draws, size // 64)
+            question.add(draws, words)
             if question.survivors >= _SURVIVORS:
                 found[group] = questions.pop(group).marginal(possible[group])
-            elif question.effort_left(block, size // 64, drawing) > _MOST_EFFORT:
+            elif question.effort_left(block, words, drawing) > _MOST_EFFORT:
                 del questions[group]
     return found
-
-
-def _drawn(drawer: Drawer, scope: Scope, size: int, generator: np.random.Generator) -> Words:
-    """Return, for each configuration of a valuation, the draws that allow it."""
-    draft = drawer.draw(Draft(size), generator)
-    if draft.joints:
-        return draft.joints[0].bits
-    bits = draft.present[np.newaxis]
-    for variable in scope:
-        bits = (bits[:, np.newaxis] & draft.states(variable)).reshape(-1, size // 64)
-    return bits

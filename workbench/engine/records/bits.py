@@ -11,6 +11,8 @@ from workbench.engine.records.dataset import GAP, Column
 
 # Sets of up to this many states are told apart by counting, and larger ones by sorting.
 COUNTED_STATES = 16
+# 2^64 divided by the golden ratio: the usual odd number for stirring the bits of a word.
+GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _RUN = 1 << 16  # Records at a time, so that their temporary arrays stay in the cache.
 
 _bits_of_column: WeakKeyDictionary[Column, Words] = WeakKeyDictionary()

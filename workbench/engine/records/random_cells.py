@@ -5,14 +5,16 @@ record's comparison is decided.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.kernels import ONE, inlined, kernel
+from workbench.engine.records.bits import GOLDEN_GAMMA
 
-GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+Bits = TypeVar("Bits", np.uint64, Words)
+
 _CERTAIN = ~np.uint64(0)
 
 
@@ -51,15 +53,18 @@ class Choices(NamedTuple):
         return drawn
 
 
-@inlined
-def split_mix(state: np.uint64) -> np.uint64:
-    """Return the random word of a state, which advances by `GOLDEN_GAMMA`.
+def random_word(state: Bits) -> Bits:
+    """Return the random word of a state, or of each in an array. States step by `GOLDEN_GAMMA`.
 
     Reference: SplitMix64 (Steele, Lea and Flood, 2014).
     """
     bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
+
+
+# The same, for kernels.
+split_mix = inlined(random_word)
 
 
 @inlined

@@ -11,13 +11,12 @@ from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.beliefs.sets import states_of
 from workbench.engine.errors import DataError
 from workbench.engine.network.variable import Scope, shape_of
-from workbench.engine.records.bits import column_bits, everyone, pack, word_count
+from workbench.engine.records.bits import GOLDEN_GAMMA, column_bits, everyone, pack, word_count
 from workbench.engine.records.dataset import Column, Dataset, JointColumn
 
 _CELLS_AT_ONCE = 1 << 22
 _WORDS_IN_CACHE = 1 << 16
 _COUNT_UNIT = 1 << 16
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def take(data: Dataset, indices: Ints) -> Dataset:
@@ -128,7 +127,7 @@ def fingerprint(data: Dataset) -> str:
     # Without mixing, the sum would see each column's totals and not which cells go together.
     for _ in range(2):
         records ^= records >> np.uint64(32)
-        records *= _MIXER
+        records *= GOLDEN_GAMMA
     records >>= np.uint64(16)
     counts = np.float64(1) if data.counts is None else data.counts
     records *= np.round(counts * _COUNT_UNIT).astype(np.uint64)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.engine import limits
 from workbench.engine.arrays import Words
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.exact.commonality.boxes import as_relation
 from workbench.engine.network.compiled import boxes_of, is_signed
+from workbench.engine.network.random_sets import RandomSets
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
-from workbench.engine.network.variable import Variable, configuration_count
+from workbench.engine.network.variable import Variable
 from workbench.engine.records.bits import everyone
 from workbench.engine.records.dataset import JointColumn
 from workbench.engine.records.random_cells import Choices
@@ -22,6 +22,12 @@ from workbench.engine.records.random_cells import Choices
 def block_size(cells: int, effort: float = 1.0) -> int:
     """Return how many records to draw at a time, to stay within about 30 MB and 50 ms."""
     return 64 * int(np.clip(min(4e6 / (cells + 1), 8e5 / (effort + 1)), 1, 1024))
+
+
+def every_row(choices: Choices, words: int, rng: np.random.Generator) -> Words:
+    """Draw a set in every row, 64 times for each word. Return a row of bits for each cell."""
+    draws = np.full((len(choices.chances), words), ~np.uint64(0))
+    return choices.draw(draws[0], [draws], rng, by_row=True)
 
 
 @dataclass(slots=True)
@@ -70,7 +76,7 @@ class _TableDraw:
 
     def __init__(self, table: Table, precise_parents: bool) -> None:
         self.table, self.is_box = table, precise_parents
-        self._choices = Choices.of(table.masses, membership(table.sets, table.variable.size))
+        self._choices = Choices.of(*RandomSets.of(table))
         self.cells = table.variable.size * (1 if precise_parents else 1 + table.row_count)
         reached = min(table.row_count, 64) if precise_parents else table.row_count
         self.effort = 2 * table.row_count + 12 * reached * len(table.sets)
@@ -96,9 +102,7 @@ class _RelationDraw:
             )
             parts = [membership(masks, variable.size) for variable, masks in sides]
         else:
-            size = len(relation.focal) * configuration_count(self._scope)
-            limits.check_limit(size, limits.MEMORY_BYTES // 16, "cells", where=relation.name)
-            parts = [np.array([focal.members(self._scope).ravel() for focal, _ in relation.focal])]
+            parts = [RandomSets.of(relation).members]
         masses = np.array([[mass for _, mass in relation.focal]], np.float64)
         self._choices = Choices.of(abs(masses), np.hstack([*parts, masses.T < 0]))
         self.cells = self._choices.width

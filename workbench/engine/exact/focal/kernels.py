@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.kernels import ONE, bit_count, inlined, kernel, lowest_bit, net_sum
+from workbench.engine.records.bits import GOLDEN_GAMMA
 
 Places: TypeAlias = NDArray[np.int32]  # A set's row plus 1, or 0 where there is none.
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
@@ -28,9 +28,9 @@ def _gather(sets: Words, masses: Floats, places: Places, size: int, count: int, 
     """Add `mass` to the set just written in row `count`, and return the new count."""
     code = np.uint64(0)
     for word in range(sets.shape[1]):
-        code = (code ^ sets[count, word]) * _MIXER
+        code = (code ^ sets[count, word]) * GOLDEN_GAMMA
         code ^= code >> np.uint64(32)
-    place = np.int64((code * _MIXER) >> np.uint64(33)) & (size - 1)
+    place = np.int64((code * GOLDEN_GAMMA) >> np.uint64(33)) & (size - 1)
     while places[place]:
         row, same = places[place] - 1, True
         for word in range(sets.shape[1]):

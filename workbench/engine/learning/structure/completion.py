@@ -11,6 +11,8 @@ from workbench.engine import limits
 from workbench.engine.arrays import Floats, Ints, Words
 from workbench.engine.learning.structure.partial_graph import Parents, children_in
 from workbench.engine.progress import Progress
+from workbench.engine.records.bits import GOLDEN_GAMMA
+from workbench.engine.records.random_cells import random_word
 
 _SWEEPS = 5
 # The first sweeps count only whole families, since the first guesses carry no dependence.
@@ -61,7 +63,7 @@ class Completion:
 
     def _draw(self, variable: int, odds: Floats) -> None:
         rows, bounds = self._gaps[variable], odds.cumsum(axis=0)
-        self._streams[rows] = drawn = _mixed(self._streams[rows])
+        self._streams[rows] = drawn = random_word(self._streams[rows] + GOLDEN_GAMMA)
         self._codes[variable, rows] = (bounds[:-1] < drawn / 2.0**64 * bounds[-1]).sum(axis=0)
 
     def _log_table(self, family: list[int], sweep: int) -> Floats:
@@ -79,16 +81,8 @@ def _streams(codes: Ints) -> Words:
     """Seed each record's draws by its own cells, so that no other record or order affects them."""
     seeds = np.zeros(codes.shape[1], np.uint64)
     for own in codes:
-        seeds = _mixed(seeds + own.astype(np.uint64))
+        seeds = random_word(seeds + own.astype(np.uint64) + GOLDEN_GAMMA)
     order = np.argsort(seeds)
     repeat = np.arange(len(seeds)) - np.searchsorted(seeds[order], seeds[order])
     seeds[order] += repeat.astype(np.uint64)
     return seeds
-
-
-def _mixed(words: Words) -> Words:
-    """Return SplitMix64's number for each word."""
-    words = words + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        words = (words ^ words >> np.uint64(shift)) * np.uint64(factor)
-    return words ^ words >> np.uint64(31)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine import limits
 from workbench.engine.arrays import Bools, Floats, Indices
 from workbench.engine.beliefs.sets import indices_of, membership
 from workbench.engine.errors import LimitError
@@ -21,9 +20,10 @@ from workbench.engine.exact.commonality.boxes import as_relation
 from workbench.engine.jointree.elimination import Domain, elimination_tree
 from workbench.engine.network.compiled import CompiledNetwork, is_signed
 from workbench.engine.network.evidence import focal_of
+from workbench.engine.network.random_sets import RandomSets
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
-from workbench.engine.network.variable import Scope, configuration_count
+from workbench.engine.network.variable import Scope
 
 
 class Layout(NamedTuple):
@@ -116,11 +116,7 @@ class Factors:
         return Factor(tuple(given), (child,), table.masses, members, barren)
 
     def _of_relation(self, relation: Relation) -> Factor:
-        size = len(relation.focal) * configuration_count(relation.scope)
-        limits.check_limit(size, limits.TABLE_CELLS, "cells", where=relation.name)
-        members = np.array([focal.members(relation.scope).ravel() for focal, _ in relation.focal])
-        masses = np.array([[mass for _, mass in relation.focal]], np.float64)
-        return Factor((), self._compiled.domain(relation.scope), masses, members, False)
+        return Factor((), self._compiled.domain(relation.scope), *RandomSets.of(relation), False)
 
     def _layout(self, domains: Sequence[Domain], order: list[int]) -> Layout:
         factors, scope_starts = self.factors, _starts(map(len, domains))

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from workbench.engine.arrays import Bools, Floats, Indices, Words
 from workbench.engine.kernels import ONE, inlined, kernel
-from workbench.engine.records.random_cells import GOLDEN_GAMMA, split_mix
+from workbench.engine.records.bits import GOLDEN_GAMMA
+from workbench.engine.records.random_cells import split_mix
 from workbench.engine.sampling.witness.factors import Factors, Layout
 
 # A row of `Bench.tables`: where its cells and its axes are, and the next table in its bucket.
