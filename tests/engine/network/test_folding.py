@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -78,3 +79,11 @@ def test_genies_colours_and_nested_submodels_are_read(tmp_path):
         ("outer", (10, 76)),
         ("inner", (10, 132)),
     ]
+
+
+def test_a_change_to_the_drawing_is_still_checked():
+    network = edits.add_group(tangle(0), "pumps", ["v1"])
+    assert network.annotated(groups={}) == replace(network, groups={})
+    with pytest.raises(ModelError, match="within itself"):
+        edits.set_group(network, "pumps", replace(network.groups["pumps"], within="pumps"))
+    assert not network.groups["pumps"].within

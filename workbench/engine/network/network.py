@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from workbench.engine import limits
 from workbench.engine.arguments import check_fields
@@ -178,14 +179,13 @@ class Network(Displayable):
     parents_first: Scope = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        for part in ("variables", "tables", "relations", "notes", "scenarios"):
+        for part in ("variables", "tables", "relations"):
             check_fields(self, part)
             object.__setattr__(self, part, tuple(getattr(self, part)))
         limits.check_limit(len(self.variables), limits.VARIABLES, "variables", where="network")
         _refuse_repeats((v.name for v in self.variables), "another variable has this name")
         _refuse_repeats((t.variable.name for t in self.tables), "this variable has two tables")
         _refuse_repeats((r.name for r in self.relations), "another relation has this name")
-        _refuse_repeats((s.name for s in self.scenarios), "another scenario has this name")
         object.__setattr__(self, "by_name", {each.name: each for each in self.variables})
         object.__setattr__(self, "table_by_name", {t.variable.name: t for t in self.tables})
         for table in self.tables:
@@ -193,11 +193,23 @@ class Network(Displayable):
         for relation in self.relations:
             self._check_scope(relation.scope, f"relation {relation.name}")
         object.__setattr__(self, "parents_first", self._sorted_parents_first())
-        self._check_groups()
+        self._check_annotations()
         if by_answer := [table for table in self.tables if table.kind == "by_answer"]:
             answers = answers_of(self.parents_first, self.table_by_name)
             for table in by_answer:
                 check_answers(table, answers)
+
+    def annotated(self, **changes: object) -> Self:
+        """Return a copy with other captions, notes, groups or scenarios.
+
+        Unlike `dataclasses.replace`, it does not check the tables and sort the variables again.
+        """
+        assert changes.keys() <= {"captions", "relation_captions", "notes", "groups", "scenarios"}
+        changed = copy(self)
+        for part, value in changes.items():
+            object.__setattr__(changed, part, value)
+        changed._check_annotations()
+        return changed
 
     def variable(self, name: str) -> Variable:
         """Return the variable called `name`."""
@@ -261,7 +273,11 @@ class Network(Displayable):
             if known is not variable and known != variable:
                 raise ModelError(where, f"its states of {variable.name} are not the network's")
 
-    def _check_groups(self) -> None:
+    def _check_annotations(self) -> None:
+        for part in ("notes", "scenarios"):
+            check_fields(self, part)
+            object.__setattr__(self, part, tuple(getattr(self, part)))
+        _refuse_repeats((s.name for s in self.scenarios), "another scenario has this name")
         for name, group in self.groups.items():
             if group.within:
                 look_up(group.within, self.groups, where=f"group {name}", kind="group")

@@ -35,20 +35,20 @@ def set_caption(network: Network, name: str, caption: Caption) -> Network:
     'Did it rain?'
     """
     network.variable(name)
-    return replace(network, captions=_with(network.captions, name, caption))
+    return network.annotated(captions=_with(network.captions, name, caption))
 
 
 def restyle(network: Network, names: Collection[str], **changes: Any) -> Network:
     """Change the same fields, such as `colour` or `compact`, in several variables' captions."""
     changed = {n: replace(network.caption(network.variable(n).name), **changes) for n in names}
     blank, captions = Caption(), {**network.captions, **changed}
-    return replace(network, captions={n: each for n, each in captions.items() if each != blank})
+    return network.annotated(captions={n: each for n, each in captions.items() if each != blank})
 
 
 def set_relation_caption(network: Network, name: str, caption: Caption) -> Network:
     """Set a relation's position, label and description."""
     relation_named(network, name)
-    return replace(network, relation_captions=_with(network.relation_captions, name, caption))
+    return network.annotated(relation_captions=_with(network.relation_captions, name, caption))
 
 
 def move(
@@ -85,8 +85,7 @@ def move(
     for name in relations or ():
         relation_named(network, name)
     places = notes or {}
-    return replace(
-        network,
+    return network.annotated(
         captions=_moved(network.captions, variables or {}),
         relation_captions=_moved(network.relation_captions, relations or {}),
         notes=tuple(
@@ -118,18 +117,18 @@ def add_note(network: Network, note: Note) -> Network:
     >>> wb.edits.add_note(wb.Network(), Note("Draft", (0.0, 0.0))).notes[0].text
     'Draft'
     """
-    return replace(network, notes=(*network.notes, note))
+    return network.annotated(notes=(*network.notes, note))
 
 
 def set_note(network: Network, index: int, note: Note) -> Network:
     """Replace a note."""
-    return replace(network, notes=(*network.notes[:index], note, *network.notes[index + 1 :]))
+    return network.annotated(notes=(*network.notes[:index], note, *network.notes[index + 1 :]))
 
 
 def remove_notes(network: Network, indices: Collection[int]) -> Network:
     """Remove some notes."""
     kept = (note for at, note in enumerate(network.notes) if at not in indices)
-    return replace(network, notes=tuple(kept))
+    return network.annotated(notes=tuple(kept))
 
 
 def _with(captions: Mapping[str, Caption], name: str, caption: Caption) -> dict[str, Caption]:

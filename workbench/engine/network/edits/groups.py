@@ -18,14 +18,14 @@ def add_group(
     homes |= {_group(network, each).within for each in groups}
     inner = {each: replace(network.groups[each], within=name) for each in groups}
     added = Group(within=homes.pop() if len(homes) == 1 else "")
-    gathered = replace(network, groups={**network.groups, **inner, name: added})
+    gathered = network.annotated(groups={**network.groups, **inner, name: added})
     return restyle(gathered, variables, group=name)
 
 
 def set_group(network: Network, name: str, group: Group) -> Network:
     """Replace how a group is shown."""
     _group(network, name)
-    return replace(network, groups={**network.groups, name: group})
+    return network.annotated(groups={**network.groups, name: group})
 
 
 def rename_group(network: Network, old: str, new: str) -> Network:
@@ -42,8 +42,7 @@ def remove_group(network: Network, name: str) -> Network:
 
 
 def _rehoused(network: Network, groups: dict[str, Group], old: str, new: str) -> Network:
-    return replace(
-        network,
+    return network.annotated(
         groups={k: replace(g, within=new) if g.within == old else g for k, g in groups.items()},
         captions={
             k: replace(c, group=new) if c.group == old else c for k, c in network.captions.items()

@@ -40,13 +40,13 @@ def set_scenario(network: Network, scenario: Scenario) -> Network:
     for name in scenario.step.highlight if scenario.step else ():
         network.variable(name)
     scenarios = {each.name: each for each in network.scenarios} | {scenario.name: scenario}
-    return replace(network, scenarios=tuple(scenarios.values()))
+    return network.annotated(scenarios=tuple(scenarios.values()))
 
 
 def remove_scenario(network: Network, name: str) -> Network:
     """Forget a scenario."""
     gone = _scenario(network, name)
-    return replace(network, scenarios=tuple(s for s in network.scenarios if s is not gone))
+    return network.annotated(scenarios=tuple(s for s in network.scenarios if s is not gone))
 
 
 def rename_scenario(network: Network, old: str, new: str) -> Network:
@@ -54,14 +54,14 @@ def rename_scenario(network: Network, old: str, new: str) -> Network:
     _check_name(new)
     target = _scenario(network, old)
     scenarios = (replace(s, name=new) if s is target else s for s in network.scenarios)
-    return replace(network, scenarios=tuple(scenarios))
+    return network.annotated(scenarios=tuple(scenarios))
 
 
 def swap_scenarios(network: Network, first: str, second: str) -> Network:
     """Let two scenarios change places, as steps of the lesson too."""
     one, other = _scenario(network, first), _scenario(network, second)
     swapped = {first: other, second: one}
-    return replace(network, scenarios=tuple(swapped.get(s.name, s) for s in network.scenarios))
+    return network.annotated(scenarios=tuple(swapped.get(s.name, s) for s in network.scenarios))
 
 
 def apply(
@@ -100,13 +100,13 @@ def apply(
     """
     if not findings:
         return edit(network), ()
-    carrier = replace(network, scenarios=(*network.scenarios, Scenario(_LIVE, tuple(findings))))
+    carrier = network.annotated(scenarios=(*network.scenarios, Scenario(_LIVE, tuple(findings))))
     edited = edit(carrier)
     if edited is carrier:
         return network, tuple(findings)
     live = tuple(each for s in edited.scenarios if s.name == _LIVE for each in s.findings)
     saved = tuple(s for s in edited.scenarios if s.name != _LIVE)
-    return replace(edited, scenarios=saved), live
+    return edited.annotated(scenarios=saved), live
 
 
 def followed(

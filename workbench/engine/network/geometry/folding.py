@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.engine.arrays import Floats
 from workbench.engine.network import edits
 from workbench.engine.network.geometry.layout import (
     GROUP_SIZE,
@@ -52,14 +53,21 @@ def with_room(before: Network, after: Network) -> Network:
     if len(old) != len(sizes) or len(at) != len(sizes):
         return after
     # A renamed node keeps its place in the order.
-    grown = [
-        (n, was) for (n, now), was in zip(sizes.items(), old.values(), strict=True) if now > was
-    ]
-    for node, was in grown:
-        if _collide(at, sizes, [node]):
-            after = _opened(after, at[node], was, sizes[node], [node])
-            at = stored_positions(after)
-    return after
+    was, now = list(old.values()), list(sizes.values())
+    grown = [number for number, size in enumerate(now) if size > was[number]]
+    if not grown:
+        return after
+    # A row for each axis, with the notes after the nodes.
+    points = np.array(
+        [*map(at.get, sizes), *(note.position for note in after.notes)], float
+    ).T.copy()
+    centres, reach = points[:, : len(sizes)], np.transpose(now).copy() / 2
+    for number in grown:
+        centre = centres[:, [number]]
+        if (abs(centres - centre) < reach + reach[:, [number]]).all(axis=0).sum() > 1:
+            points[:] = _pushed(points.T, centre[:, 0], was[number], now[number]).T
+            centres[:, [number]] = centre
+    return _with_points(after, list(sizes), points.T)
 
 
 def with_folded(network: Network, name: str) -> Network:
@@ -133,12 +141,20 @@ def _opened(
     network: Network, centre: Point, old: Size, new: Size, but: Collection[Node]
 ) -> Network:
     """Move the drawing as if a box about `centre` had changed its size, and pushed or pulled it."""
+    others = {node: at for node, at in stored_positions(network).items() if node not in but}
+    points = np.reshape([*others.values(), *(note.position for note in network.notes)], (-1, 2))
+    return _with_points(network, list(others), _pushed(points, np.array(centre), old, new))
 
-    def moved(point: Point) -> Point:
-        share = (np.subtract(point, centre) / np.divide(old, 2)).clip(-1, 1)
-        x, y = (point + share * np.subtract(new, old) / 2).round().tolist()
-        return x, y
 
-    others = {node: moved(at) for node, at in stored_positions(network).items() if node not in but}
-    notes = tuple(replace(note, position=moved(note.position)) for note in network.notes)
-    return with_positions(replace(network, notes=notes), others)
+def _pushed(points: Floats, centre: Floats, old: Size, new: Size) -> Floats:
+    share = ((points - centre) / np.divide(old, 2)).clip(-1, 1)
+    return np.round(points + share * np.subtract(new, old) / 2)
+
+
+def _with_points(network: Network, nodes: list[Node], points: Floats) -> Network:
+    """Put some nodes, and after them all the notes, at `points`."""
+    places, at = [(x, y) for x, y in points.tolist()], stored_positions(network)
+    moved = {node: place for node, place in zip(nodes, places, strict=False) if place != at[node]}
+    notes = zip(network.notes, places[len(nodes) :], strict=True)
+    network = network.annotated(notes=[replace(note, position=place) for note, place in notes])
+    return with_positions(network, moved)

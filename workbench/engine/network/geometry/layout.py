@@ -103,8 +103,7 @@ def with_positions(network: Network, positions: Mapping[Node, Point]) -> Network
             groups[name] = replace(groups[name], position=position)
         else:
             captions[kind][name] = replace(captions[kind].get(name) or Caption(), position=position)
-    return replace(
-        network,
+    return network.annotated(
         captions=captions["variable"],
         relation_captions=captions["relation"],
         groups=groups,
