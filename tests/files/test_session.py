@@ -68,6 +68,13 @@ def test_so_does_the_command_line(flags, is_applied):
     assert ("0.7000" in subprocess.check_output(command, text=True)) == is_applied
 
 
+@pytest.mark.parametrize(("flags", "is_applied"), [((), False), (("--saved-findings",), True)])
+def test_so_does_a_report(flags, is_applied, tmp_path):
+    page = tmp_path / "model.html"
+    subprocess.run([sys.executable, "-m", "workbench", "report", FROZEN, "-o", page, *flags])
+    assert ("0.7000" in page.read_text("utf-8")) == is_applied
+
+
 def test_an_analysis_takes_the_saved_findings_too():
     command = [sys.executable, "-m", "workbench", "explain", FROZEN, "Rain=yes"]
     assert "0.7000" not in subprocess.check_output(command, text=True)

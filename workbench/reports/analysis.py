@@ -4,8 +4,8 @@ import math
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Generic, Protocol, TypeVar
 
 from workbench.engine.formatting import format_share, listed
 from workbench.engine.network.findings import AnyFinding
@@ -13,6 +13,7 @@ from workbench.reports.blocks import Block, Heading, Headline, Paragraph
 from workbench.reports.description import Description, ReportContext, opening
 from workbench.reports.spans import Span, SpanChart
 from workbench.reports.table import SHARE, Column, Kind, ResultTable, Row
+from workbench.reports.wording import findings_text
 
 MOST_SHOWN = 15
 RANK = Column("Rank", Kind(str, int), "rank")
@@ -34,21 +35,22 @@ class _Analysis(Protocol):
     def sampled(self) -> bool: ...
 
 
-class AnalysisDescription(Description):
+_Found = TypeVar("_Found", bound=_Analysis, covariant=True)
+
+
+@dataclass(frozen=True)
+class AnalysisDescription(Description, Generic[_Found]):
     """A plain sentence on the top line, then a chart and the table that people read."""
 
-    @property
-    @abstractmethod
-    def analysis(self) -> _Analysis:
-        """The result."""
+    found: _Found
 
     @abstractmethod
     def headline(self) -> Headline:
         """Say what the top line means."""
 
-    @abstractmethod
     def shown(self) -> ResultTable:
         """Return the table for people."""
+        return self.for_people(self.table())
 
     def chart(self, most: int = MOST_SHOWN) -> SpanChart | None:
         """Return the chart of the first rows, if there is one."""
@@ -63,7 +65,7 @@ class AnalysisDescription(Description):
 
     def notes(self) -> list[str]:
         sampled = "These figures are sampled. A rank marked = is a tie that the draws cannot break."
-        return [sampled] if self.analysis.sampled else []
+        return [sampled] if self.found.sampled else []
 
     def section(self) -> Iterator[Block]:
         yield Heading(self.title())
@@ -74,18 +76,18 @@ class AnalysisDescription(Description):
 
     def on_paper(self) -> Iterator[Block]:
         """Tell it to a reader who cannot see the findings, or ask how to read the chart."""
-        findings, chart = "; ".join(map(str, self.analysis.findings)) or "none", self.chart()
+        findings, chart = findings_text(self.found.findings), self.chart()
         yield Paragraph(f"Findings: {findings}. {chart.caption if chart else ''}", caption=True)
         yield from self.blocks()
         yield from map(Paragraph, self.notes())
 
     def json(self) -> dict[str, object]:
-        method = "sampled" if self.analysis.sampled else "exact"
+        method = "sampled" if self.found.sampled else "exact"
         return {"method": method, "summary": self.headline().text, **super().json()}
 
     def for_people(self, table: ResultTable) -> ResultTable:
         """Mark the ties in a table that starts with ranks, and drop errors that are all 0."""
-        kept = [at for at, c in enumerate(table.columns) if c != ERROR or self.analysis.sampled]
+        kept = [at for at, c in enumerate(table.columns) if c != ERROR or self.found.sampled]
         marks = rank_texts([row[0] for row in table.rows])
         rows: list[Row] = [
             [mark, *(row[at] for at in kept[1:])]

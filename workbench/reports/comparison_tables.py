@@ -7,7 +7,7 @@ from workbench.engine.validation.comparison import Comparison, VariableCompariso
 from workbench.engine.validation.estimates import MEASURES, Measures, SetComparison
 from workbench.engine.validation.outcomes import Links
 from workbench.engine.validation.sweep import Sweep
-from workbench.reports.marginals import BELIEF_BAR, SET, STATE, bars_of
+from workbench.reports.marginals import BELIEF_BAR, SET, STATE, VARIABLE, bars_of
 from workbench.reports.table import (
     BAR,
     BEL_TO_PL,
@@ -28,12 +28,12 @@ from workbench.reports.table import (
 
 NO_FINDING = "(no finding)"
 
-_VARIABLE, _VERDICT = Column("Variable", key="variable"), Column("Marginal", key="verdict")
+_VERDICT = Column("Marginal", key="verdict")
 _DISTANCE, _RECORDS = Column("Distance", SHARE, "distance"), Column("Records", RECORDS, "records")
 _CORRECTED, _FROM = Column("Corrected p", P_VALUE, "adjusted_p_value"), Column("From")
 _JUDGEMENT = (_VERDICT, _DISTANCE, _CORRECTED, _RECORDS)
 TEST_COLUMNS = (
-    _VARIABLE,
+    VARIABLE,
     _VERDICT,
     _DISTANCE,
     Column("p-value", P_VALUE, "p_value"),
@@ -50,7 +50,7 @@ def test_cells(each: VariableComparison) -> Row:
 
 def variables_table(comparison: Comparison) -> ResultTable:
     """Return a line for each variable, worst first."""
-    return ResultTable([_VARIABLE, *_JUDGEMENT], list(map(_judged, comparison.variables.values())))
+    return ResultTable([VARIABLE, *_JUDGEMENT], list(map(_judged, comparison.variables.values())))
 
 
 def links_table(links: Links) -> ResultTable:
@@ -84,7 +84,7 @@ def paired_bars_table(comparison: Comparison) -> ResultTable:
             shown = None if each.fault else model
             rows.append([*test, state, (model.bel, model.pl), shown, (data.bel, data.pl), data])
     sides = [c for side in ("Model", "Data") for c in (Column(side, BEL_TO_PL), Column("", BAR))]
-    return ResultTable([_VARIABLE, *_JUDGEMENT[:3], STATE, *sides], rows)
+    return ResultTable([VARIABLE, *_JUDGEMENT[:3], STATE, *sides], rows)
 
 
 def sets_table(sets: Sequence[SetComparison]) -> ResultTable:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from workbench.engine.learning.parameters.row_counts import empty_rows
+from workbench.reports.marginals import VARIABLE
 from workbench.reports.table import (
     COUNT,
     NAMES,
@@ -35,7 +36,7 @@ _CONFIDENCE_COLUMNS = (
     Column("This way", PERCENT, "this_way"),
 )
 _SUPPORT_COLUMNS = (
-    Column("Variable", key="variable"),
+    VARIABLE,
     Column("Parents", NAMES, "parents"),
     Column("Table", key="table"),
     Column("Rows", COUNT, "rows"),

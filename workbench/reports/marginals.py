@@ -12,6 +12,7 @@ from workbench.engine.progress import Progress, silent
 from workbench.engine.results import Marginal, SampledMarginal
 from workbench.reports.table import BAR, SHARE, Bar, Cell, Column, ResultTable, Row, Unknown
 
+VARIABLE = Column("Variable", key="variable")
 SET, STATE = Column("Set", key="set"), Column("State", key="state")
 M, Q, B = Column("m", SHARE), Column("Q", SHARE, "q"), Column("b", SHARE)
 BEL, PL = Column("Bel", SHARE, "bel"), Column("Pl", SHARE, "pl")

@@ -3,6 +3,7 @@
 from html import escape
 from math import inf
 
+from workbench.engine.formatting import shortened
 from workbench.engine.network.edits import restyle
 from workbench.engine.network.geometry.folding import without_groups
 from workbench.engine.network.geometry.layout import Node, stored_positions
@@ -56,7 +57,7 @@ def _on_border(centre: Point, size: Size, toward: Point) -> Point:
 def _box(node: Node, centre: Point) -> str:
     (kind, name), (width, height) = node, _SIZES[node[0]]
     colour, radius, font = (MODEL, 4, 12) if kind == "variable" else ("#888888", 9, 10)
-    shown = name if len(name) <= _LETTERS else f"{name[: _LETTERS - 1]}…"
+    shown = shortened(name, _LETTERS)
     return (
         f'<g transform="translate({centre[0]:.0f} {centre[1]:.0f})"><title>{escape(name)}</title>'
         f'<rect x="{-width / 2}" y="{-height / 2}" width="{width}" height="{height}" '

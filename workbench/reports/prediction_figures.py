@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.engine.formatting import shortened
 from workbench.engine.prediction.performance import Performance
 from workbench.reports import palette
 
@@ -47,12 +48,14 @@ def draw_curves(performances: Mapping[str, Performance], state: str, figure: Fig
         lines += calibration.plot(points.predicted[firm], points.observed[firm], color=colour, lw=1)
         sizes = 6 + 70 * np.sqrt(points.records / points.records.sum())
         calibration.scatter(points.predicted, points.observed, sizes, colour, linewidths=0)
-        labels.append(_short(name) + (f", area {curve.area:.3f}" if curve else ""))
+        labels.append(
+            shortened(name, _LONGEST_NAME) + (f", area {curve.area:.3f}" if curve else "")
+        )
     guess = first.baseline.calibration(judged)
     calibration.plot(guess.predicted, guess.observed, "x", color=_BASELINE["color"])
     (baseline,) = roc.plot([], [], marker="x", **_BASELINE)
-    _frame(roc, f"ROC of {_short(state, 18)}", "false positive rate", "true positive rate")
-    subject = "the best state" if judged is None else _short(state)
+    _frame(roc, f"ROC of {shortened(state, 18)}", "false positive rate", "true positive rate")
+    subject = "the best state" if judged is None else shortened(state, _LONGEST_NAME)
     _frame(calibration, "Calibration", f"BetP of {subject}", "share that came true")
     figure.legend(
         [*lines, baseline],
@@ -67,7 +70,3 @@ def _frame(axes: Axes, title: str, across: str, up: str) -> None:
     axes.plot([0, 1], [0, 1], color=_BASELINE["color"], linewidth=1, linestyle="--", zorder=1)
     axes.set(title=title, xlabel=across, ylabel=up, xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
     axes.grid()
-
-
-def _short(name: str, most: int = _LONGEST_NAME) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from workbench.engine.formatting import shortened
 from workbench.reports import palette
 from workbench.reports.blocks import Figure
 from workbench.reports.figures import chart
@@ -73,9 +74,6 @@ class SpanChart:
                 )
         for mark in self.marks:
             axes.axvline(mark, color=palette.INK, linewidth=0.8)
-        labels = [
-            row.label if len(row.label) <= _LONGEST_LABEL else f"{row.label[:_LONGEST_LABEL]}…"
-            for row in self.rows
-        ]
+        labels = [shortened(row.label, _LONGEST_LABEL) for row in self.rows]
         axes.set_yticks(range(len(labels)), labels)
         axes.invert_yaxis()

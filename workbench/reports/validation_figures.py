@@ -1,9 +1,6 @@
-"""Figures of comparisons and explanations."""
-
-from __future__ import annotations
+"""Figures of comparisons."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from workbench.engine.validation.comparison import Comparison
 from workbench.engine.validation.estimates import Measures, SetComparison
@@ -11,10 +8,6 @@ from workbench.engine.validation.verdicts import Verdict
 from workbench.reports import palette
 from workbench.reports.page_canvas import TEXT_WIDTH, Drawing, Sheet, Type
 from workbench.reports.palette import VERDICT_COLOURS
-from workbench.reports.wording import AS_IT_STANDS
-
-if TYPE_CHECKING:
-    from workbench.engine.analysis.explanation import Explanation
 
 _LABEL, _SMALL = Type(8.0), Type(7.0, colour=palette.MUTED)
 _LABEL_WIDTH, _GAP, _END_WIDTH = 130.0, 8.0, 34.0
@@ -65,7 +58,8 @@ def beliefs_drawing(name: str, states: Sequence[SetComparison]) -> Drawing:
         start = _scale(sheet, len(states) * _ROW)
         for row, state in enumerate(states):
             middle = (row + 0.5) * _ROW
-            _label(sheet, middle, state.text)
+            label = _LABEL.elided(state.text, _LABEL_WIDTH)
+            sheet.text(_LABEL_WIDTH, middle, label, _LABEL, "right")
             _belief_bar(sheet, start, middle - _BAR - 0.5, state.model, palette.MODEL)
             _belief_bar(sheet, start, middle + 0.5, state.data, palette.DATA)
         for side, text in ((-1, "model"), (1, "data")):
@@ -73,29 +67,6 @@ def beliefs_drawing(name: str, states: Sequence[SetComparison]) -> Drawing:
 
     description = f"Belief and plausibility of each state of {name}"
     return Drawing(description, len(states) * _ROW + _AXIS_HEIGHT, draw)
-
-
-def influences_drawing(explanation: Explanation, most: int) -> Drawing:
-    """Draw the belief, or else the conflict, as it stands and with each source weakened."""
-    rows = [(AS_IT_STANDS, explanation.outcome)] + [
-        (f"{each.kind} {each.name}", each.outcome)
-        for each in explanation.influences[:most]
-        if each.outcome
-    ]
-    step = _ROW * 0.7
-
-    def draw(sheet: Sheet) -> None:
-        start = _scale(sheet, len(rows) * step)
-        for row, (label, outcome) in enumerate(rows):
-            middle = (row + 0.5) * step
-            _label(sheet, middle, label)
-            colour = palette.MODEL if row else palette.INK
-            _bar(sheet, start, middle - _BAR / 2, *explanation.extent(outcome), colour)
-        for value in explanation.extent(explanation.outcome):
-            at = start + _length(value)
-            sheet.line([(at, 0), (at, len(rows) * step)], palette.INK)
-
-    return Drawing("The result with each source weakened", len(rows) * step + _AXIS_HEIGHT, draw)
 
 
 def _scale(sheet: Sheet, height: float) -> float:
@@ -108,21 +79,13 @@ def _scale(sheet: Sheet, height: float) -> float:
     return start
 
 
-def _label(sheet: Sheet, y: float, text: str) -> None:
-    sheet.text(_LABEL_WIDTH, y, _LABEL.elided(text, _LABEL_WIDTH), _LABEL, "right")
-
-
 def _length(value: float) -> float:
     return _TRACK * min(max(value, 0.0), 1.0)
 
 
-def _bar(sheet: Sheet, x: float, y: float, bel: float, pl: float, colour: str) -> None:
-    sheet.box((x, y), (_length(pl), _BAR), colour, opacity=_LIGHT)
-    sheet.box((x, y), (_length(bel), _BAR), colour)
-
-
 def _belief_bar(sheet: Sheet, x: float, y: float, measures: Measures, colour: str) -> None:
-    _bar(sheet, x, y, measures.bel.value, measures.pl.value, colour)
+    sheet.box((x, y), (_length(measures.pl.value), _BAR), colour, opacity=_LIGHT)
+    sheet.box((x, y), (_length(measures.bel.value), _BAR), colour)
     tick = x + _length(measures.betp.value)
     sheet.line([(tick, y), (tick, y + _BAR)], palette.INK, 1.0)
     for estimate in {measures.bel, measures.pl}:

@@ -1,9 +1,6 @@
-"""What comparisons and explanations say in words: the same in the window, terminal and reports."""
-
-from __future__ import annotations
+"""What comparisons say in words: the same in the window, terminal and reports."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from workbench.engine.formatting import (
     counted,
@@ -19,10 +16,6 @@ from workbench.engine.validation.outcomes import Link
 from workbench.engine.validation.sweep import Sweep
 from workbench.engine.validation.verdicts import Verdict
 
-if TYPE_CHECKING:
-    from workbench.engine.analysis.explanation import Explanation
-
-AS_IT_STANDS = "(as it stands)"
 TRAINING_NOTE = (
     "The model was fitted to these very records, which flatter it. "
     "Hold some out, or compare with new ones."
@@ -153,42 +146,3 @@ def held_out_note(share: float, *, relearned: bool) -> str:
         f"The model's {what} again on the other {percent(1 - share)}. "
         "A link or marginal that all the records refute is shown as they have it."
     )
-
-
-def explanation_headline(explanation: Explanation) -> str:
-    """Return the belief and the conflict as they stand."""
-    outcome = explanation.outcome
-    if outcome.is_total_conflict:
-        return "The conflict is total"
-    conflict = format_share(outcome.conflict)
-    if outcome.bel is None or outcome.pl is None:
-        return f"Conflict {conflict}"
-    belief = (
-        f"{explanation.statement}: Bel {format_share(outcome.bel)}, Pl {format_share(outcome.pl)}"
-    )
-    return f"{belief}, conflict {conflict}" if explanation.findings else belief
-
-
-def explanation_summary(explanation: Explanation) -> str:
-    """Say how to read the influences."""
-    rate = explanation.rate
-    weakened = "withdrawn" if rate == 1 else f"discounted by {percent(rate)}"
-    text = f"Each line shows the result with that one source {weakened}."
-    if explanation.idle:
-        text += f" Not listed: {counted(explanation.idle, 'source')} with no bearing on it."
-    outcomes = [explanation.outcome, *(i.outcome for i in explanation.influences if i.outcome)]
-    if any(each.sampled for each in outcomes):
-        error = max(max(each.standard_error, each.conflict_error) for each in outcomes)
-        text += (
-            f" Some results are sampled, with a standard error of at most {format_share(error)};"
-            " a change that sampling could explain is marked unclear."
-        )
-    if any(each.is_pseudo for each in outcomes):
-        text += " Some results come from a pseudo-belief function."
-    return text
-
-
-def explanation_notes(explanation: Explanation) -> list[str]:
-    """Say which sources could not be weakened, and why."""
-    refused = [each for each in explanation.influences if each.refusal]
-    return [f"There is no result for the {i.kind} {i.name}: {i.refusal}." for i in refused]

@@ -1,6 +1,6 @@
 """Classifying from cases whose classes are only partly known.
 
-Each learning case is a witness for its label, and Dempster's rule combines them all. A formula
+Each learning case is evidence for its label, and Dempster's rule combines them all. A formula
 says how much weight of evidence each one has.
 
 Reference: section 3 of Smets, "Practical uses of belief functions" (1999).
@@ -21,7 +21,7 @@ from workbench.engine.applications.case_labels import (
     LabelSets,
     leading_classes,
 )
-from workbench.engine.applications.metric import nearest
+from workbench.engine.applications.neighbours import closest
 from workbench.engine.applications.paper_formula import PaperFormula
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.beliefs.lattice import DUST
@@ -151,15 +151,15 @@ class CaseBase:
         count, (focal, classes) = len(queries), sets.members.shape
         limits.check_limit(count * max(focal, classes), WEIGHTS, "weights", where="classifier")
         weights, summaries = np.empty((count, focal)), np.empty((3, count, classes))
-        for rows, heard in self.formula.weigh(queries, selves, progress):
-            weights[rows], summaries[:, rows] = heard, sets.summaries(heard)
+        for rows, evidence in self.formula.weigh(queries, selves, progress):
+            weights[rows], summaries[:, rows] = evidence, sets.summaries(evidence)
         betp, bel, pl = summaries
         best = betp >= betp.max(axis=1, keepdims=True) - TIE
         (tied,) = np.nonzero(best.sum(axis=1) > 1)
         places, finishing = self._cases.places, portion(progress, 1, 1)
-        closest = nearest(queries.places[tied], places, finishing, selves[tied])
+        nearest = closest(queries.places[tied], places, selves[tied], finishing)
         scores = 2.0 * best
-        scores[tied] += self._labels.plausible(closest)
+        scores[tied] += self._labels.plausible(nearest)
         return Verdicts(sets, weights, betp, bel, pl, scores.argmax(axis=1))
 
 

@@ -1,4 +1,4 @@
-"""What is known of the learning cases' classes, and how their testimony is combined."""
+"""What is known of the learning cases' classes, and how their evidence is combined."""
 
 from collections.abc import Callable, Sequence
 from functools import reduce

@@ -90,19 +90,19 @@ class Views:
         """Share one unit of weight among `count` neighbours and their ties, by 1 − (D / edge)²."""
         near = distances[:, : count + 1]
         edge = 1.001 * near.max(axis=1, keepdims=True, where=near < np.inf, initial=0) + TIE
-        says = (1 - (distances / edge) ** 2).clip(0) * self._trust[found]
-        says /= says.sum(axis=1, keepdims=True).clip(TIE**2)
+        support = (1 - (distances / edge) ** 2).clip(0) * self._trust[found]
+        support /= support.sum(axis=1, keepdims=True).clip(TIE**2)
         shares, starts = self._labels.shares, np.arange(len(found) + 1) * found.shape[1]
-        cells = says.ravel(), self._labels.rows[found].ravel(), starts
+        cells = support.ravel(), self._labels.rows[found].ravel(), starts
         weights: Floats = (csr_array(cells, shape=(len(found), shares.shape[0])) @ shares).toarray()
         return weights
 
     def _centres(self, places: Floats) -> Floats:
         """Weigh each class by its log odds in linear discriminant analysis."""
         scores = (places - self._centre) @ self._pulls + self._offsets
-        says = (1 + (scores - scores.max(axis=1, keepdims=True)) / _CENTRE_REACH).clip(0)
+        support = (1 + (scores - scores.max(axis=1, keepdims=True)) / _CENTRE_REACH).clip(0)
         weights = np.zeros((len(places), self._labels.shares.shape[1]))
-        for at, said in zip(self._named, says.T, strict=True):
+        for at, own in zip(self._named, support.T, strict=True):
             focal = weights[:, self._labels.narrowest[at]]
-            np.maximum(focal, said, out=focal)
+            np.maximum(focal, own, out=focal)
         return weights

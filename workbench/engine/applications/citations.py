@@ -1,6 +1,7 @@
 """Documents with their links, and the arguments that these give for each document."""
 
 import heapq
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from workbench.engine import limits
 from workbench.engine.errors import ModelError
+from workbench.engine.graphs import reached_from
 
 DOCUMENTS = 1_000_000
 LINKS = 5_000_000
@@ -66,17 +68,16 @@ class Citations:
 
     def cycle_count(self) -> int:
         """Return how many linked pairs must be cut to leave no cycle, whatever the directions."""
-        leaders, cycles = list(range(len(self.names))), 0
-
-        def leader_of(document: int) -> int:
-            while leaders[document] != document:
-                leaders[document] = document = leaders[leaders[document]]
-            return document
-
-        for pair in set(map(frozenset, zip(self.tails.tolist(), self.heads.tolist(), strict=True))):
-            first, second = map(leader_of, pair)
-            cycles += first == second
-            leaders[first] = second
+        linked = defaultdict(set)
+        for tail, head in zip(self.tails.tolist(), self.heads.tolist(), strict=True):
+            linked[tail].add(head)
+            linked[head].add(tail)
+        # Each component keeps a spanning tree, with one pair fewer than it has documents.
+        cycles, left = sum(map(len, linked.values())) // 2, set(linked)
+        while left:
+            component = reached_from([left.pop()], linked.__getitem__)
+            cycles -= len(component) - 1
+            left -= component
         return cycles
 
     def arguments(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.engine.applications.case_labels import Labels
+from workbench.engine.applications.neighbours import closest
 from workbench.engine.arrays import Bools, Floats, Ints
 from workbench.engine.progress import Progress, portion
 
@@ -39,7 +40,7 @@ class LocalMetric:
             covariance = _discriminant_covariance(self._anchors[near], possible[near])
             self.whitening[at] = np.linalg.inv(np.linalg.cholesky(covariance))
             self.deviations[at] = np.sqrt(covariance.diagonal())
-        self.shapes = nearest(cases, self._anchors, portion(progress, 0.5, 1))
+        self.shapes = closest(cases, self._anchors, np.full(count, -1), portion(progress, 0.5, 1))
 
     def typical_squares(self, shares: Floats) -> Floats:
         """Return the squared distances within which these shares of the pairs of cases lie."""
@@ -112,24 +113,6 @@ def _shrunk(covariance: Floats, count: int) -> Floats:
     share = max(noise / max(signal, noise), _LEAST_SHRINKAGE)
     shrunk: Floats = (1 - share) * covariance + share * sphere
     return shrunk
-
-
-def nearest(points: Floats, among: Floats, progress: Progress, selves: Ints | None = None) -> Ints:
-    """Return the index of the row of `among` that is nearest to each point.
-
-    A point may not take the row that `selves` gives it, where that is not −1.
-    """
-    found, halves = np.empty(len(points), np.int64), (among**2).sum(axis=1) / 2
-    step = _CELLS // 8 // len(among) + 1
-    for start in range(0, len(points), step):
-        progress(start / len(points), "Finding the nearest cases")
-        closeness = points[start : start + step] @ among.T
-        closeness -= halves
-        if selves is not None:
-            (rows,) = np.nonzero(selves[start : start + step] >= 0)
-            closeness[rows, selves[start + rows]] = -np.inf
-        found[start : start + step] = closeness.argmax(axis=1)
-    return found
 
 
 def neighbourly_blocks(points: Floats, size: int) -> Iterator[Ints]:

@@ -1,4 +1,4 @@
-"""The paper's testimony: each case puts max(1 − a · D², 0), up to a cap, on its label.
+"""The paper's formula: each case puts max(1 − a · D², 0), up to a cap, on its label.
 
 Reference: Denœux's method, in section 3 of Smets, "Practical uses of belief functions" (1999).
 """
@@ -54,8 +54,10 @@ class PaperFormula:
         self, queries: Points, selves: Ints, progress: Progress
     ) -> Iterator[tuple[Ints, Floats]]:
         """Yield some queries' rows, with their weights of evidence by focal set."""
-        for rows, heard in self._hear(queries, selves, np.array([[self.cap, self.a]]), progress):
-            yield rows, heard[:, 0]
+        for rows, weights in self._evidence(
+            queries, selves, np.array([[self.cap, self.a]]), progress
+        ):
+            yield rows, weights[:, 0]
 
     def _slopes(self) -> list[float]:
         """Return values of `a` that let a case reach from nearly all the others to just two."""
@@ -82,30 +84,30 @@ class PaperFormula:
         affordable = max(_BLOCK, _TUNING_CELLS // (len(settings) * self._labels.sets.work))
         probes = random.permutation(informative)[: min(_PROBES, affordable)]
         chances = np.empty((len(probes), len(caps), len(slopes)))
-        for rows, heard in self._hear(self._cases[probes], probes, settings, progress):
+        for rows, weights in self._evidence(self._cases[probes], probes, settings, progress):
             own = self._labels.plausible(probes[rows])
-            betp, _, _ = self._labels.sets.summaries(np.concatenate(heard))
+            betp, _, _ = self._labels.sets.summaries(np.concatenate(weights))
             chances[rows] = np.einsum("qksc,qc->qks", betp.reshape(*chances[rows].shape, -1), own)
         best = chances.sum(axis=0).argmax(axis=1)
         at = np.log(chances[:, range(len(caps)), best] + MISLABELLED).sum(axis=0).argmax()
         return caps[at], slopes[best[at]]
 
-    def _hear(
+    def _evidence(
         self, queries: Points, selves: Ints, settings: Floats, progress: Progress
     ) -> Iterator[tuple[Ints, Floats]]:
         """Yield some queries' rows, with their weights of evidence by setting and by focal set."""
-        from workbench.engine.applications.testimony import add_testimony
+        from workbench.engine.applications.case_kernels import add_evidence
 
         metric, shares, done = self._metric, self._labels.shares, 0
         caps, slopes = settings.T.copy()
         cases = self._cases.places, self._cases.known.mean(axis=1), self._labels.rows
-        said = shares.indptr.astype(np.int64), shares.indices.astype(np.int64), shares.data
-        base = *cases, *said, metric.shapes, metric.whitening, metric.deviations
+        label_shares = shares.indptr.astype(np.int64), shares.indices.astype(np.int64), shares.data
+        base = *cases, *label_shares, metric.shapes, metric.whitening, metric.deviations
         block = min(_BLOCK, _BLOCK_CELLS // (len(settings) * self._labels.sets.work) + 1)
         for rows in neighbourly_blocks(queries.places, block):
             progress(done / len(queries), "Weighing the cases")
             weights = np.zeros((len(rows), len(self._labels.sets.members), len(slopes)))
-            add_testimony(*base, slopes, caps, queries.places[rows].T.copy(), selves[rows], weights)
+            add_evidence(*base, slopes, caps, queries.places[rows].T.copy(), selves[rows], weights)
             weights *= queries.known[rows].mean(axis=1)[:, None, None]
             done += len(rows)
             yield rows, weights.swapaxes(1, 2)

@@ -136,8 +136,6 @@ def document_support(
 
     Raises
     ------
-    WorkbenchError
-        If a prior or the reliability is outside 0 to 1.
     LimitError
         Past 1 million documents or 5 million links.
     ModelError

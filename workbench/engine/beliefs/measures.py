@@ -18,8 +18,6 @@ def plausibility_probability(source: MassFunction) -> dict[str, float]:
 
     Raises
     ------
-    WorkbenchError
-        If all the mass is on the empty set.
     TotalConflictError
         If all the mass is on the empty set.
 
@@ -48,8 +46,6 @@ def nonspecificity(source: MassFunction) -> float:
 
     Raises
     ------
-    WorkbenchError
-        If all the mass is on the empty set.
     TotalConflictError
         If all the mass is on the empty set.
 
@@ -84,8 +80,6 @@ def entropy(source: MassFunction) -> float:
 
     Raises
     ------
-    WorkbenchError
-        If all the mass is on the empty set.
     TotalConflictError
         If all the mass is on the empty set.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSpinBox, QWidget
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     )
     from workbench.reports.results.scenarios import ScenariosDescription
 
-Told = TypeVar("Told", bound=AnalysisDescription)
+Told = TypeVar("Told", bound=AnalysisDescription[Any])
 _MOST_BARS = 60
 # A sampled network pays for each variable in each scenario, so only a small one lists them all.
 _FEW_VARIABLES = 60
@@ -122,7 +122,7 @@ class SensitivityPage(ChartPage["SensitivityDescription"]):
             )
             error = f" ± {number.standard_error:.1g}" if number.standard_error else ""
             self.about.setText(
-                f"Bel and Pl of {result.sensitivity.statement} as this mass goes from 0 to 1. "
+                f"Bel and Pl of {result.found.statement} as this mass goes from 0 to 1. "
                 f"It is now {format_share(number.mass, 3)}, with slope {slopes}{error}."
             )
 
@@ -158,12 +158,12 @@ class IgnorancePage(_ChartAndTable["IgnoranceDescription"]):
 
     def fill(self, result: IgnoranceDescription) -> None:
         super().fill(result)
-        if not result.sources and not result.notes():
+        if not result.found and not result.notes():
             advice = "To bring some in, use Widen chances or Add ignorance in Network's menu."
             self.banner.say(f"{result.headline().text} {advice}")
 
     def subject(self, result: IgnoranceDescription, at: int) -> object:
-        return result.sources[at].name
+        return result.found[at].name
 
 
 class ImportancePage(_ChartAndTable["ImportanceDescription"]):
@@ -184,7 +184,7 @@ class ImportancePage(_ChartAndTable["ImportanceDescription"]):
         self.analyse_target(asked, work)
 
     def subject(self, result: ImportanceDescription, at: int) -> object:
-        return list(result.importance)[at]
+        return list(result.found)[at]
 
 
 class ScenariosPage(_ChartAndTable["ScenariosDescription"]):

@@ -8,6 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
 
 from workbench.engine.beliefs.mass import MassFunction
+from workbench.engine.formatting import shortened
 from workbench.files.disk import PathLike
 from workbench.reports.figures import chart_figure
 from workbench.reports.palette import MODEL
@@ -39,7 +40,7 @@ def wash(color: str) -> LinearSegmentedColormap:
 
 def short(name: str) -> str:
     """Return a name that fits beside an axis."""
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    return shortened(name, _LONGEST_NAME)
 
 
 def leading_states(masses: Sequence[MassFunction]) -> list[int]:

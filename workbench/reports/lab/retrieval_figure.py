@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from itertools import islice, pairwise
 
+import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -61,18 +62,10 @@ def _draw_graph(axes: Axes, ranking: Ranking, name: str, paths: list[tuple[str, 
 
 def _on_a_circle(names: list[str], links: list[Link]) -> Places:
     """Place linked documents side by side, as far as a walk along the links allows."""
-    order: dict[str, None] = {}
-
-    def visit(name: str) -> None:
-        if name not in order:
-            order[name] = None
-            for link in links:
-                if name in link:
-                    visit(link[0])
-                    visit(link[1])
-
-    for name in sorted(names, key=lambda name: sum(name in link for link in links)):
-        visit(name)
+    graph = nx.Graph(links)
+    graph.add_nodes_from(names)
+    ends_first = sorted(names, key=graph.degree)
+    order = dict.fromkeys(n for start in ends_first for n in nx.dfs_preorder_nodes(graph, start))
     angles = (math.tau * (at + 0.5) / len(order) for at in range(len(order)))
     return {
         name: (-math.sin(angle), math.cos(angle)) for name, angle in zip(order, angles, strict=True)

@@ -14,7 +14,18 @@ from workbench.reports import marginals
 from workbench.reports.blocks import Block, Headline, Paragraph
 from workbench.reports.description import Description, describes
 from workbench.reports.glossary import explained
-from workbench.reports.marginals import BEL, BELIEF_BAR, BETP, PL, SET, STANDARD_ERROR, STATE, M, Q
+from workbench.reports.marginals import (
+    BEL,
+    BELIEF_BAR,
+    BETP,
+    PL,
+    SET,
+    STANDARD_ERROR,
+    STATE,
+    VARIABLE,
+    M,
+    Q,
+)
 from workbench.reports.ranges import RANGES_REMARK, range_cells, range_columns, range_json
 from workbench.reports.table import RECORDS, Column, ResultTable, Row
 
@@ -23,7 +34,6 @@ if TYPE_CHECKING:
     from workbench.engine.inference.ranges.values import Ranges
     from workbench.engine.records.counting import Totals
 
-_VARIABLE = Column("Variable", key="variable")
 _MOST_SETS = 1_000
 _EXPORTED = (M, BEL, PL, BETP, STANDARD_ERROR, marginals.BEL_ERROR, marginals.PL_ERROR)
 
@@ -84,7 +94,7 @@ class InferenceDescription(Description):
             for name, marginal in {**self.result, **self.joint}.items()
             for row in MassDescription(marginal).table().rows
         ]
-        return ResultTable([_VARIABLE, SET, *_EXPORTED], rows)
+        return ResultTable([VARIABLE, SET, *_EXPORTED], rows)
 
     def blocks(self) -> Iterator[Block]:
         shown = {**self.result, **self.joint}
@@ -145,7 +155,7 @@ class InferenceDescription(Description):
                 found = self.ranges and self.ranges.get(name)
                 bounds = range_cells(found, str(row[0]), ends) if found else [None] * len(ends)
                 rows.append(["" if at else name, *row, *bounds, *records])
-        return ResultTable([_VARIABLE, first, *measures, *ends, *counted], rows)
+        return ResultTable([VARIABLE, first, *measures, *ends, *counted], rows)
 
     def _remarks(self, shown: dict[str, Marginal]) -> Iterator[str]:
         result = self.result

@@ -5,15 +5,18 @@ from dataclasses import asdict, dataclass
 
 from workbench.engine.analysis.explanation import Explanation
 from workbench.engine.analysis.outcome import Outcome, change
+from workbench.engine.formatting import counted, format_share, percent
 from workbench.reports import wording
+from workbench.reports.analysis import belief_spans
 from workbench.reports.blocks import Block, Heading, Headline, Paragraph
 from workbench.reports.description import Description, ReportContext, describes, opening
-from workbench.reports.figures import drawn
 from workbench.reports.marginals import BEL, PL, STANDARD_ERROR
 from workbench.reports.results.networks import name_of, network_section, size_of
+from workbench.reports.spans import SpanChart, SpanRow
 from workbench.reports.table import BAR, CHANGE, SHARE, Bar, Cell, Column, ResultTable, Row
 
 _MOST_REPORTED = 20
+_AS_IT_STANDS = "(as it stands)"
 _SOURCE, _KIND = Column("Source", key="source"), Column("Kind", key="kind")
 _CONFLICT = Column("Conflict", SHARE, "conflict")
 _NUMBERS = (BEL, PL, _CONFLICT, STANDARD_ERROR, Column("Its error", SHARE, "conflict_error"))
@@ -33,8 +36,8 @@ class ExplanationDescription(Description):
         """Return the result as it stands, and how to read the influences."""
         result = self.explanation
         return Headline(
-            wording.explanation_headline(result),
-            [wording.explanation_summary(result)],
+            _headline(result),
+            [_summary(result)],
             "warning" if result.outcome.is_total_conflict else "info",
         )
 
@@ -54,7 +57,7 @@ class ExplanationDescription(Description):
             *([BEL, PL] if result.statement else []),
             *([_CONFLICT] if result.findings else []),
         ]
-        lines: list[tuple[str, str, Outcome | None]] = [(wording.AS_IT_STANDS, "", result.outcome)]
+        lines: list[tuple[str, str, Outcome | None]] = [(_AS_IT_STANDS, "", result.outcome)]
         lines += [(each.name, each.kind, each.outcome) for each in result.influences[:most]]
         rows = [
             [
@@ -75,7 +78,8 @@ class ExplanationDescription(Description):
         return [main, self.influences(), *map(Paragraph, headline.lines)]
 
     def notes(self) -> list[str]:
-        return wording.explanation_notes(self.explanation)
+        refused = [each for each in self.explanation.influences if each.refusal]
+        return [f"There is no result for the {i.kind} {i.name}: {i.refusal}." for i in refused]
 
     def json(self) -> dict[str, object]:
         result = self.explanation
@@ -92,8 +96,6 @@ class ExplanationDescription(Description):
         }
 
     def section(self) -> Iterator[Block]:
-        from workbench.reports.validation_figures import influences_drawing
-
         result = self.explanation
         bars = "solid to Bel and lighter to Pl" if result.statement else "the conflict"
         shown = wording.cut_short(_MOST_REPORTED, len(result.influences), "largest")
@@ -101,7 +103,7 @@ class ExplanationDescription(Description):
         yield Heading(self.title())
         yield self.headline()
         yield Paragraph(f"Findings: {findings}. Bars are {bars}.{shown}", caption=True)
-        yield drawn(influences_drawing(result, _MOST_REPORTED))
+        yield self._chart().figure()
         yield self.influences(_MOST_REPORTED).without_bars()
         yield from map(Paragraph, self.notes())
 
@@ -114,6 +116,17 @@ class ExplanationDescription(Description):
         yield from map(Paragraph, context.notes)
         yield from network_section(network, {}, context.progress)
         yield from context.sections()
+
+    def _chart(self) -> SpanChart:
+        result = self.explanation
+        now, largest = result.extent(result.outcome), result.influences[:_MOST_REPORTED]
+        rows = [SpanRow(_AS_IT_STANDS, belief_spans(*now, second=True))]
+        rows += [
+            SpanRow(f"{each.kind} {each.name}", belief_spans(*result.extent(each.outcome)))
+            for each in largest
+            if each.outcome
+        ]
+        return SpanChart("The result with each source weakened", rows, now)
 
 
 def _changed(before: Outcome, after: Outcome | None, column: Column) -> tuple[Cell, Cell]:
@@ -134,3 +147,36 @@ def _outcome_json(outcome: Outcome) -> dict[str, object]:
     # JSON has no infinity.
     weight = None if outcome.is_total_conflict else outcome.log_plausibility
     return asdict(outcome) | {"conflict": outcome.conflict, "log_plausibility": weight}
+
+
+def _headline(explanation: Explanation) -> str:
+    """Return the belief and the conflict as they stand."""
+    outcome = explanation.outcome
+    if outcome.is_total_conflict:
+        return "The conflict is total"
+    conflict = format_share(outcome.conflict)
+    if outcome.bel is None or outcome.pl is None:
+        return f"Conflict {conflict}"
+    belief = (
+        f"{explanation.statement}: Bel {format_share(outcome.bel)}, Pl {format_share(outcome.pl)}"
+    )
+    return f"{belief}, conflict {conflict}" if explanation.findings else belief
+
+
+def _summary(explanation: Explanation) -> str:
+    """Say how to read the influences."""
+    rate = explanation.rate
+    weakened = "withdrawn" if rate == 1 else f"discounted by {percent(rate)}"
+    text = f"Each line shows the result with that one source {weakened}."
+    if explanation.idle:
+        text += f" Not listed: {counted(explanation.idle, 'source')} with no bearing on it."
+    outcomes = [explanation.outcome, *(i.outcome for i in explanation.influences if i.outcome)]
+    if any(each.sampled for each in outcomes):
+        error = max(max(each.standard_error, each.conflict_error) for each in outcomes)
+        text += (
+            f" Some results are sampled, with a standard error of at most {format_share(error)};"
+            " a change that sampling could explain is marked unclear."
+        )
+    if any(each.is_pseudo for each in outcomes):
+        text += " Some results come from a pseudo-belief function."
+    return text

@@ -21,7 +21,7 @@ from workbench.reports.analysis import (
 )
 from workbench.reports.blocks import Headline
 from workbench.reports.description import describes
-from workbench.reports.marginals import BEL, PL
+from workbench.reports.marginals import BEL, PL, VARIABLE
 from workbench.reports.spans import Span, SpanChart, SpanRow
 from workbench.reports.table import NAMES, SHARE, Column, Kind, ResultTable, Row
 
@@ -39,27 +39,22 @@ _MEASURES = {
 
 
 @describes(Sensitivity)
-@dataclass
-class SensitivityDescription(AnalysisDescription):
+@dataclass(frozen=True)
+class SensitivityDescription(AnalysisDescription[Sensitivity]):
     """The tornado for people, and every slope for programs."""
 
-    sensitivity: Sensitivity
     spread: float = SPREAD
-
-    @property
-    def analysis(self) -> Sensitivity:
-        return self.sensitivity
 
     @cached_property
     def swings(self) -> list[Swing]:
         """The tornado's bars, widest first."""
-        return self.sensitivity.tornado(self.spread, _MOST_SWINGS)
+        return self.found.tornado(self.spread, _MOST_SWINGS)
 
     def title(self) -> str:
-        return f"Sensitivity of {self.sensitivity.statement}"
+        return f"Sensitivity of {self.found.statement}"
 
     def headline(self) -> Headline:
-        found, swings = self.sensitivity, self.swings
+        found, swings = self.found, self.swings
         if not swings:
             return Headline(f"No small error in a number moves {found.statement}")
         number, _, bel, pl = swings[0]
@@ -72,14 +67,14 @@ class SensitivityDescription(AnalysisDescription):
         return Headline(f"{found.statement} depends most on the mass of {number.title}", [grounds])
 
     def table(self) -> ResultTable:
-        names = [Column("Variable", key="variable"), Column("Kind", key="kind")]
+        names = [VARIABLE, Column("Kind", key="kind")]
         names += [Column("Given", NAMES, "given"), Column("Set", NAMES, "set")]
         rows: list[Row] = [
             [
                 *(rank, n.variable, n.kind, n.given, tuple(sorted(n.set)), n.title, n.mass),
                 *(n.bel_slope, n.pl_slope, n.standard_error),
             ]
-            for rank, n in zip(self.sensitivity.ranks, self.sensitivity, strict=True)
+            for rank, n in zip(self.found.ranks, self.found, strict=True)
         ]
         return ResultTable(
             [RANK, *names, Column("Number", key="title"), _MASS, *_SLOPES, ERROR], rows
@@ -95,7 +90,7 @@ class SensitivityDescription(AnalysisDescription):
         return self.for_people(ResultTable(columns, rows))
 
     def chart(self, most: int = MOST_SHOWN) -> SpanChart:
-        found, rows = self.sensitivity, []
+        found, rows = self.found, []
         lanes = [found.bel] if math.isclose(found.bel, found.pl) else [found.bel, found.pl]
         for swing, rank in zip(
             self.swings[:most], rank_texts([s.rank for s in self.swings]), strict=False
@@ -114,26 +109,19 @@ class SensitivityDescription(AnalysisDescription):
         return SpanChart(caption, rows, [0])
 
     def json(self) -> dict[str, object]:
-        found = self.sensitivity
+        found = self.found
         return {"statement": found.statement, "bel": found.bel, "pl": found.pl} | super().json()
 
 
 @describes(IgnoranceSources)
-@dataclass
-class IgnoranceDescription(AnalysisDescription):
+class IgnoranceDescription(AnalysisDescription[IgnoranceSources]):
     """The target's interval with each table made precise."""
 
-    sources: IgnoranceSources
-
-    @property
-    def analysis(self) -> IgnoranceSources:
-        return self.sources
-
     def title(self) -> str:
-        return f"Sources of ignorance about {self.sources.statement}"
+        return f"Sources of ignorance about {self.found.statement}"
 
     def headline(self) -> Headline:
-        found = self.sources
+        found = self.found
         now = belief_text(found.bel, found.pl)
         if not found or found[0].narrowing <= 0:
             why = (
@@ -155,16 +143,13 @@ class IgnoranceDescription(AnalysisDescription):
     def table(self) -> ResultTable:
         rows: list[Row] = [
             [rank, each.name, each.narrowing, each.standard_error, each.bel, each.pl]
-            for rank, each in zip(self.sources.ranks, self.sources, strict=True)
+            for rank, each in zip(self.found.ranks, self.found, strict=True)
         ]
         name, narrowing = Column("Table", key="name"), Column("Narrowing", SHARE, "narrowing")
         return ResultTable([RANK, name, narrowing, ERROR, BEL, PL], rows)
 
-    def shown(self) -> ResultTable:
-        return self.for_people(self.table())
-
     def chart(self, most: int = MOST_SHOWN) -> SpanChart:
-        found = self.sources
+        found = self.found
         rows = [
             SpanRow(
                 each.name,
@@ -177,32 +162,25 @@ class IgnoranceDescription(AnalysisDescription):
         return SpanChart(caption, rows, [found.bel, found.pl])
 
     def notes(self) -> list[str]:
-        return [*super().notes(), *self.sources.refusals]
+        return [*super().notes(), *self.found.refusals]
 
     def json(self) -> dict[str, object]:
-        found = self.sources
+        found = self.found
         return {"statement": found.statement, "bel": found.bel, "pl": found.pl} | super().json()
 
     def _share(self, narrowing: float) -> float:
-        return narrowing / (self.sources.pl - self.sources.bel or 1)
+        return narrowing / (self.found.pl - self.found.bel or 1)
 
 
 @describes(Importance)
-@dataclass
-class ImportanceDescription(AnalysisDescription):
+class ImportanceDescription(AnalysisDescription[Importance]):
     """The four measures of each input, at Bel and at Pl."""
 
-    importance: Importance
-
-    @property
-    def analysis(self) -> Importance:
-        return self.importance
-
     def title(self) -> str:
-        return f"Importance of the inputs for {self.importance.statement}"
+        return f"Importance of the inputs for {self.found.statement}"
 
     def headline(self) -> Headline:
-        found = self.importance
+        found = self.found
         first = next(iter(found.values()))
         if not first.fussell_vesely[1] > 0:
             return Headline(f"No input's failure adds to the plausibility of {found.statement}")
@@ -222,16 +200,11 @@ class ImportanceDescription(AnalysisDescription):
                 *(getattr(part, key) for key in _MEASURES),
                 part.standard_error,
             ]
-            for rank, (name, part) in zip(
-                self.importance.ranks, self.importance.items(), strict=True
-            )
+            for rank, (name, part) in zip(self.found.ranks, self.found.items(), strict=True)
         ]
         names = Column("Input", key="name"), Column("Fails as", key="state")
         measures = (Column(heading, _ENDS, key) for key, heading in _MEASURES.items())
         return ResultTable([RANK, *names, *measures, ERROR], rows)
-
-    def shown(self) -> ResultTable:
-        return self.for_people(self.table())
 
     def chart(self, most: int = MOST_SHOWN) -> SpanChart:
         rows = [
@@ -244,13 +217,13 @@ class ImportanceDescription(AnalysisDescription):
                 ],
                 f"{shares[1]:.1%}".replace("-", "−") if math.isfinite(shares[1]) else "",
             )
-            for part in list(self.importance.values())[:most]
+            for part in list(self.found.values())[:most]
             for shares in [part.fussell_vesely]
         ]
         caption = "The share of Bel (solid) and of Pl (light) that goes if an input never fails."
         return SpanChart(caption, rows, [0])
 
     def notes(self) -> list[str]:
-        is_wide = any(len(set(part.top)) > 1 for part in self.importance.values())
+        is_wide = any(len(set(part.top)) > 1 for part in self.found.values())
         ends = "Each measure is at Bel | at Pl: values at the two ends, not bounds."
         return [*super().notes(), *[ends] * is_wide]

@@ -14,6 +14,7 @@ from workbench.engine.validation.verdicts import Verdict
 from workbench.reports.blocks import Block, Figure, Heading, Paragraph
 from workbench.reports.description import Description, ReportContext, describes, opening
 from workbench.reports.figures import drawn
+from workbench.reports.marginals import VARIABLE
 from workbench.reports.model_report import inputs_table, results_section, tables_section
 from workbench.reports.network_sketch import network_sketch
 from workbench.reports.table import NAMES, SHARE, Column, ResultTable, Row
@@ -22,7 +23,7 @@ from workbench.reports.wording import findings_text
 _MOST_SKETCHED, _MOST_DRAWN = 100, 500
 _MOST_GATE_ROWS = 256
 _VARIABLE_COLUMNS = (
-    Column("Variable", key="variable"),
+    VARIABLE,
     Column("States", NAMES, "states"),
     Column("Parents", NAMES, "parents"),
     Column("Table", key="table"),

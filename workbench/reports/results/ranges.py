@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workbench.engine.inference.ranges.values import Range, Ranges
 from workbench.reports.description import Description, describes
-from workbench.reports.marginals import BEL, PL, STATE, state_table
+from workbench.reports.marginals import BEL, PL, STATE, VARIABLE, state_table
 from workbench.reports.ranges import RANGES_REMARK, range_cells, range_columns, range_json
 from workbench.reports.table import Column, ResultTable
 
@@ -44,7 +44,7 @@ class RangesDescription(Description):
         ends = range_columns(self.ranges)
         own = ((name, _table(each, ends)) for name, each in self.ranges.items())
         rows = [[name, *row] for name, table in own for row in table.rows]
-        return ResultTable([Column("Variable", key="variable"), STATE, BEL, PL, *ends], rows)
+        return ResultTable([VARIABLE, STATE, BEL, PL, *ends], rows)
 
     def notes(self) -> Iterator[str]:
         yield RANGES_REMARK

@@ -2,39 +2,39 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.engine.analysis.scenarios import Scenarios
 from workbench.engine.formatting import format_conflict, format_share
+from workbench.engine.results import Result
 from workbench.reports.analysis import MOST_SHOWN, AnalysisDescription, belief_spans, belief_text
 from workbench.reports.blocks import Headline
 from workbench.reports.description import describes
-from workbench.reports.marginals import BEL, BETP, PL, STANDARD_ERROR, STATE, bars_of
+from workbench.reports.marginals import BEL, BETP, PL, STANDARD_ERROR, STATE, VARIABLE, bars_of
 from workbench.reports.spans import SpanChart, SpanRow
 from workbench.reports.table import INTERVAL, SHARE, Bar, Column, ResultTable, Row
 
-_VARIABLE = Column("Variable", key="variable")
-
 
 @describes(Scenarios)
-@dataclass
-class ScenariosDescription(AnalysisDescription):
+@dataclass(frozen=True)
+class ScenariosDescription(AnalysisDescription[Scenarios]):
     """The sentence and the chart are of the first target's `state`, or of what varies most."""
 
-    scenarios: Scenarios
     state: str = ""
 
-    def __post_init__(self) -> None:
-        found = self.scenarios
-        self._results = [(each.name, each.result) for each in found.scenarios if each.result]
-        self._bars: dict[tuple[str, str], list[Bar]] = {}
-        for name in found.targets:
-            columns = [bars_of(result[name]) for _, result in self._results]
-            for at, state in enumerate(found.network.variable(name).states):
-                self._bars[name, state] = [each[at] for each in columns]
+    @cached_property
+    def _results(self) -> list[tuple[str, Result]]:
+        return [(each.name, each.result) for each in self.found.scenarios if each.result]
 
-    @property
-    def analysis(self) -> Scenarios:
-        return self.scenarios
+    @cached_property
+    def _bars(self) -> dict[tuple[str, str], list[Bar]]:
+        """Each target's and state's bar under each scenario."""
+        bars = {}
+        for name in self.found.targets:
+            columns = [bars_of(result[name]) for _, result in self._results]
+            for at, state in enumerate(self.found.network.variable(name).states):
+                bars[name, state] = [each[at] for each in columns]
+        return bars
 
     def title(self) -> str:
         return "Scenarios"
@@ -63,7 +63,7 @@ class ScenariosDescription(AnalysisDescription):
             for (scenario, result), bar in zip(self._results, bars, strict=True)
         ]
         first, last = Column("Scenario", key="scenario"), Column("Conflict", SHARE, "conflict")
-        return ResultTable([first, _VARIABLE, STATE, BEL, PL, BETP, STANDARD_ERROR, last], rows)
+        return ResultTable([first, VARIABLE, STATE, BEL, PL, BETP, STANDARD_ERROR, last], rows)
 
     def shown(self) -> ResultTable:
         results = [result for _, result in self._results]
@@ -73,10 +73,10 @@ class ScenariosDescription(AnalysisDescription):
         notes: list[Row] = [
             ["Conflict", "", *(format_conflict(r.log_plausibility) for r in results)]
         ]
-        if self.scenarios.sampled:
+        if self.found.sampled:
             notes.append(["± error", "", *(format_share(r.standard_error) for r in results)])
         columns = (Column(name, INTERVAL) for name, _ in self._results)
-        return ResultTable([_VARIABLE, STATE, *columns], [*notes, *rows])
+        return ResultTable([VARIABLE, STATE, *columns], [*notes, *rows])
 
     def chart(self, most: int = MOST_SHOWN) -> SpanChart:
         statement, bars = self._focus()
@@ -87,7 +87,7 @@ class ScenariosDescription(AnalysisDescription):
         return SpanChart(f"{statement}: solid to Bel, and lighter to Pl.", rows)
 
     def notes(self) -> list[str]:
-        refused = (each for each in self.scenarios.scenarios if each.refusal)
+        refused = (each for each in self.found.scenarios if each.refusal)
         return [f"“{each.name}” has no result. {each.refusal}" for each in refused]
 
     def _focus(self) -> tuple[str, list[Bar]]:
@@ -96,10 +96,10 @@ class ScenariosDescription(AnalysisDescription):
             # Where two states change by the same amount, show the rarer.
             return round(max(middles) - min(middles), 9), -middles[0]
 
-        key = self.scenarios.targets[0], self.state
+        key = self.found.targets[0], self.state
         if key not in self._bars:
             observed = {
-                getattr(f, "variable", "") for s in self.scenarios.scenarios for f in s.findings
+                getattr(f, "variable", "") for s in self.found.scenarios for f in s.findings
             }
             key = max(
                 [each for each in self._bars if each[0] not in observed] or self._bars, key=variety

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from workbench.engine.analysis.observations import Relevance
 from workbench.engine.analysis.strengths import ArcStrengths
 from workbench.reports.description import Description, describes
+from workbench.reports.marginals import VARIABLE
 from workbench.reports.table import SHARE, Column, ResultTable
 
 
@@ -35,5 +36,5 @@ class RelevanceDescription(Description):
         return "Relevance to the target"
 
     def table(self) -> ResultTable:
-        columns = Column("Variable", key="variable"), Column("Relevance", SHARE, "relevance")
+        columns = VARIABLE, Column("Relevance", SHARE, "relevance")
         return ResultTable(columns, list(self.relevance.items()))

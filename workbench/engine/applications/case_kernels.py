@@ -1,11 +1,15 @@
-"""The hot loop of the paper's formula: what every learning case says about a few nearby queries."""
+"""The classifier's hot loops. They stand apart so that importing the rest does not load numba."""
 
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.kernels import inlined, kernel
+
+# How many cases one pass of vector instructions compares with a query.
+RUN = 256
 
 
 @inlined
@@ -23,7 +27,7 @@ def _measure(root: Floats, case: Floats, queries: Floats, along: Floats, squares
 
 
 @kernel
-def add_testimony(
+def add_evidence(
     cases: Floats,
     trust: Floats,
     labels: Ints,
@@ -66,7 +70,41 @@ def add_testimony(
             if squares[query] < reach and selves[query] != case:
                 log_square = math.log(squares[query] + 1e-300)
                 for focal in range(starts[labels[case]], starts[labels[case] + 1]):
-                    heard, share = weights[query, sets[focal]], trust[case] * shares[focal]
+                    by_setting, share = weights[query, sets[focal]], trust[case] * shares[focal]
                     for index in range(len(slopes)):
                         weight = min(max(-log_square - log_slopes[index], 0.0), most[index])
-                        heard[index] += share * weight
+                        by_setting[index] += share * weight
+
+
+@kernel
+def keep_nearest(
+    runs: NDArray[np.float32],
+    order: Ints,
+    city_block: bool,
+    queries: NDArray[np.float32],
+    selves: Ints,
+    best: NDArray[np.float32],
+    found: Ints,
+) -> None:
+    """Keep each query's least sums in order in `best`. `runs` is by run, feature and case."""
+    sums, last = np.empty(RUN, np.float32), best.shape[1] - 1
+    for run in range(len(runs)):
+        for query in range(len(queries)):
+            sums[:] = 0
+            for feature in range(queries.shape[1]):
+                at = queries[query, feature]
+                for case in range(RUN):
+                    apart = abs(runs[run, feature, case] - at)
+                    sums[case] += apart if city_block else apart * apart
+            edge, nearer = best[query, last], False
+            for case in range(RUN):
+                nearer |= sums[case] < edge
+            for case in range(RUN if nearer else 0):
+                if sums[case] < edge and order[run * RUN + case] != selves[query]:
+                    place = last
+                    while place and best[query, place - 1] > sums[case]:
+                        best[query, place] = best[query, place - 1]
+                        found[query, place] = found[query, place - 1]
+                        place -= 1
+                    best[query, place], found[query, place] = sums[case], order[run * RUN + case]
+                    edge = best[query, last]
