@@ -148,7 +148,8 @@ def _opened(
 
 def _pushed(points: Floats, centre: Floats, old: Size, new: Size) -> Floats:
     share = ((points - centre) / np.divide(old, 2)).clip(-1, 1)
-    return np.round(points + share * np.subtract(new, old) / 2)
+    pushed: Floats = points + share * np.subtract(new, old) / 2
+    return pushed.round()
 
 
 def _with_points(network: Network, nodes: list[Node], points: Floats) -> Network:
