@@ -27,12 +27,20 @@ class _OptionalCache(FunctionCache):  # type: ignore[misc]
                 self.flush()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile on first use, keep the result on disk if possible, and let other threads run."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # numba found no folder that it can write to.
         compiled._cache = _OptionalCache(function)
     return cast(Function, compiled)
+
+
+def borrowing(function: Function) -> Function:
+    """Compile a kernel that counts no references to its arrays, and so can make or return none.
+
+    Where small kernels pass many arrays to one another, that counting takes half of their time.
+    """
+    return kernel(function, _nrt=False)
 
 
 def cache_folder() -> str | None:

@@ -35,9 +35,10 @@ def test_a_familys_score_is_the_dirichlet_formula(is_weighted):
     codes = np.array([random.binomial(size, 0.4, 700) for size in (1, 2, 3, 4)])
     weights = random.uniform(0, 3, 700) if is_weighted else np.ones(700)
     answers = evidence.answers_of(codes, weights if is_weighted else np.empty(0))
-    memo = evidence.new_memo(4)
+    memo = evidence.new_memo(answers)
     for given in ([], [0], [2, 0], [0]):
-        found = evidence.scores_with(answers, memo, 1, np.array(given, np.int64), np.array([3, 4]))
+        found = np.empty(2)
+        evidence.scores_with(answers, memo, 1, np.array(given, np.int64), np.array([3, 4]), found)
         expected = [
             plain_evidence(codes, weights, [*each, 1]) - plain_evidence(codes, weights, each)
             for each in ([*given, 3], given)

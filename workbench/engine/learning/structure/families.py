@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Bools, Floats, Ints
-from workbench.engine.kernels import kernel
-from workbench.engine.learning.structure.evidence import Answers, Memo, scores_with, slot_of
+from workbench.engine.kernels import borrowing, inlined
+from workbench.engine.learning.structure.evidence import Memo, score_with, slot_of
+from workbench.engine.learning.structure.partitions import Answers
 
 # The log odds against any one arc, since among many pairs some fit by chance.
 ARC_COST = 5.0
@@ -22,7 +23,7 @@ class Choices(NamedTuple):
 
     Variable v considers `near[starts[v]:starts[v + 1]]`, and each of those considers v.
     `allowed` and `required` are by `[child, parent]`. A child's table has `room` for so many
-    rows, and a parent multiplies them by its `cases`.
+    rows, and a parent multiplies them by its `cases`. `parents` and `extras` are room to work in.
     """
 
     starts: Ints
@@ -32,34 +33,35 @@ class Choices(NamedTuple):
     cases: Floats
     room: Floats
     max_parents: int
+    parents: Ints
+    extras: Ints
 
 
-@kernel
+@borrowing
 def best_family(
     answers: Answers, memo: Memo, choices: Choices, ranks: Floats, child: int
-) -> tuple[float, Ints]:
-    """Add the best earlier parent while one helps, then drop those that no longer do."""
-    starts, near, allowed, required, cases, room, max_parents = choices
-    offered = near[starts[child] : starts[child + 1]]
-    parents, extras = np.empty(len(offered), np.int64), np.empty(len(offered), np.int64)
+) -> tuple[float, int]:
+    """Add the best earlier parent while one helps, then drop those that no longer do.
+
+    Return the score and the number of parents, which are the first of `choices.parents`.
+    """
+    starts, near, allowed, required, cases, room, max_parents, parents, extras = choices
     count = left = 0
-    rows, nothing = 1.0, np.full(1, len(ranks))
-    for each in offered:
+    rows, nothing = 1.0, len(ranks)
+    for each in near[starts[child] : starts[child + 1]]:
         if required[child, each]:
             parents[count], count, rows = each, count + 1, rows * cases[each]
         elif allowed[child, each] and ranks[each] < ranks[child]:
             extras[left], left = each, left + 1
-    fixed, score = count, scores_with(answers, memo, child, parents[:count], nothing)[0]
+    fixed, score = count, score_with(answers, memo, child, parents[:count], nothing)
     while count < max_parents:
-        fitting = 0
+        fitting, chosen, best = 0, -1, score + ARC_COST
         for each in extras[:left]:
-            extras[fitting] = each
-            fitting += rows * cases[each] <= room[child]
-        scores, chosen = scores_with(answers, memo, child, parents[:count], extras[:fitting]), -1
-        best = score + ARC_COST
-        for place in range(fitting):
-            if scores[place] > best + LEAST_GAIN:
-                best, chosen = scores[place], place
+            if rows * cases[each] <= room[child]:
+                more = score_with(answers, memo, child, parents[:count], each)
+                if more > best + LEAST_GAIN:
+                    best, chosen = more, fitting
+                extras[fitting], fitting = each, fitting + 1
         if chosen < 0:
             break
         parents[count], count, score = extras[chosen], count + 1, best
@@ -68,44 +70,46 @@ def best_family(
     place = fixed
     while place < count and count - fixed > 1:
         parents[place], parents[count - 1] = parents[count - 1], parents[place]
-        without = scores_with(answers, memo, child, parents[: count - 1], nothing)[0]
+        without = score_with(answers, memo, child, parents[: count - 2], parents[count - 2])
         if without + ARC_COST > score:
             score, count, place = without, count - 1, fixed
         else:
             parents[place], parents[count - 1] = parents[count - 1], parents[place]
             place += 1
-    return score - ARC_COST * count, parents[:count]
+    return score - ARC_COST * count, count
 
 
-@kernel
-def total_score(
-    answers: Answers, memo: Memo, choices: Choices, ranks: Floats, children: Ints
-) -> float:
-    """Return the sum of these variables' best scores."""
-    keys, slots, values = memo
-    starts, near, total = choices.starts, choices.near, 0.0
-    for child in children:
-        key = keys[len(ranks) + 1 + child]
-        for place in range(starts[child], starts[child + 1]):
-            if ranks[near[place]] < ranks[child]:
-                key ^= keys[near[place]]
+@inlined
+def _best_score(answers: Answers, memo: Memo, choices: Choices, ranks: Floats, child: int) -> float:
+    keys, slots, values, _ = memo
+    key = keys[len(ranks) + 1 + child]
+    for each in choices.near[choices.starts[child] : choices.starts[child + 1]]:
+        key ^= keys[each] * np.uint64(ranks[each] < ranks[child])
+    at = slot_of(slots, key)
+    if slots[at] != key:
+        score = best_family(answers, memo, choices, ranks, child)[0]
         at = slot_of(slots, key)
-        if slots[at] != key:
-            score = best_family(answers, memo, choices, ranks, child)[0]
-            at = slot_of(slots, key)
-            slots[at], values[at] = key, score
-        total += values[at]
+        slots[at], values[at] = key, score
+    return float(values[at])
+
+
+@borrowing
+def total_score(answers: Answers, memo: Memo, choices: Choices, ranks: Floats) -> float:
+    """Return the sum of the variables' best scores."""
+    total = 0.0
+    for child in range(len(ranks)):
+        total += _best_score(answers, memo, choices, ranks, child)
     return total
 
 
-@kernel
+@borrowing
 def move(answers: Answers, memo: Memo, choices: Choices, ranks: Floats, variables: Ints) -> bool:
     """Move each of `variables` to its best place in turn, and say whether that gained anything."""
-    gained, pair = False, np.empty(2, np.int64)
+    gained, required = False, choices.required
     for variable in variables:
         near = choices.near[choices.starts[variable] : choices.starts[variable + 1]]
         start = chosen = ranks[variable]
-        pair[0], best = variable, 0.0
+        best = 0.0
         # Step past one variable at a time, each way. Passing a stranger changes no score.
         for way in (-1.0, 1.0):
             gain = 0.0
@@ -114,14 +118,12 @@ def move(answers: Answers, memo: Memo, choices: Choices, ranks: Floats, variable
                 for each in near:
                     if 0 < way * (ranks[each] - ranks[variable]) < nearest:
                         passed, nearest = each, way * (ranks[each] - ranks[variable])
-                if passed < 0 or choices.required[variable, passed]:
+                if passed < 0 or required[variable, passed] or required[passed, variable]:
                     break
-                if choices.required[passed, variable]:
-                    break
-                pair[1] = passed
-                gain -= total_score(answers, memo, choices, ranks, pair)
-                ranks[variable] = ranks[passed] + way / 2
-                gain += total_score(answers, memo, choices, ranks, pair)
+                for sign, rank in ((-1, ranks[variable]), (1, ranks[passed] + way / 2)):
+                    ranks[variable] = rank
+                    for child in (variable, passed):
+                        gain += sign * _best_score(answers, memo, choices, ranks, child)
                 if gain > best + LEAST_GAIN:
                     best, chosen = gain, ranks[variable]
             ranks[variable] = start

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.learning.structure.constraints import Constraints
-from workbench.engine.learning.structure.evidence import Answers, new_memo, scores_with
+from workbench.engine.learning.structure.evidence import new_memo, scores_with
 from workbench.engine.learning.structure.families import (
     ARC_COST,
     LEAST_GAIN,
@@ -25,6 +25,7 @@ from workbench.engine.learning.structure.partial_graph import (
     neighbours_in,
     reachable,
 )
+from workbench.engine.learning.structure.partitions import Answers
 from workbench.engine.progress import Progress, portion
 
 _CLOSEST = 4
@@ -40,7 +41,7 @@ class OrderSearch:
         self, answers: Answers, start: Parents, association: Floats, constraints: Constraints
     ) -> None:
         size = len(start)
-        self._answers, self._memo, self._constraints = answers, new_memo(size), constraints
+        self._answers, self._memo, self._constraints = answers, new_memo(answers), constraints
         self._everyone = np.arange(size)
         self._associates = [
             [each for each in np.argsort(-row, kind="stable").tolist() if each != own][:_CONSIDERED]
@@ -55,6 +56,7 @@ class OrderSearch:
             np.array(constraints.cases, np.float64),
             np.array([constraints.most_rows(each) for each in range(size)], np.float64),
             constraints.max_parents,
+            *np.zeros((2, size), np.int64),
         )
         for child, required in enumerate(constraints.required):
             self._choices.required[child, list(required)] = True
@@ -120,7 +122,8 @@ class OrderSearch:
 
     def _gains(self, child: int, parents: set[int], extras: list[int]) -> Floats:
         given, tried = _numbers(sorted(parents)), _numbers([*extras, len(self._everyone)])
-        scores = scores_with(self._answers, self._memo, child, given, tried)
+        scores = np.empty(len(tried))
+        scores_with(self._answers, self._memo, child, given, tried, scores)
         return np.asarray(np.round(scores[:-1] - scores[-1] - ARC_COST, 6))
 
     def _helpers(self, child: int, parents: set[int], among: set[int]) -> list[int]:
@@ -131,13 +134,12 @@ class OrderSearch:
         return [each for each in ranked if self._constraints.admits(each, child, parents)]
 
     def _parents(self, ranks: Floats) -> Parents:
-        return [
-            set(best_family(self._answers, self._memo, self._choices, ranks, child)[1].tolist())
-            for child in range(len(ranks))
-        ]
+        given = self._answers, self._memo, self._choices, ranks
+        counts = (best_family(*given, child)[1] for child in range(len(ranks)))
+        return [set(self._choices.parents[:count].tolist()) for count in counts]
 
     def _total(self, ranks: Floats) -> float:
-        return total_score(self._answers, self._memo, self._choices, ranks, self._everyone)
+        return total_score(self._answers, self._memo, self._choices, ranks)
 
     def _move(self, ranks: Floats, variables: Ints) -> bool:
         return move(self._answers, self._memo, self._choices, ranks, variables)
