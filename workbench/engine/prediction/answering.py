@@ -7,11 +7,12 @@ import numpy as np
 from workbench.engine.arrays import Bools, Ints
 from workbench.engine.errors import LimitError, TotalConflictError
 from workbench.engine.exact.batch.answers import AnswerNetwork, over_answers, records_of
-from workbench.engine.exact.batch.propagation import Propagated, propagate
+from workbench.engine.exact.batch.propagation import Propagated
 from workbench.engine.inference.queries import infer
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Variable
+from workbench.engine.prediction.batches import propagate_records
 from workbench.engine.prediction.beliefs import Beliefs
 from workbench.engine.prediction.cases import blanked, findings_of
 from workbench.engine.prediction.contour import contour_network
@@ -49,7 +50,7 @@ def propagated(
 ) -> Propagated:
     """Propagate each record as findings. One that is too wide for that gets NaN."""
     records = records_of(data, model.variables, model.answers, "finding")
-    return propagate(model.bayesian, records, posteriors=wanted, skip_wide=True, progress=progress)
+    return propagate_records(model.bayesian, records, wanted, progress=progress)
 
 
 def _in_groups(
