@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 
 from workbench.gui.shell import Shell
 from workbench.gui.tabs import Tabs
@@ -38,6 +38,12 @@ class PagedWorkspace(Workspace, Generic[P]):
             page.changed.connect(self.enable_commands)
         for empty in empty_states:
             self.stack.addWidget(empty)
+
+    def add_exports(self, *commands: QAction) -> None:
+        """Offer commands on the toolbar, under File ▸ Export, and in a menu after the tabs."""
+        self.add_to_toolbar(commands)
+        self.add_to_menu("export", commands)
+        self.add_to_menu("own", [*self.tabs.commands(), None, *commands])
 
     def refresh(self) -> None:
         """Bring the pages up to date."""

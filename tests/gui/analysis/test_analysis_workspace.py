@@ -6,6 +6,8 @@ import workbench as wb
 from tests.engine.analysis.cases import case, pump
 from tests.gui.driving import answering, click, named, pick, settle
 from tests.reference import reference
+from workbench.engine.network.findings import Finding
+from workbench.gui.analysis.charts import ticks
 from workbench.gui.document import State
 
 LEFT = Qt.MouseButton.LeftButton
@@ -89,9 +91,10 @@ def test_the_selected_card_becomes_the_target(window):
 
 def test_a_bar_plots_its_curve_and_opens_its_cell(window):
     workspace = opened(window, pump(), "sensitivity:Bearing=worn")
-    page, grid = workspace.sensitivity, workspace.editor.table.grid
+    page = workspace.sensitivity
     at = [each.number.title for each in page.result.swings].index("Bearing=worn if Oil=old")
     click_bar(page.chart, at)
+    grid = workspace.editor.table.grid
     cell = grid.currentIndex()
     assert page.curve.number.mass == grid.cells.value(cell.row(), cell.column()) == 0.65
     expected = page.curve.number.curve([0.0])[0]
@@ -174,3 +177,16 @@ def test_an_export_does_not_cancel_a_report_that_is_being_written(window, tmp_pa
     workspace.export.trigger()
     settle()
     assert sorted(said) == [f"Wrote {path}" for path in paths]
+
+
+def test_a_narrow_axis_has_a_scale():
+    assert ticks(-0.0041, 0.0041, 3) == [-0.004, 0, 0.004]
+
+
+def test_a_report_names_the_interventions(window, tmp_path):
+    workspace = opened(window, pump(), "sensitivity:Bearing=worn")
+    window.document.set_findings("Set", [], interventions=[Finding("Oil", ("old",))])
+    settle()
+    with answering(tmp_path / "report.html"):
+        workspace.report.trigger()
+    assert "with Oil set to old" in (tmp_path / "report.html").read_text(encoding="utf-8")

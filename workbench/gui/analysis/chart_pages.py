@@ -44,10 +44,7 @@ class ChartPage(AnalysisPage[Told]):
         self._area = scrolling(column(self.chart, None))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.card = Card(title, self._area, self.caption)
-        body = arrange(self.card, beside)
-        body.setStretch(0, 4)
-        body.setStretch(1, 3)
-        super().__init__(label, body)
+        super().__init__(label, arrange(self.card, beside, stretch=(4, 3)))
         self.chart.picked.connect(self._pick)
 
     def fill(self, result: Told) -> None:

@@ -34,9 +34,15 @@ _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 def ticks(low: float, high: float, most: int) -> list[float]:
     """Return at most about `most` round numbers between two others."""
     rough = (high - low) / max(most, 2)
-    power = 10.0 ** math.floor(math.log10(rough))
+    power, reach = _power_below(rough), max(-low, high)
     step = power * next(each for each in (1, 2, 5, 10) if each * power >= rough * 0.999)
+    # A step that passes both ends would leave 0 as the only number.
+    step = min(step, math.floor(reach / _power_below(reach) + 1e-9) * _power_below(reach))
     return [at * step for at in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
+
+
+def _power_below(value: float) -> float:
+    return float(10 ** math.floor(math.log10(value)))
 
 
 def _tick_text(value: float) -> str:

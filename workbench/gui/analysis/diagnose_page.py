@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence
 
-from workbench.engine.errors import ModelError
 from workbench.engine.network.findings import Finding
 from workbench.engine.progress import Progress
 from workbench.gui.analysis.page import AnalysisPage, Asked
-from workbench.gui.widgets.forms import FormDialog
 from workbench.gui.widgets.layout import Card, button, column, row
 from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import Label
-from workbench.gui.widgets.ticks import TickList
+from workbench.gui.widgets.ticks import ask_to_tick
 from workbench.gui.widgets.tools import command
 from workbench.reports.table import ResultTable
 
@@ -37,23 +35,17 @@ class DiagnosePage(AnalysisPage["DiagnosisDescription"]):
         self.causes, self.explanations = ResultView("Causes"), ResultView("Best explanations")
         self.candidates, self.outcomes = ResultView("Observe next"), ResultView("Outcomes")
         self._best = Label(role="small", wrap=True)
-        self._cards = [
-            Card("Causes", self.causes),
-            Card("Observe next", self.candidates),
-            Card("Best explanations", self._best, self.explanations),
-            Card("Click what you saw", self.outcomes),
-        ]
-        left, right = column(*self._cards[::2]), column(*self._cards[1::2])
-        both = row(left, right)
-        for layout, shares in ((left, (1, 1)), (right, (3, 2)), (both, (9, 8))):
-            for at, share in enumerate(shares):
-                layout.setStretch(at, share)
-        super().__init__("Diagnosing", both)
+        causes, self._next = Card("Causes", self.causes), Card("Observe next", self.candidates)
+        left = column(
+            causes, Card("Best explanations", self._best, self.explanations), stretch=(1, 1)
+        )
+        right = column(self._next, Card("Click what you saw", self.outcomes), stretch=(3, 2))
+        super().__init__("Diagnosing", row(left, right, stretch=(9, 8)))
         self._asked: Asked | None = None
         # The variables that the user ticked as causes, and as observable.
         self.chosen: dict[str, list[str]] = {}
-        self._cards[0].header.addWidget(button("Choose causes…", self._choose_causes))
-        self._cards[1].header.addWidget(button("Choose tests…", self._choose_tests))
+        causes.header.addWidget(button("Choose causes…", self._choose_causes))
+        self._next.header.addWidget(button("Choose tests…", self._choose_tests))
         self.causes.setToolTip("Click a cause to make it the target")
         self.outcomes.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.candidates.row_selected.connect(self._show_outcomes)
@@ -99,7 +91,7 @@ class DiagnosePage(AnalysisPage["DiagnosisDescription"]):
         self.banner.say("\n".join([causes.headline().text, seen.headline().text, *seen.notes()]))
         self.causes.show_table(causes.shown(), stretch=2)
         self.candidates.show_table(seen.shown(), stretch=1)
-        self._cards[1].heading.setText(f"Observe next, for {result.diagnosis.observations.target}")
+        self._next.heading.setText(f"Observe next, for {result.diagnosis.observations.target}")
         self._best.setText(best.headline().text if best else result.diagnosis.refusal)
         self.explanations.show_table(best.shown() if best else ResultTable(), stretch=1)
         self.outcomes.show_table(ResultTable())
@@ -129,14 +121,11 @@ class DiagnosePage(AnalysisPage["DiagnosisDescription"]):
         self._choose("Tests", "Tick the variables that can be observed.", every)
 
     def _choose(self, title: str, text: str, usual: list[str]) -> None:
-        def keep() -> None:
-            if not ticks.ticked():
-                raise ModelError(title, "nothing is ticked")
-            self.choose(self.chosen | {title: ticks.ticked()})
+        def keep(ticked: list[str]) -> None:
+            self.choose(self.chosen | {title: ticked})
 
         names = list(self._asked.network.by_name) if self._asked else []
-        ticks = TickList(title, names, set(self.chosen.get(title, usual)))
-        FormDialog(self, title, text, "Choose", keep).ask(ticks, ticks)
+        ask_to_tick(self, title, text, names, keep, "Choose", set(self.chosen.get(title, usual)))
 
 
 def _use_current(view: ResultView, use: Callable[[QModelIndex], None]) -> None:

@@ -37,9 +37,7 @@ class AnalysisPage(Page[Told]):
 
     def __init__(self, label: str, body: QLayout) -> None:
         self.banner = Banner()
-        layout = column(self.banner, body)
-        layout.setStretch(1, 1)
-        super().__init__(label, holder(layout))
+        super().__init__(label, holder(column(self.banner, body, stretch=(0, 1))))
         self._lacking = EmptyState("crosshairs-question", "", "")
         self.addWidget(self._lacking)
 

@@ -48,8 +48,7 @@ class MissedLinks(Card):
         ]
         for label in labels:
             label.setMinimumWidth(1)
-        line = row(column(*labels, gap=1))
-        line.setStretch(0, 1)
+        line = row(column(*labels, gap=1), stretch=(1,))
         if arc:
             tip = f"Add {' → '.join(arc)}, and fit every table to all the records, as one undo step"
             add = button("Add arc", partial(self._add_arc, arc), tip=plain_tip(tip))

@@ -1,14 +1,10 @@
 """One variable's m, Bel, Pl and BetP, from the model and from the data."""
 
-from PySide6.QtWidgets import QSplitter
-
 from workbench.engine.progress import Progress
 from workbench.engine.validation.comparison import VariableComparison
-from workbench.gui import theme
 from workbench.gui.compare.tables import GroupedTable
 from workbench.gui.jobs import LatestJob
 from workbench.gui.widgets.layout import Card
-from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import Label
 from workbench.reports import wording
 from workbench.reports.comparison_tables import side_by_side_table
@@ -41,14 +37,3 @@ class SideBySide(Card):
             self.table.show_table(table, stretch=_BARS)
 
         self._job.start(work, done)
-
-
-def beside(table: ResultView, detail: SideBySide, share: float) -> QSplitter:
-    """Return a list on the left, and the side-by-side view of its selected row on the right."""
-    splitter = QSplitter()
-    splitter.setChildrenCollapsible(False)
-    splitter.setHandleWidth(theme.GAP)
-    splitter.addWidget(Card(table.accessibleName(), table))
-    splitter.addWidget(detail)
-    splitter.setSizes([round(10_000 * each) for each in (share, 1 - share)])
-    return splitter

@@ -5,10 +5,10 @@ from functools import partial
 
 from workbench.engine.network.findings import Finding
 from workbench.engine.validation.sweep import Sweep
-from workbench.gui.compare.side_by_side import SideBySide, beside
+from workbench.gui.compare.side_by_side import SideBySide
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.tables import VerdictTable
-from workbench.gui.widgets.layout import button, column, holder
+from workbench.gui.widgets.layout import Card, button, column, holder, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.reports import comparison_tables
@@ -24,9 +24,9 @@ class SweepPage(Page[Sweep]):
         self.detail = SideBySide()
         tip = "Make this the only finding, and compare every variable under it"
         self.detail.header.addWidget(button("Use this finding", self._use, tip=tip))
-        self.splitter = beside(self.table, self.detail, 0.44)
-        layout = column(self.banner, self.splitter)
-        layout.setStretch(1, 1)
+        findings = Card(self.table.accessibleName(), self.table)
+        self.splitter = split(findings, self.detail, sizes=(4_400, 5_600))
+        layout = column(self.banner, self.splitter, stretch=(0, 1))
         super().__init__("Trying every single finding", holder(layout))
         self._enter = enter
         self.table.row_selected.connect(self._show_row)

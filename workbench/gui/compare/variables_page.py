@@ -5,19 +5,17 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSplitter
 
 from workbench.engine.formatting import listed
 from workbench.engine.network.findings import AnyFinding
 from workbench.engine.network.network import Arc
 from workbench.engine.validation.comparison import Comparison
-from workbench.gui import theme
 from workbench.gui.compare.missed_links import MissedLinks
 from workbench.gui.compare.paired_bars import Legend, PairedBars, entries_of
 from workbench.gui.compare.side_by_side import SideBySide
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.verdict_panel import VerdictPanel
-from workbench.gui.widgets.layout import Card, button, column, holder
+from workbench.gui.widgets.layout import Card, button, column, holder, split
 from workbench.gui.widgets.page import Page
 from workbench.reports import wording
 
@@ -37,12 +35,8 @@ class VariablesPage(Page[Comparison]):
         cards.body.setContentsMargins(8, 10, 4, 4)
         cards.body.setSpacing(4)
         cards.heading.setIndent(4)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
-        for part in (cards, self.links, self.detail):
-            self.splitter.addWidget(part)
-        self.splitter.setSizes([9_000, 3_500, 7_500])
-        layout = column(self.verdict, self.splitter, None, gap=6)
-        layout.setStretch(1, 1000)
+        self.splitter = split(cards, self.links, self.detail, sizes=(9_000, 3_500, 7_500))
+        layout = column(self.verdict, self.splitter, None, gap=6, stretch=(0, 1000))
         super().__init__("Comparing", holder(layout))
         self.selected = ""
         self._subject: Subject | None = None

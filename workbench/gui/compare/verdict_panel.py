@@ -23,8 +23,7 @@ class LineCard(Card):
         self._sign, self.figure = Glyph(QIcon(), 18), Label(role="heading", wrap=True)
         self.text = Label(role="small", wrap=True)
         self.text.setMinimumWidth(1)
-        top = row(self._sign, Label(name, "muted"), self.figure, gap=6)
-        top.setStretch(2, 1)
+        top = row(self._sign, Label(name, "muted"), self.figure, gap=6, stretch=(0, 0, 1))
         super().__init__("", top, self.text, None)
         self.body.setContentsMargins(12, 8, 12, 6)
         self.body.setSpacing(2)
@@ -48,9 +47,7 @@ class VerdictPanel(QWidget):
         self.banner.label.set_role("heading")
         self.cards = [LineCard(name) for name in _QUESTIONS]
         self.notes = Label(role="small", wrap=True)
-        cards = row(*self.cards)
-        for at in range(len(self.cards)):
-            cards.setStretch(at, 1)
+        cards = row(*self.cards, stretch=(1, 1, 1))
         self.setLayout(column(self.banner, cards, self.notes, gap=6))
 
     def show_verdict(self, comparison: Comparison, notes: list[str]) -> None:

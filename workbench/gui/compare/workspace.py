@@ -3,29 +3,30 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget
-
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Arc, Network
 from workbench.engine.progress import Progress
 from workbench.engine.validation.repair import with_arc
-from workbench.gui import dialogs, theme
+from workbench.gui import theme
 from workbench.gui.choices import Kept
 from workbench.gui.compare.settings_bar import SettingsBar
 from workbench.gui.compare.subject import Subject
 from workbench.gui.compare.sweep_page import SweepPage
 from workbench.gui.compare.variables_page import VariablesPage
 from workbench.gui.jobs import LatestJob
-from workbench.gui.outputs import export_action, model_stem, report_action, write_file
+from workbench.gui.outputs import (
+    ask_to_export,
+    ask_to_report,
+    export_action,
+    model_stem,
+    report_action,
+)
+from workbench.gui.paged import PagedWorkspace
 from workbench.gui.shell import Shell
-from workbench.gui.tabs import Tabs
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.layout import button, column, row
 from workbench.gui.widgets.notices import EmptyState
 from workbench.gui.widgets.page import Page
-from workbench.gui.workspace import Workspace
-from workbench.reports.exports import export_results
 from workbench.reports.report import write_report
 
 _VARIABLES, _SWEEP = range(2)
@@ -35,29 +36,44 @@ _TABS = {
 }
 
 
-class CompareWorkspace(Workspace):
+class CompareWorkspace(PagedWorkspace[Page[Any]]):
     """Tests the model against the attached data."""
 
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+        super().__init__(shell, "Ways to test the model", _TABS)
         self._subject: Subject | None = None
         self.settings = SettingsBar()
         self.findings = FindingsEdit(self.document)
         self.variables = VariablesPage(self.settings.hold_out, self._add_arc)
         self.sweep = SweepPage(self._use_finding)
-        self._pages: list[Page[Any]] = [self.variables, self.sweep]
-        self._no_model = [self._ask_for_model() for _ in self._pages]
-        self._no_data = [self._ask_for_data() for _ in self._pages]
-        for empties in (self._no_model, self._no_data):
-            for page, empty in zip(self._pages, empties, strict=False):
-                page.addWidget(empty)
+        self._no_model = EmptyState(
+            "scale-balance",
+            "There is no model to test",
+            "Draw or open one, or learn one from data.",
+            button("Draw a model", lambda: shell.go_to("network"), primary=True),
+            button("Open…", shell.files.ask_open),
+            button("Learn from data", lambda: shell.go_to("learn")),
+        )
+        self._no_data = EmptyState(
+            "scale-balance",
+            "There are no data to compare with",
+            "Open a file of records, or sample the model to see what agreement looks like.",
+            button("Open data…", lambda: shell.go_to("data", "open"), primary=True),
+            button("Sample the model…", lambda: shell.go_to("data", "sample")),
+        )
+        self.add_pages([self.variables, self.sweep], self._no_model, self._no_data)
         self._arc_job = LatestJob(self, "Fitting the model with the new arc")
-        self._lay_out()
-        self._add_commands()
-        self.document.changed.connect(self._refresh)
+        parts = row(self.tabs, None, self.settings), self.findings, self.stack
+        self.setLayout(column(*parts, margin=theme.MARGIN, stretch=(0, 0, 1)))
+        self.remember(self.variables.splitter, "compare/bars")
+        self.remember(self.sweep.splitter, "compare/sweep")
+        tip = "Write an HTML or PDF report, with the sweep if it was run"
+        self.report = report_action(self, "&Report…", self._write_report, tip=tip)
+        tip = "Write this tab's numbers as CSV or Excel"
+        self.export = export_action(self, "Export &table…", self._export, tip=tip)
+        self.add_exports(self.report, self.export)
         self.document.replaced.connect(self.settings.use_all)
-        for signal in (self.settings.changed, self.tabs.currentChanged):
-            signal.connect(self._refresh)
+        self.settings.changed.connect(self.refresh)
         self.keep(
             records=self.settings.records,
             held=self.settings.held,
@@ -74,68 +90,31 @@ class CompareWorkspace(Workspace):
         elif subject == "sweep":
             self.tabs.setCurrentIndex(_SWEEP)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._refresh()
+    def refresh(self) -> None:
+        subject = self._new_subject()
+        if not (subject and self._subject and subject.is_like(self._subject)):
+            self._subject = subject
+        self.settings.setVisible(subject is not None)
+        self.findings.setVisible(subject is not None and self.page is self.variables)
+        super().refresh()
 
-    def _lay_out(self) -> None:
-        self.tabs, self._stack = Tabs("Ways to test the model", _TABS), QStackedWidget()
-        for page in self._pages:
-            self._stack.addWidget(page)
-            page.changed.connect(self._enable_commands)
-        top = row(self.tabs, None, self.settings)
-        layout = column(top, self.findings, self._stack, margin=theme.MARGIN)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
-        self.remember(self.variables.splitter, "compare/bars")
-        self.remember(self.sweep.splitter, "compare/sweep")
+    def lacking(self, page: Page[Any]) -> EmptyState | None:
+        if not self.document.network.variables:
+            return self._no_model
+        return self._no_data if self.document.dataset is None else None
 
-    def _add_commands(self) -> None:
-        tip = "Write an HTML or PDF report, with the sweep if it was run"
-        self.report = report_action(self, "&Report…", self._write_report, tip=tip)
-        tip = "Write this tab's numbers as CSV or Excel"
-        self.export = export_action(self, "Export &table…", self._export, tip=tip)
-        self.add_to_toolbar([self.report, self.export])
-        self.add_to_menu("export", [self.report, self.export])
-        self.add_to_menu("own", [*self.tabs.commands(), None, self.report, self.export])
-
-    def _ask_for_model(self) -> EmptyState:
-        return EmptyState(
-            "scale-balance",
-            "There is no model to test",
-            "Draw or open one, or learn one from data.",
-            button("Draw a model", lambda: self.shell.go_to("network"), primary=True),
-            button("Open…", self.shell.files.ask_open),
-            button("Learn from data", lambda: self.shell.go_to("learn")),
-        )
-
-    def _ask_for_data(self) -> EmptyState:
-        return EmptyState(
-            "scale-balance",
-            "There are no data to compare with",
-            "Open a file of records, or sample the model to see what agreement looks like.",
-            button("Open data…", lambda: self.shell.go_to("data", "open"), primary=True),
-            button("Sample the model…", lambda: self.shell.go_to("data", "sample")),
-        )
-
-    def _refresh(self) -> None:
-        network, data, tab = self.document.network, self.document.dataset, self.tabs.currentIndex()
-        findings = self.document.findings_in_force
-        has_model = bool(network.variables)
-        self._stack.setCurrentIndex(tab)
-        self.settings.setVisible(has_model and data is not None)
-        self.findings.setVisible(has_model and data is not None and tab == _VARIABLES)
-        if subject := self._new_subject():
-            if self._subject is None or not subject.is_like(self._subject):
-                self._subject = subject
-            self.variables.compare(self._subject, findings, self.settings.alpha)
+    def ask(self, page: Page[Any]) -> None:
+        assert self._subject
+        if page is self.sweep:
             self.sweep.sweep(self._subject, self.settings.alpha)
         else:
-            self._subject = None
-            needed = self._no_data if has_model else self._no_model
-            for page, empty in zip(self._pages, needed, strict=False):
-                page.show_instead(empty)
-        self._enable_commands()
+            self.variables.compare(
+                self._subject, self.document.findings_in_force, self.settings.alpha
+            )
+
+    def enable_commands(self) -> None:
+        self.report.setEnabled(bool(self._subject))
+        self.export.setEnabled(self.page.result is not None)
 
     def _new_subject(self) -> Subject | None:
         network, data = self.document.network, self.document.dataset
@@ -164,10 +143,6 @@ class CompareWorkspace(Workspace):
 
         self._arc_job.start(work, done, lambda error: self.shell.say(f"No arc was added. {error}"))
 
-    def _enable_commands(self) -> None:
-        self.report.setEnabled(bool(self._subject))
-        self.export.setEnabled(self._pages[self.tabs.currentIndex()].result is not None)
-
     def _write_report(self) -> None:
         # The kept subject ignores moves on the canvas, which the report's picture must show.
         subject, sweep = self._new_subject(), self.sweep.result
@@ -185,17 +160,8 @@ class CompareWorkspace(Workspace):
                 progress=progress,
             )
 
-        name = f"{model_stem(self.document)} report.html"
-        write_file(self, "Write a report", dialogs.REPORT_KINDS, name, write)
+        ask_to_report(self, f"{model_stem(self.document)} report", write)
 
     def _export(self) -> None:
-        tab = self.tabs.currentIndex()
-        shown = self._pages[tab].result
-        name = f"{model_stem(self.document)} {('comparison', 'sweep')[tab]}.csv"
-        write_file(
-            self,
-            "Export the table",
-            dialogs.TABLE_KINDS,
-            name,
-            lambda path, _: export_results(shown, path),
-        )
+        ending = "sweep" if self.page is self.sweep else "comparison"
+        ask_to_export(self, f"{model_stem(self.document)} {ending}", self.page.result)

@@ -9,6 +9,7 @@ from workbench.engine.network.network import Network
 from workbench.engine.prediction.folds import DEFAULT_FOLDS, RECIPES, Candidate
 from workbench.files.models.formats import MODEL_SUFFIXES, load
 from workbench.gui import dialogs
+from workbench.gui.actions import literal
 from workbench.gui.choices import Kept, together
 from workbench.gui.jobs import LatestJob
 from workbench.gui.widgets.layout import button, row
@@ -30,7 +31,7 @@ class FoldBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.seed = 0
+        self.seed, self._network = 0, Network()
         self.own = self._tick(THIS_MODEL, "Keep its arcs, and fit its tables in each fold", on=True)
         self.recipes = {
             name: self._tick(RECIPES[name], tip, on=name in ("learned", "naive-bayes"))
@@ -49,12 +50,16 @@ class FoldBar(QWidget):
         seed = Kept(lambda: self.seed, self._deal)
         self.kept = together(seed=seed, folds=self.folds, own=self.own, **self.recipes)
 
-    def candidates(self, network: Network, *, has_target: bool) -> dict[str, Candidate]:
-        """Return the ticked models, and switch off those that cannot be had."""
+    def offer(self, network: Network, *, has_target: bool) -> None:
+        """Take the document's model, and switch off the models that cannot be had."""
+        self._network = network
         self.own.setEnabled(bool(network.variables) and not network.relations)
         for name in ("learned", "naive-bayes"):
             self.recipes[name].setEnabled(has_target)
-        offered: dict[str, tuple[QCheckBox, Candidate]] = {THIS_MODEL: (self.own, network)}
+
+    def candidates(self) -> dict[str, Candidate]:
+        """Return the ticked models."""
+        offered: dict[str, tuple[QCheckBox, Candidate]] = {THIS_MODEL: (self.own, self._network)}
         offered |= {RECIPES[name]: (tick, name) for name, tick in self.recipes.items()}
         offered |= self._files
         return {
@@ -67,7 +72,7 @@ class FoldBar(QWidget):
         def add(network: Network) -> None:
             if path.name in self._files:
                 self._files[path.name][0].deleteLater()
-            tick = self._tick(path.name.replace("&", "&&"), plain_tip(str(path)), on=True)
+            tick = self._tick(literal(path.name), plain_tip(str(path)), on=True)
             self._files[path.name] = tick, network
             self._ticks.addWidget(tick)
             self.changed.emit()

@@ -1,10 +1,12 @@
 """The confusion matrix, whose cells can be chosen."""
 
+from functools import partial
+
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from workbench.engine.formatting import counted, format_count
+from workbench.engine.formatting import counted, format_count, shortened
 from workbench.engine.prediction.performance import Performance
 from workbench.gui import theme
 from workbench.gui.widgets.table import TOP, Index
@@ -13,7 +15,7 @@ from workbench.reports.prediction_tables import NO_ANSWER, confusion_headings, c
 from workbench.reports.table import PERCENT
 
 _ROLE = Qt.ItemDataRole
-_LONGEST_NAME = 21
+_short = partial(shortened, most=21)
 _DIGIT_SPACE = "\N{FIGURE SPACE}"
 
 
@@ -22,10 +24,6 @@ def cell_title(performance: Performance, true: int, best: int) -> str:
     predicted = [*(f"predicted {s}" for s in performance.truth.target.states), NO_ANSWER.lower()]
     records = counted(performance.counts.item(true, best), "record")
     return f"{records}: {performance.truth.names[true]}, {predicted[best]}"
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…"
 
 
 class _Counts(QAbstractTableModel):

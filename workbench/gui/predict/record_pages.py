@@ -1,26 +1,24 @@
 """The pages that list records: every prediction, and the most surprising."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QSplitter
 
 from workbench.engine.arrays import Ints
-from workbench.engine.formatting import counted
 from workbench.engine.prediction.predictions import Prediction
 from workbench.engine.prediction.surprises import Surprises
 from workbench.engine.records.dataset import Dataset
-from workbench.gui import theme
 from workbench.gui.predict.record_list import Enter, RecordList
 from workbench.gui.widgets.fields import Choice
-from workbench.gui.widgets.layout import column, holder
+from workbench.gui.widgets.layout import column, holder, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import Label
-from workbench.reports.prediction_tables import belief_table, shown_fields
-from workbench.reports.record_tables import table_of
+from workbench.reports.prediction_tables import belief_table
 from workbench.reports.results.predictions import PredictionDescription, SurprisesDescription
+from workbench.reports.table import ResultTable
 
 _VIEWS: dict[str, Callable[[Prediction], Ints]] = {
     "All, in order": lambda own: np.arange(len(own)),
@@ -38,28 +36,24 @@ class PredictionsPage(Page[Prediction]):
         self.view = Choice("Which records", {each: each for each in _VIEWS}, self._list)
         self.records = RecordList("Predictions", enter, self.view)
         self._heading, self._remark = Label(role="heading"), Label(role="warning", wrap=True)
-        self.splitter = QSplitter(childrenCollapsible=False)
-        self.splitter.addWidget(self.records)
-        self.splitter.addWidget(holder(column(self._heading, self._remark, self.beliefs)))
-        self.splitter.setHandleWidth(theme.GAP)
-        self.splitter.setSizes([860, 360])
+        side = holder(column(self._heading, self._remark, self.beliefs))
+        self.splitter = split(self.records, side, sizes=(860, 360))
         self._heading.setMinimumHeight(self.records.button.sizeHint().height())
-        layout = column(self.banner, self.splitter)
-        layout.setStretch(1, 1)
-        super().__init__("Predicting", holder(layout))
+        super().__init__("Predicting", holder(column(self.banner, self.splitter, stretch=(0, 1))))
         self.records.chosen.connect(self._show_record)
 
     def fill(self, result: Prediction) -> None:
         headline = PredictionDescription(result).headline()
         self.banner.say(" ".join([f"{headline.text}.", *result.notes]), headline.tone)
+        self.records.clear()
         self._list(self.view.currentText())
 
     def _list(self, view: str) -> None:
-        if (own := self.result) is not None:
-            rows = _VIEWS[view](own)
-            table = table_of(shown_fields(own, with_cells=True), rows)
-            self.splitter.widget(1).setVisible(bool(len(rows)))  # type: ignore[union-attr]
-            self.records.show_records(counted(len(rows), "row"), table, own.cases.original, rows)
+        if self.result is not None:
+            for each in (self._heading, self._remark):
+                each.clear()
+            self.beliefs.show_table(ResultTable())
+            self.records.show_predictions(self.result, partial(_VIEWS[view], self.result))
 
     def _show_record(self, row: int) -> None:
         if self.result is not None:

@@ -2,23 +2,20 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.engine.prediction.contest import Contest
 from workbench.engine.prediction.scores import Score
-from workbench.gui import theme
 from workbench.gui.predict.matrix import Matrix, cell_title
 from workbench.gui.predict.record_list import Enter, RecordList
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.figure import FigureView
-from workbench.gui.widgets.layout import column, holder, row
+from workbench.gui.widgets.layout import column, holder, row, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import ElidedLabel, Label
 from workbench.reports.prediction_figures import draw_curves, usual_state
-from workbench.reports.prediction_tables import shown_fields
-from workbench.reports.record_tables import table_of
 from workbench.reports.results.predictions import ContestDescription
 
 _CURVES, _RECORDS = range(2)
@@ -38,12 +35,8 @@ class ScorePage(Page[Contest]):
         choosing = row(Label("ROC of", "muted"), self.state, None)
         self.side.addTab(holder(column(choosing, self.figure, margin=4)), "Curves")
         self.side.addTab(holder(column(self.records, margin=4)), "Records of the cell")
-        self.splitter = QSplitter(childrenCollapsible=False)
-        self.splitter.addWidget(holder(column(self._caption, self.matrix, gap=4)))
-        self.splitter.addWidget(self.side)
-        self.splitter.setHandleWidth(theme.GAP)
-        layout = column(self.banner, self.measures, self.splitter, None)
-        layout.setStretch(2, 1000)
+        self.splitter = split(holder(column(self._caption, self.matrix, gap=4)), self.side)
+        layout = column(self.banner, self.measures, self.splitter, None, stretch=(0, 0, 1000))
         super().__init__(label, holder(layout))
         self.measures.row_selected.connect(self._select)
         self.matrix.cell_chosen.connect(self._choose_cell)
@@ -59,13 +52,11 @@ class ScorePage(Page[Contest]):
         self.banner.say(
             " ".join([headline.text.rstrip(".") + ".", *description.notes()]), headline.tone
         )
+        self.records.clear()
         self.measures.show_table(table)
-        rows = (
-            min(len(table.rows), _MOST_ROWS) * self.measures.verticalHeader().defaultSectionSize()
-        )
-        self.measures.setFixedHeight(
-            rows + self.measures.horizontalHeader().sizeHint().height() + 4
-        )
+        line = self.measures.verticalHeader().defaultSectionSize()
+        headings = self.measures.horizontalHeader().sizeHint().height()
+        self.measures.setFixedHeight(headings + line * min(len(table.rows), _MOST_ROWS) + 4)
         leader = description.leader
         self.splitter.setVisible(leader.prediction is not None)
         self.measures.selectRow(list(result).index(result.best))
@@ -106,10 +97,9 @@ class ScorePage(Page[Contest]):
 
     def _list(self, true: int, best: int) -> None:
         if (score := self.score) and score.prediction:
-            rows = score.performance.rows_in(true, best)
-            table = table_of(shown_fields(score.prediction, with_cells=True), rows)
-            caption = cell_title(score.performance, true, best)
-            self.records.show_records(caption, table, score.cases.original, rows)
+            own = score.performance
+            pick = partial(own.rows_in, true, best)
+            self.records.show_predictions(score.prediction, pick, cell_title(own, true, best))
 
     def _show_curves(self, state: str) -> None:
         if self.result:

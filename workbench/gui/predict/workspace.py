@@ -4,8 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
-
 from workbench.engine.network.network import Network
 from workbench.engine.prediction.contest import Contest
 from workbench.engine.prediction.filling import fill_gaps, filling_note
@@ -22,25 +20,22 @@ from workbench.gui.choices import Kept
 from workbench.gui.document import meaning
 from workbench.gui.entering import enter_record
 from workbench.gui.jobs import LatestJob
-from workbench.gui.outputs import export_action, report_action, write_file
+from workbench.gui.outputs import ask_to_report, export_action, report_action, write_file
+from workbench.gui.paged import PagedWorkspace
 from workbench.gui.predict.fold_bar import THIS_MODEL, FoldBar
 from workbench.gui.predict.record_pages import PredictionsPage, SurprisesPage
 from workbench.gui.predict.score_page import ScorePage
 from workbench.gui.shell import Shell
-from workbench.gui.tabs import Tabs
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.layout import button, column, holder, row
 from workbench.gui.widgets.notices import Banner, EmptyState
 from workbench.gui.widgets.page import Page
-from workbench.gui.widgets.room import Stack
 from workbench.gui.widgets.text import Label
-from workbench.gui.workspace import Workspace
 from workbench.reports.exports import export_results, export_table
 from workbench.reports.record_tables import records_table
 from workbench.reports.report import write_report
 from workbench.reports.results.predictions import ContestDescription, PredictionDescription
 
-_PREDICTIONS, _SCORE, _FOLDS, _SURPRISES = range(4)
 _TABS = {
     "Predictions": "The belief about the target in each record, given its other cells",
     "Score": "How often the model is right on these records",
@@ -50,14 +45,13 @@ _TABS = {
 _SURPRISES_LISTED = 100
 
 
-class PredictWorkspace(Workspace):
+class PredictWorkspace(PagedWorkspace[Page[Any]]):
     """Uses the model on the attached records. The document's findings play no part."""
 
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+        super().__init__(shell, "Ways to use the model", _TABS)
         self.target: str | None = None
         self._chosen: str | None = ""
-        self._offered: list[str] | None = None
         self.targets = Choice[str | None]("Target", {}, self.choose_target)
         self.fold_bar = FoldBar()
         self._to_folds = button("Cross-validate", partial(self.reveal, "Cross-validate"))
@@ -67,14 +61,11 @@ class PredictWorkspace(Workspace):
         self.surprises = SurprisesPage(
             lambda data, at, name: enter_record(shell, data, at, show=name)
         )
-        self._pages: list[Page[Any]] = [self.predictions, self.scores, self.folds, self.surprises]
-        self._needs = [self._empty_states(page) for page in self._pages]
         self._filling = LatestJob(self, "Filling gaps")
         self._lay_out()
         self._add_commands()
         self.document.replaced.connect(self._filling.drop)
-        for signal in (self.document.changed, self.fold_bar.changed, self.tabs.currentChanged):
-            signal.connect(self._refresh)
+        self.fold_bar.changed.connect(self.refresh)
         target = Kept(lambda: self._chosen, self.choose_target)
         self.keep(target=target, folds=self.fold_bar.kept, tab=self.tabs)
 
@@ -88,24 +79,82 @@ class PredictWorkspace(Workspace):
     def choose_target(self, name: str | None) -> None:
         """Predict a variable, or with None judge whole records."""
         self._chosen = name
-        self._refresh()
+        self.refresh()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._refresh()
+    def refresh(self) -> None:
+        network, data = self.document.network, self.document.dataset
+        names = list(self.document.variables)
+        self.targets.offer({**{name: name for name in names}, None: "None: whole records"})
+        is_valid = self._chosen is None or self._chosen in names
+        self.target = self._chosen if is_valid else _likely_target(names, network, data)
+        self.targets.show_value(self.target)
+        self._target_field.setEnabled(data is not None and self.page is not self.surprises)
+        self.fold_bar.setVisible(data is not None and self.page is self.folds)
+        self.fold_bar.offer(network, has_target=self.target is not None)
+        super().refresh()
+
+    def lacking(self, page: Page[Any]) -> EmptyState | None:
+        if self.document.dataset is None:
+            return self._no_data
+        if page is self.folds:
+            return None if self.fold_bar.candidates() else self._no_candidate
+        if not self.document.network.variables:
+            return self._no_model
+        return self._no_target if page is self.predictions and self.target is None else None
+
+    def ask(self, page: Page[Any]) -> None:
+        network, data, target = self.document.network, self.document.dataset, self.target
+        assert data is not None
+        inputs = meaning(network), data
+        if page is self.folds:
+            models = self.fold_bar.candidates()
+            options = {"folds": self.fold_bar.folds.value(), "seed": self.fold_bar.seed}
+            same = {n: meaning(m) if isinstance(m, Network) else m for n, m in models.items()}
+            work = partial(cross_validate, data, target, models=models, **options)
+            page.request((data, target, same, options), lambda p: _ready(work(progress=p)))
+        elif page is self.surprises:
+            page.request(inputs, lambda p: surprise(network, data, _SURPRISES_LISTED, progress=p))
+        elif page is self.scores:
+            page.request(
+                (inputs, target),
+                lambda p: _ready(Contest({THIS_MODEL: score(network, data, target, progress=p)})),
+            )
+        elif target is not None:
+            page.request((inputs, target), lambda p: predict(network, data, target, progress=p))
+
+    def enable_commands(self) -> None:
+        result, data = self.page.result, self.document.dataset
+        is_score = isinstance(result, Contest)
+        self.report.setEnabled(is_score)
+        self.export.setEnabled(result is not None and not (is_score and self.target is None))
+        self._to_folds.setVisible(bool(self.scores.score and self.scores.score.is_flattered))
+        has_gaps = data is not None and any(GAP in each.sets for each in data.columns)
+        for command in (self.fill, self.export_filled):
+            command.setEnabled(has_gaps and bool(self.document.network.variables))
 
     def _lay_out(self) -> None:
-        self.tabs, self._stack = Tabs("Ways to use the model", _TABS), Stack()
-        for page in self._pages:
-            self._stack.addWidget(page)
-            page.changed.connect(self._enable_commands)
+        go, empty = self.shell.go_to, partial(EmptyState, "target")
+        self._no_data = empty(
+            "There are no records",
+            "Open the cases to predict, or to score the model on.",
+            button("Open data…", lambda: go("data", "open"), primary=True),
+        )
+        self._no_model = empty(
+            "There is no model",
+            "Learn one from the records, or open one. Cross-validation needs none.",
+            button("Learn from data", lambda: go("learn"), primary=True),
+            button("Open…", self.shell.files.ask_open),
+            button("Cross-validate", partial(self.reveal, "Cross-validate")),
+        )
+        self._no_target = empty("There is no target", "Choose the variable to predict, above.")
+        self._no_candidate = empty("No model is ticked", "Tick one or several, above.")
+        pages: list[Page[Any]] = [self.predictions, self.scores, self.folds, self.surprises]
+        self.add_pages(pages, self._no_data, self._no_model, self._no_target, self._no_candidate)
         self.targets.setFixedWidth(theme.scaled(340))
         self.targets.setMaxVisibleItems(24)
         self._target_field = holder(row(Label("Target", "muted"), self.targets))
-        top = row(self.tabs, None, self._target_field)
-        layout = column(top, self.fold_bar, self._stack, margin=theme.MARGIN)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        parts = row(self.tabs, None, self._target_field), self.fold_bar, self.stack
+        self.setLayout(column(*parts, margin=theme.MARGIN, stretch=(0, 0, 1)))
         self.remember(self.predictions.splitter, "predict/beliefs")
 
     def _add_commands(self) -> None:
@@ -131,98 +180,14 @@ class PredictWorkspace(Workspace):
         self.add_to_menu("export", [self.export, self.export_filled, self.report])
         self.add_to_menu("own", [*self.tabs.commands(), None, *commands])
 
-    def _empty_states(self, page: Page[Any]) -> dict[str, EmptyState]:
-        go, empty = self.shell.go_to, partial(EmptyState, "target")
-        states = {
-            "data": empty(
-                "There are no records",
-                "Open the cases to predict, or to score the model on.",
-                button("Open data…", lambda: go("data", "open"), primary=True),
-            ),
-            "model": empty(
-                "There is no model",
-                "Learn one from the records, or open one. Cross-validation needs none.",
-                button("Learn from data", lambda: go("learn"), primary=True),
-                button("Open…", self.shell.files.ask_open),
-                button("Cross-validate", partial(self.reveal, "Cross-validate")),
-            ),
-            "target": empty("There is no target", "Choose the variable to predict, above."),
-            "candidate": empty("No model is ticked", "Tick one or several, above."),
-        }
-        for each in states.values():
-            page.addWidget(each)
-        return states
-
-    def _refresh(self) -> None:
-        network, data, tab = self.document.network, self.document.dataset, self.tabs.currentIndex()
-        self._stack.setCurrentIndex(tab)
-        self._offer_targets(network, data)
-        self._target_field.setEnabled(data is not None and tab != _SURPRISES)
-        self.fold_bar.setVisible(data is not None and tab == _FOLDS)
-        for at, page in enumerate(self._pages):
-            if need := "data" if data is None else self._request(at, network, data):
-                page.show_instead(self._needs[at][need])
-        self._enable_commands()
-
-    def _request(self, tab: int, network: Network, data: Dataset) -> str:
-        """Bring a page up to date, or say what it lacks."""
-        target, inputs = self.target, (meaning(network), data)
-        if tab == _FOLDS:
-            models = self.fold_bar.candidates(network, has_target=target is not None)
-            options = {"folds": self.fold_bar.folds.value(), "seed": self.fold_bar.seed}
-            same = {n: meaning(m) if isinstance(m, Network) else m for n, m in models.items()}
-            work = partial(cross_validate, data, target, models=models, **options)
-            if models:
-                self.folds.request(
-                    (data, target, same, options), lambda p: _ready(work(progress=p))
-                )
-            return "" if models else "candidate"
-        if not network.variables:
-            return "model"
-        if tab == _SURPRISES:
-            self.surprises.request(
-                inputs, lambda p: surprise(network, data, _SURPRISES_LISTED, progress=p)
-            )
-        elif tab == _SCORE:
-            self.scores.request(
-                (inputs, target),
-                lambda p: _ready(Contest({THIS_MODEL: score(network, data, target, progress=p)})),
-            )
-        elif target is None:
-            return "target"
-        else:
-            self.predictions.request(
-                (inputs, target), lambda p: predict(network, data, target, progress=p)
-            )
-        return ""
-
-    def _offer_targets(self, network: Network, data: Dataset | None) -> None:
-        names = list(self.document.variables)
-        if names != self._offered:
-            self._offered = names
-            self.targets.offer({**{name: name for name in names}, None: "None: whole records"})
-        is_valid = self._chosen is None or self._chosen in names
-        self.target = self._chosen if is_valid else _likely_target(names, network, data)
-        self.targets.show_value(self.target)
-
     def _enter(self, data: Dataset, row: int) -> None:
         enter_record(self.shell, data, row, but=self.target or "", show=self.target or "")
 
     def _shown_prediction(self) -> Prediction | None:
-        page = self._pages[self.tabs.currentIndex()]
+        page = self.page
         if isinstance(page, ScorePage):
             return page.score.prediction if page.score else None
         return page.result if isinstance(page.result, Prediction) else None
-
-    def _enable_commands(self) -> None:
-        result, data = self._pages[self.tabs.currentIndex()].result, self.document.dataset
-        is_score = isinstance(result, Contest)
-        self.report.setEnabled(is_score)
-        self.export.setEnabled(result is not None and not (is_score and self.target is None))
-        self._to_folds.setVisible(bool(self.scores.score and self.scores.score.is_flattered))
-        has_gaps = data is not None and any(GAP in each.sets for each in data.columns)
-        for command in (self.fill, self.export_filled):
-            command.setEnabled(has_gaps and bool(self.document.network.variables))
 
     def _export_records(self) -> None:
         prediction, surprises = self._shown_prediction(), self.surprises.result
@@ -235,15 +200,13 @@ class PredictWorkspace(Workspace):
         write_file(self, "Export the records", dialogs.TABLE_KINDS, self._file_name(ending), write)
 
     def _write_report(self) -> None:
-        result = self._pages[self.tabs.currentIndex()].result
+        result = self.page.result
         model, data = self.document.title, self.document.dataset_name
 
         def write(path: Path, progress: Progress) -> None:
             write_report(result, path, model_name=model, data_name=data, progress=progress)
 
-        write_file(
-            self, "Write a report", dialogs.REPORT_KINDS, self._file_name("score.html"), write
-        )
+        ask_to_report(self, self._file_name("score"), write)
 
     def _export_filled(self) -> None:
         network, data = self.document.network, self.document.dataset
@@ -252,13 +215,8 @@ class PredictWorkspace(Workspace):
             assert data is not None
             export_table(records_table(fill_gaps(network, data, progress=progress), progress), path)
 
-        write_file(
-            self,
-            "Export with the gaps filled",
-            dialogs.TABLE_KINDS,
-            self._file_name("filled.csv"),
-            write,
-        )
+        name = self._file_name("filled.csv")
+        write_file(self, "Export with the gaps filled", dialogs.TABLE_KINDS, name, write)
 
     def _file_name(self, ending: str) -> str:
         return f"{Path(self.document.dataset_name).stem} {ending}"
@@ -279,7 +237,8 @@ class PredictWorkspace(Workspace):
 def _ready(contest: Contest) -> Contest:
     """Work out the measures, so that the window's thread need not."""
     description = ContestDescription(contest)
-    description.table(), description.notes()
+    description.table()
+    description.notes()
     return contest
 
 

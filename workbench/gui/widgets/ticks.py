@@ -120,13 +120,15 @@ def ask_to_tick(
     text: str,
     names: Sequence[str],
     apply: Callable[[list[str]], object],
+    verb: str = "Add",
+    ticked: Collection[str] = (),
 ) -> None:
-    """Ask for some names to add."""
+    """Ask for one name or more."""
 
-    def add() -> None:
+    def take() -> None:
         if not ticks.ticked():
             raise ModelError(title, "nothing is ticked")
         apply(ticks.ticked())
 
-    ticks = TickList(title, names)
-    FormDialog(parent, title, text, "Add", add).ask(ticks, ticks)
+    ticks = TickList(title, names, ticked)
+    FormDialog(parent, title, text, verb, take).ask(ticks, ticks)
