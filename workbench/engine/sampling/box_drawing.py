@@ -15,13 +15,14 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Indices, Words
 from workbench.engine.exact.commonality.propagation import BoxNetwork
+from workbench.engine.jointree.lanes import BOTH_OWN, LEFT_OWN, RIGHT_OWN, rescale, step_in_lanes
 from workbench.engine.jointree.loops import Loops, Offsets, lay_out
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import inlined, kernel
-from workbench.engine.vectors import LANES, add_product, aligned_rows, load, repeat, store
+from workbench.engine.vectors import LANES, aligned_rows
 
-# What a line of a script does. A step's inputs are each the lanes' own or shared by all.
-_BOTH_OWN, _LEFT_OWN, _RIGHT_OWN, _DRAW, _SHARE, _RESCALE = range(6)
+# What a line of a script does, if it is not a step.
+_DRAW, _SHARE, _RESCALE = range(3, 6)
 # A slot is rescaled once this many steps have gone into it, too few to leave a float's range.
 _MOST_UNSCALED_STEPS = 12
 WORKERS = min(os.cpu_count() or 1, 4)
@@ -87,7 +88,7 @@ def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
     def redo(slot: int) -> None:
         _, left, right = steps[step_of[slot]]
         if left in own or right in own:
-            action = _RIGHT_OWN if left not in own else _BOTH_OWN if right in own else _LEFT_OWN
+            action = RIGHT_OWN if left not in own else BOTH_OWN if right in own else LEFT_OWN
             script.append((action, step_of[slot], 0))
             own[slot] = own.get(left, 0) + own.get(right, 0) + 1
             if own[slot] >= _MOST_UNSCALED_STEPS:
@@ -110,29 +111,6 @@ def _script(schedule: Schedule, variables: int) -> list[tuple[int, int, int]]:
             below.sort(key=lambda each: cost.get(each, 0))
             waiting += [(slot, True), *((each, False) for each in below)]
     return script
-
-
-@inlined
-def _step(
-    starts: Words,
-    slots: Indices,
-    bounds: Words,
-    offsets: Offsets,
-    action: int,
-    shared: Floats,
-    lanes: Floats,
-) -> None:
-    """Do one step in every lane."""
-    first, second = (2, 1) if action == _RIGHT_OWN else (1, 2)
-    for outer in range(bounds[0], bounds[1]):
-        one = starts[slots[first]] + offsets[outer, first]
-        other = starts[slots[second]] + offsets[outer, second]
-        sums = repeat(0.0)
-        for inner in range(bounds[1], bounds[2]):
-            cell = other + offsets[inner, second]
-            factors = load(lanes, cell) if action == _BOTH_OWN else repeat(shared[cell])
-            sums = add_product(sums, load(lanes, one + offsets[inner, first]), factors)
-        store(lanes, starts[slots[0]] + offsets[outer, 0], sums)
 
 
 @inlined
@@ -189,7 +167,7 @@ def _draw(
     first_batch: int,
     last_batch: int,
 ) -> None:
-    largest = np.empty(LANES)
+    factors = np.empty(LANES)
     for first in range(first_batch * LANES, last_batch * LANES, LANES):
         for line in range(len(script)):
             action, at, variable = script[line, 0], script[line, 1], script[line, 2]
@@ -208,21 +186,6 @@ def _draw(
                     noted[low:high, first:],
                 )
             elif action == _RESCALE:
-                _rescale(lanes[starts[at] : starts[at + 1]], largest)
+                rescale(lanes[starts[at] : starts[at + 1]], factors)
             else:
-                _step(starts, steps[at], bounds[at], offsets, action, shared, lanes)
-
-
-@inlined
-def _rescale(slot: Floats, largest: Floats) -> None:
-    """Bring each lane's largest cell back to 1."""
-    for lane in range(len(largest)):
-        largest[lane] = 1e-300
-    for cell in range(len(slot)):
-        for lane in range(len(largest)):
-            largest[lane] = max(largest[lane], abs(slot[cell, lane]))
-    for lane in range(len(largest)):
-        largest[lane] = 1 / largest[lane]
-    for cell in range(len(slot)):
-        for lane in range(len(largest)):
-            slot[cell, lane] *= largest[lane]
+                step_in_lanes(starts, steps[at], bounds[at], offsets, action, shared, lanes)
