@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from queue import Queue
 from threading import Thread
 from typing import Any, TypeVar, cast
 from weakref import WeakMethod, ref
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from workbench.engine.errors import CancelledError, LimitError, WorkbenchError
@@ -143,15 +144,20 @@ class _Activity(QObject):
 
     def launch(self, run: Run) -> None:
         self.threads[run] = self._idle.pop() if self._idle else _Worker()
+        # Threads share the interpreter, so the window first finishes the edit that asked.
+        QTimer.singleShot(0, self, partial(self._hand_over, run))
+        self.changed.emit()
+
+    def _hand_over(self, run: Run) -> None:
         # A run leads to widgets, so the worker must not be the last to hold it.
         held = ref(run)
         self.threads[run].tasks.put(lambda: self._work(cast(Run, held())))
-        self.changed.emit()
 
     def _work(self, run: Run) -> None:
         # The engine may keep its callback in a cache, which must not keep a closed window.
         report = WeakMethod(run.report)
         try:
+            run.report(0.0, "")
             run.value = run.work(lambda fraction, step: (report() or silent)(fraction, step))
         except MemoryError:
             run.error = LimitError(run.job.label, "there is not enough memory")
