@@ -3,9 +3,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
 
+import workbench as wb
 from tests.gui.driving import activate, click, named, settle
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Variable
+from workbench.gui.document import State
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.table import ResultView
@@ -85,3 +87,17 @@ def test_ticked_rows_stay_where_they_are_and_enter_adds_them(window):
     assert [view.visualItemRect(view.item(at)) for at in range(3)] == places
     QTest.keyClick(view, Qt.Key.Key_Return)
     assert added == ["rain", "snow"]
+
+
+def test_many_findings_widen_no_page_and_a_click_retracts_one(qtbot, document):
+    variables = [wb.Variable(f"Pump & valve {n}", ("on", "off")) for n in range(20)]
+    findings = tuple(wb.Finding(each.name, "on") for each in variables)
+    document.reset(State(wb.Network(variables), findings))
+    edit = FindingsEdit(document)
+    qtbot.addWidget(edit)
+    edit.show()
+    assert edit.minimumSizeHint().width() < 400
+    chip = named(edit, f"Retract {findings[0]}")
+    assert chip.text().startswith("Pump && valve 0")
+    chip.click()
+    assert document.findings == findings[1:]

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QKeyCombination, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QToolBar, QWidget
 
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.findings import AnyFinding, parse_finding
@@ -13,7 +13,7 @@ from workbench.gui.icons import icon
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label, plain_tip, restyle
 
-_CHIPS = 4
+_MOST_CHIPS = 12
 _EXPORT = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
 
 
@@ -43,7 +43,10 @@ class FindingsEdit(QWidget):
         self.line.setCompleter(completer)
         self.problem = Label(role="error", wrap=True)
         self.problem.hide()
-        self._chips = row(gap=4)
+        # A toolbar folds the chips that have no room into a menu, and so widens no page.
+        self._chips = QToolBar()
+        self._chips.setAccessibleName("Findings in force")
+        self._chips.hide()
         self.setLayout(column(row(self.line, self._chips), self.problem, gap=4))
         self.line.returnPressed.connect(self._add)
         self.line.textEdited.connect(self._offer)
@@ -82,27 +85,28 @@ class FindingsEdit(QWidget):
         restyle(self.line, "invalid", bool(text))
 
     def _show_chips(self) -> None:
-        while (item := self._chips.takeAt(0)) and (old := item.widget()):
-            old.hide()
+        for old in self._chips.actions():
+            self._chips.removeAction(old)
             old.deleteLater()
-        heard = self._document.findings_in_force
-        for finding in heard[:_CHIPS]:
-            self._chips.addWidget(self._chip(finding))
-        if rest := heard[_CHIPS:]:
-            more = Label(f"and {len(rest)} more", "muted")
+        findings = self._document.findings_in_force
+        self._chips.setVisible(bool(findings))
+        for finding in findings[:_MOST_CHIPS]:
+            self._add_chip(finding)
+        if rest := findings[_MOST_CHIPS:]:
+            more = self._chips.addAction(f"and {len(rest):,} more")
             more.setToolTip(plain_tip("\n".join(map(str, rest))))
-            self._chips.addWidget(more)
+            more.setEnabled(False)
 
-    def _chip(self, finding: AnyFinding) -> QToolButton:
-        chip = QToolButton()
-        chip.setObjectName("chip")
-        chip.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    def _add_chip(self, finding: AnyFinding) -> None:
+        kept = [each for each in self._document.findings if each is not finding]
         short = self.fontMetrics().elidedText(
             str(finding), Qt.TextElideMode.ElideMiddle, theme.scaled(150)
         )
-        chip.setText(f"{literal(short)}  ×")
-        chip.setAccessibleName(f"Retract {finding}")
+        chip = self._chips.addAction(f"{literal(short)}  ×")
+        chip.setIconText(chip.text())
         chip.setToolTip(plain_tip(f"Retract {finding}"))
-        kept = [each for each in self._document.findings if each is not finding]
-        chip.clicked.connect(lambda: self._document.set_findings("Retract finding", kept))
-        return chip
+        chip.triggered.connect(lambda: self._document.set_findings("Retract finding", kept))
+        button = self._chips.widgetForAction(chip)
+        button.setObjectName("chip")
+        button.setAccessibleName(f"Retract {finding}")
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
