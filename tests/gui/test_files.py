@@ -146,3 +146,12 @@ def test_closing_asks_while_a_file_is_being_written(window):
         window.close()
     assert window in open_windows
     assert written == [True]
+
+
+def test_a_model_counts_as_unsaved_until_save_as_has_written_it(window, tmp_path):
+    window.files.open(EXAMPLE)
+    settle()
+    with answering(tmp_path / "copy.dsnet"):
+        window.files.save_as()
+        assert window.document.is_modified
+    assert not window.document.is_modified

@@ -20,6 +20,7 @@ from workbench.files.session.values import Origin, Session
 from workbench.gui import dialogs
 from workbench.gui.jobs import LatestJob, WritingJob
 from workbench.gui.mission_time import ask_for_mission_time
+from workbench.gui.outputs import model_stem
 from workbench.gui.settings import remember_file
 
 if TYPE_CHECKING:
@@ -58,7 +59,6 @@ class FileCommands:
         self._saving = LatestJob(window, "Saving")
         self._exporting = WritingJob(window, "Exporting")
         self._document.replaced.connect(self._forget_last_document)
-        self._saving.cancelled.connect(self._doubt_the_file)
 
     def new(self) -> None:
         """Start an empty model."""
@@ -123,7 +123,7 @@ class FileCommands:
         """Ask for a file, and save to it."""
         if not self._drafts_may_stay_out():
             return
-        kinds, name = {"Belief network": [OWN_SUFFIX]}, self._stem() + OWN_SUFFIX
+        kinds, name = {"Belief network": [OWN_SUFFIX]}, model_stem(self._document) + OWN_SUFFIX
         if path := dialogs.ask_save_path(self._window, "Save", kinds, name):
             self._write(path, then)
 
@@ -133,7 +133,9 @@ class FileCommands:
         kinds = {each.name: each.suffixes for each in writable if OWN_SUFFIX not in each.suffixes}
         if not self._drafts_may_stay_out():
             return
-        if path := dialogs.ask_save_path(self._window, "Export model", kinds, self._stem()):
+        if path := dialogs.ask_save_path(
+            self._window, "Export model", kinds, model_stem(self._document)
+        ):
             self._export(self._document.network, path, pignistic=False)
 
     def _read(self, path: Path, then: Then, hours: float | None = None) -> None:
@@ -190,11 +192,12 @@ class FileCommands:
                 then()
 
         def failed(error: WorkbenchError) -> None:
-            self._doubt_the_file()
             self._window.say("Not saved")
             advice = "Your work is still here. File ▸ Save as… can put it somewhere else."
             self._window.show_error(WorkbenchError(error.where, f"{error.what}.\n\n{advice}"))
 
+        # Until the file is whole the work is unsaved, so that closing asks and a failure shows.
+        self._document.mark_saved(None, self._document.path, self._document.stamp)
         self._saving.start(partial(_save, session, path), saved, failed)
 
     def _export(self, network: Network, path: Path, *, pignistic: bool) -> None:
@@ -234,13 +237,6 @@ class FileCommands:
         detail = "It has been changed elsewhere since it was opened. Saving loses those changes."
         return dialogs.confirm_loss(self._window, f"Replace {path.name}?", detail, "Replace")
 
-    def _stem(self) -> str:
-        return self._document.path.stem if self._document.path else self._document.title
-
     def _forget_last_document(self) -> None:
         self._opening.drop()
         self._saving.drop()
-
-    def _doubt_the_file(self) -> None:
-        # After a save that failed or was cancelled, nobody knows what the file holds.
-        self._document.mark_saved(None, self._document.path, self._document.stamp)
