@@ -54,7 +54,16 @@ def write_file(
 ) -> None:
     """Ask where to write, suggesting `name`, and write there off the window's thread."""
     if path := dialogs.ask_save_path(workspace, title, kinds, name):
-        # Each file has a job of its own, so that none cancels another.
-        job = WritingJob(workspace, f"Writing {path.name}")
-        job.running_changed.connect(lambda running: None if running else job.deleteLater())
-        job.start(partial(write, path), lambda _: workspace.shell.say(say(path)))
+        write_in_background(workspace, path, write, say)
+
+
+def write_in_background(
+    workspace: Workspace,
+    path: Path,
+    write: Callable[[Path, Progress], object],
+    say: Callable[[Path], str] = "Wrote {}".format,
+) -> None:
+    """Write a file in a job of its own, so that none cancels another."""
+    job = WritingJob(workspace, f"Writing {path.name}")
+    job.running_changed.connect(lambda running: None if running else job.deleteLater())
+    job.start(partial(write, path), lambda _: workspace.shell.say(say(path)))

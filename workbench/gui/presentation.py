@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
 from workbench.gui.actions import action
-from workbench.gui.keys import in_native_keys
+from workbench.gui.keys import in_native_keys, pressed_key
 from workbench.gui.settings import settings
 
 if TYPE_CHECKING:
@@ -83,11 +83,7 @@ class Presentation(QObject):
 
     def eventFilter(self, window: QObject, event: QEvent) -> bool:
         # Only an Escape that nothing else has a use for reaches the window.
-        is_escape = (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() == Qt.Key.Key_Escape
-        )
+        is_escape = pressed_key(event) == Qt.Key.Key_Escape
         if is_escape or event.type() == QEvent.Type.Close:
             self.present.trigger()
         return is_escape

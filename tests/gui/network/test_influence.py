@@ -10,6 +10,7 @@ from workbench.files.models.formats import load_whole
 from workbench.files.session.reading import session_in
 from workbench.files.session.writing import save_session
 from workbench.gui import theme
+from workbench.gui.network.findings.state_menus import intervening_menu
 
 
 @pytest.fixture
@@ -99,3 +100,16 @@ def test_cards_are_tinted_by_what_they_would_tell_of_the_target_and_follow_the_f
     assert [canvas.faces.of("variable", name).heat for name in "AC"] == [0, 1]
     press("Del")
     assert (canvas.faces.look.target, chain.commands.tints.isChecked()) == ("", False)
+
+
+def test_a_state_with_no_row_on_its_card_can_be_set(show):
+    states = tuple(f"level {n}" for n in range(20))
+    workspace = show(wb.Network([wb.Variable("Dose", states)]))
+    workspace.select(["Dose"])
+    menu = intervening_menu(workspace.canvas, workspace)
+    menu.popup(workspace.pos())
+    offered = menu.actions()
+    menu.close()
+    assert tuple(each.text() for each in offered) == states
+    offered[-1].trigger()
+    assert workspace.document.interventions == (wb.Finding("Dose", ("level 19",)),)

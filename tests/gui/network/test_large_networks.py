@@ -217,3 +217,10 @@ def test_an_exported_picture_has_a_legend(workspace, canvas, tmp_path):
     settle()
     text = (tmp_path / "lawn.svg").read_text(encoding="utf-8")
     assert [word in text for word in ("Belief", "Observed", "intervention")] == [True, True, False]
+
+
+def test_a_second_picture_does_not_cancel_the_first(workspace, tmp_path):
+    for name in ("lawn.png", "lawn.svg"):
+        workspace.export_to(tmp_path / name)
+    settle()
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["lawn.png", "lawn.svg"]

@@ -41,10 +41,8 @@ class HelpViewer(QWidget):
         named = {self.search: "Search the manual", self.pages: "Pages", self.browser: "Page"}
         for widget, name in named.items():
             widget.setAccessibleName(name)
-        layout = row(column(self.search, self.pages), self.browser, margin=theme.GAP)
-        layout.setStretch(0, 1)
-        layout.setStretch(1, 3)
-        self.setLayout(layout)
+        contents = column(self.search, self.pages)
+        self.setLayout(row(contents, self.browser, margin=theme.GAP, stretch=[1, 3]))
         self.resize(size)
         self.pages.currentRowChanged.connect(self._show_page)
         self.search.textChanged.connect(self._filter)

@@ -38,15 +38,15 @@ def _pump(progress: Progress) -> Iterator[Scene]:
         exercise=f"Click an outcome of {tests[0].variable}, and follow the next suggestion.",
     )
 
-    heard = ALARM, GRINDING
-    after = infer(pump, heard, progress=progress)
+    observed = ALARM, GRINDING
+    after = infer(pump, observed, progress=progress)
     yield Scene(
         "One cause explains the other away",
         f"The pump grinds. A worn bearing rises to {interval(after['Bearing'], 'worn')}. That "
         "explains the alarm, so a blocked intake falls back to "
         f"{interval(after['Intake'], 'blocked')}.\n\nThe best explanations are whole stories: a "
         "state for everything that you have not seen, ranked by plausibility.",
-        State(pump, heard),
+        State(pump, observed),
         "analysis",
         f"diagnose:{WORN}",
         exercise="Click Intake=blocked to make it the target. Which test is best now?",

@@ -37,7 +37,7 @@ def _classifier(progress: Progress) -> Scene:
         "Here each case is a witness for its set of classes, trusted less the farther away it "
         "lies. Dempster's rule intersects “A or B” with “A or C” and finds A. Of "
         f"{len(asked.labels)} new cases, {papers:.1%} come out right by the paper's formula. The "
-        f"calibrated one, shown here, also hears each class's centre, and gets {calibrated:.1%}. "
+        f"calibrated one, shown here, also uses each class's centre, and gets {calibrated:.1%}. "
         "Far from all the cases, the answer is ignorance.",
         State(),
         "lab",

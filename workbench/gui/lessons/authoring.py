@@ -102,12 +102,10 @@ def ask_for_step(
     fields.addRow("", retake)
     fields.setRowVisible(retake, shown.findings != document.findings)
     side = column(Label("Workspace", "muted"), workspace, Label("Highlight", "muted"), cards)
-    both = row(fields, side, gap=16)
-    both.setStretch(0, 2)
     heading, verb = ("Add a step", "Add") if is_new else ("Edit the step", "Save")
     dialog = FormDialog(parent, heading, _TEXT, verb, save)
     dialog.accepted.connect(lambda: done(title.text().strip()))
-    dialog.ask(title, both)
+    dialog.ask(title, row(fields, side, gap=16, stretch=[2]))
 
 
 def _lines(text: str) -> QPlainTextEdit:

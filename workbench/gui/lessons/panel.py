@@ -132,8 +132,7 @@ class LessonPanel(QFrame):
         parts = self.title, self.text, self.given, self.answer, self.table, self.exercise
         self._page = scrolling(column(*parts, self._picture, None, gap=12))
         leave = tool(command(self, "Close the lesson", self.end, "close"), labelled=False)
-        heading = row(self.place, leave)
-        heading.setStretch(0, 1)
+        heading = row(self.place, leave, stretch=[1])
         moving = row(self.back, None, self.next)
         self.setLayout(column(heading, self._page, self._tools, moving, margin=14))
 

@@ -38,12 +38,12 @@ def scenes(progress: Progress) -> Iterator[Scene]:
     )
 
     for sent, message in enumerate(messages, 1):
-        heard = [
+        received = [
             m for m in messages if m.receiver == message.sender and m.sender != message.receiver
         ]
         yield Scene(
             f"Message {sent} of {len(messages)}",
-            _account(message, names, len(heard)),
+            _account(message, names, len(received)),
             state,
             highlight=tuple(each.name for each in traced.cliques[message.sender]),
             table=mass_table({"Mass": message.masses}),
@@ -66,8 +66,8 @@ def scenes(progress: Progress) -> Iterator[Scene]:
     )
 
 
-def _account(message: Message, names: tuple[str, ...], heard: int) -> str:
-    pooled = f" with {counted(heard, 'message')} from its other links" if heard else ""
+def _account(message: Message, names: tuple[str, ...], received: int) -> str:
+    pooled = f" with {counted(received, 'message')} from its other links" if received else ""
     masses, shared = message.masses, _listed(message.scope)
     if masses.focal_sets().keys() == {frozenset(masses.frame)}:
         news = "All its mass is unknown: an effect that nobody has seen says nothing of its cause."

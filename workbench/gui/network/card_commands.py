@@ -55,8 +55,8 @@ class CardCommands(QObject):
             when=lambda: document.network.variables,
             tip="Show every card as its name alone, or with its bars",
             anywhere=True,
+            checkable=True,
         )
-        self.compact_all.setCheckable(True)
         self.compact = make("Hide or show &bars", self._compact, "C", when=variables)
         self.pin = make(
             "&Pin or unpin",

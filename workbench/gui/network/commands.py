@@ -65,6 +65,7 @@ class NetworkCommands(QObject):
         when: Callable[[], object] | None = None,
         tip: str = "",
         anywhere: bool = False,
+        checkable: bool = False,
     ) -> QAction:
         def on_canvas() -> None:
             if keys in _CELL_KEYS and self._workspace.editor.take_keys(keys):
@@ -73,7 +74,7 @@ class NetworkCommands(QObject):
             self._canvas.setFocus()
             run()
 
-        made = action(self, text, on_canvas, icon=icon, shortcut=keys, tip=tip)
+        made = action(self, text, on_canvas, icon=icon, shortcut=keys, tip=tip, checkable=checkable)
         made.setShortcutVisibleInContextMenu(True)
         if not anywhere:
             made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -240,16 +241,18 @@ class NetworkCommands(QObject):
         )
         self.fit = make("&Fit to window", workspace.fit, "Ctrl+0", "fit-to-screen-outline")
         actual = make("&Actual size", lambda: canvas.zoom_by(1 / canvas.zoom), "Ctrl+9")
-        self.neighbourhood: QAction = self._make(
+        switch = partial(make, checkable=True)
+        self.neighbourhood: QAction = switch(
             "&Neighbourhood only",
             lambda: workspace.show_neighbourhood(self.neighbourhood.isChecked()),
             "H",
             "image-filter-center-focus",
             when=lambda: canvas.diagram.excerpt or self._is("variable", "relation", "group"),
             tip="Show only the selection, its parents and children, and their other parents",
+            anywhere=False,
         )
         canvas.excerpt_changed.connect(self._enable)
-        self.logarithmic: QAction = make(
+        self.logarithmic: QAction = switch(
             "L&ogarithmic bars",
             lambda: canvas.set_look(
                 canvas.faces.look._replace(logarithmic=self.logarithmic.isChecked())
@@ -259,14 +262,14 @@ class NetworkCommands(QObject):
             tip="Scale the bars by powers of ten, to see rare events",
         )
         influence = workspace.influence
-        self.strengths: QAction = make(
+        self.strengths: QAction = switch(
             "Arc &strengths",
             lambda: influence.show_strengths(self.strengths.isChecked()),
             "Ctrl+Shift+T",
             "format-line-weight",
             tip="Draw arcs as thick as they are strong",
         )
-        self.tints: QAction = make(
+        self.tints: QAction = switch(
             "What &matters to the selection",
             lambda: influence.set_target(
                 canvas.selected_variables[-1] if self.tints.isChecked() else ""
@@ -277,26 +280,17 @@ class NetworkCommands(QObject):
             tip="Tint the cards by how much they would tell about the selected variable",
         )
         influence.changed.connect(self._enable)
-        self.editor: QAction = make(
+        self.editor: QAction = switch(
             "&Table editor",
             lambda: workspace.show_editor(self.editor.isChecked()),
             "Ctrl+T",
             "dock-bottom",
         )
-        self.side: QAction = make(
+        self.side: QAction = switch(
             "Side &panels",
             lambda: workspace.side.setVisible(self.side.isChecked()),
             "Ctrl+B",
         )
-        for each in (
-            self.strengths,
-            self.tints,
-            self.neighbourhood,
-            self.logarithmic,
-            self.editor,
-            self.side,
-        ):
-            each.setCheckable(True)
         self.side.setChecked(True)
         workspace.add_to_menu("view", [self.zoom_in, self.zoom_out, actual, self.fit, None])
         workspace.add_to_menu(

@@ -42,27 +42,8 @@ class ContextMenu(QObject):
     def _offered(self) -> list[QAction | None]:
         c = self._commands
         if not self._canvas.selection:
-            return [
-                c.variable,
-                c.note,
-                None,
-                c.paste,
-                c.select_all,
-                None,
-                c.neighbourhood,
-                c.lay_out,
-                c.fit,
-            ]
+            adding = c.variable, c.note, None, c.paste, c.select_all
+            return [*adding, None, c.neighbourhood, c.lay_out, c.fit]
         changing = c.table, c.rename, c.reverse, c.retract, None, c.arc, c.relation, c.align
-        return [
-            *changing,
-            None,
-            c.neighbourhood,
-            c.tints,
-            *c.cards.all,
-            None,
-            c.cut,
-            c.copy,
-            c.duplicate,
-            c.delete,
-        ]
+        showing = c.neighbourhood, c.tints, *c.cards.all
+        return [*changing, None, *showing, None, c.cut, c.copy, c.duplicate, c.delete]

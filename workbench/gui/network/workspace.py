@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication
 
 from workbench.engine.formatting import listed
 from workbench.engine.network import edits
@@ -17,7 +17,8 @@ from workbench.engine.progress import Progress
 from workbench.gui import dialogs, theme
 from workbench.gui.choices import Kept
 from workbench.gui.document import Part as DocumentPart
-from workbench.gui.jobs import LatestJob, WritingJob
+from workbench.gui.jobs import LatestJob
+from workbench.gui.keys import pressed_key
 from workbench.gui.network.canvas import arranging
 from workbench.gui.network.canvas.diagram import Diagram, Excerpt, Part
 from workbench.gui.network.canvas.editing import Editing
@@ -35,9 +36,10 @@ from workbench.gui.network.influence import Influence
 from workbench.gui.network.inspector.panel import Inspector
 from workbench.gui.network.side import Side
 from workbench.gui.network.variables.panel import VariablesPanel
+from workbench.gui.outputs import model_stem, write_in_background
 from workbench.gui.shell import Shell
 from workbench.gui.tables.panel import EditorPanel
-from workbench.gui.widgets.layout import column
+from workbench.gui.widgets.layout import column, split
 from workbench.gui.workspace import Workspace
 
 _SIDE_WIDTH, _EDITOR_HEIGHT = 410, 220
@@ -68,7 +70,7 @@ class NetworkWorkspace(Workspace):
         self._lay_out()
         self.commands = NetworkCommands(self)
         ContextMenu(self.canvas, self.pointer, self.commands)
-        self._export, self._type_size = WritingJob(self, "Exporting"), theme.scaled(100)
+        self._type_size = theme.scaled(100)
         self._editor_closed, self._drawn = False, self.canvas.diagram
         self._opening = QTimer(self, singleShot=True)
         self._opening.timeout.connect(self._open_editor_when_still)
@@ -141,7 +143,7 @@ class NetworkWorkspace(Workspace):
 
     def export(self) -> None:
         """Ask where to write a picture of the network, and write it."""
-        name = f"{Path(self.document.title).stem}.svg"
+        name = f"{model_stem(self.document)}.svg"
         if path := dialogs.ask_save_path(self, "Export a picture", PICTURE_KINDS, name):
             self.export_to(path)
 
@@ -149,8 +151,7 @@ class NetworkWorkspace(Workspace):
         """Write a picture of the network as it is now."""
         diagram = Diagram(self.document.network, self.canvas.diagram.excerpt)
         faces = Faces(self.document, before=self.canvas.faces)
-        work = partial(export_picture, diagram, faces, path)
-        self._export.start(work, lambda _: self.shell.say(f"Exported {path.name}"))
+        write_in_background(self, path, partial(export_picture, diagram, faces))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # An Escape that the table or a panel has no use for leads back to the canvas.
@@ -161,9 +162,7 @@ class NetworkWorkspace(Workspace):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # The grid's own Escape would stop at the nearest button.
-        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
-            return False
-        if event.key() == Qt.Key.Key_Escape and watched is QApplication.focusWidget():
+        if pressed_key(event) == Qt.Key.Key_Escape and watched is QApplication.focusWidget():
             self.canvas.setFocus()
             return True
         return False
@@ -212,14 +211,15 @@ class NetworkWorkspace(Workspace):
         )
 
     def _lay_out(self) -> None:
-        self._main = _splitter(Qt.Orientation.Vertical, self.stage, self.editor)
-        self._main.setSizes([600 - _EDITOR_HEIGHT, _EDITOR_HEIGHT])
         self.side = Side(self.canvas, self.variables, self.inspector, self.findings)
-        self._whole = whole = _splitter(Qt.Orientation.Horizontal, self._main, self.side)
-        whole.setSizes([1200 - _SIDE_WIDTH, theme.scaled(_SIDE_WIDTH)])
-        for splitter, key in ((self._main, "editor"), (whole, "side")):
+        heights = 600 - _EDITOR_HEIGHT, _EDITOR_HEIGHT
+        widths = 1200 - _SIDE_WIDTH, theme.scaled(_SIDE_WIDTH)
+        self._main = split(self.stage, self.editor, sizes=heights, vertical=True)
+        self._whole = split(self._main, self.side, sizes=widths)
+        for splitter, key in ((self._main, "editor"), (self._whole, "side")):
+            splitter.setStretchFactor(0, 1)
             self.remember(splitter, f"network-{key}")
-        self.setLayout(column(whole))
+        self.setLayout(column(self._whole))
 
     def _keep_choices(self) -> None:
         def select(names: list[str]) -> None:
@@ -324,12 +324,3 @@ def _neighbourhood(network: Network, parts: list[Part], room: Size, progress: Pr
     sizes = {node: size for node, size in sizes.items() if node in near}
     title = listed([part.name for part in parts])
     return Excerpt(title, layout.positions_among(full, sizes, progress, room), sizes)
-
-
-def _splitter(orientation: Qt.Orientation, first: QWidget, second: QWidget) -> QSplitter:
-    """Return a splitter whose first part takes any spare room."""
-    splitter = QSplitter(orientation, childrenCollapsible=False)
-    splitter.addWidget(first)
-    splitter.addWidget(second)
-    splitter.setStretchFactor(0, 1)
-    return splitter

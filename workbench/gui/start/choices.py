@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from workbench.gui import theme
 from workbench.gui.icons import icon
+from workbench.gui.keys import is_enter
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.text import plain_tip
 
@@ -65,7 +66,7 @@ class ChoiceList(QListWidget):
             item.setToolTip(plain_tip(choice.detail))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        if is_enter(event) or event.key() == Qt.Key.Key_Space:
             self._run(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -46,20 +46,16 @@ class StartWorkspace(Workspace):
         self.with_data.setToolTip("Open each example with a small file of records")
         examples = Card("Examples", self.examples)
         examples.header.addWidget(self.with_data)
-        side = column(self._recent_card, Card("Lessons", self.lessons), gap=theme.MARGIN)
-        cards = row(examples, side, gap=theme.MARGIN)
-        for layout, shares in ((side, (2, 3)), (cards, (5, 2))):
-            for at, share in enumerate(shares):
-                layout.setStretch(at, share)
+        lessons = Card("Lessons", self.lessons)
+        side = column(self._recent_card, lessons, gap=theme.MARGIN, stretch=[2, 3])
+        cards = row(examples, side, gap=theme.MARGIN, stretch=[5, 2])
         self._reading = LatestJob(self, "Reading the records")
         self.document.replaced.connect(self._reading.drop)
         tagline = Label(_TAGLINE, "muted", wrap=True)
         name = column(Label("Belief Workbench", "banner"), tagline, gap=2)
-        header = row(Glyph(application_icon(), 56), name, row(new, opening, tutorial), gap=14)
-        header.setStretch(1, 1)
-        page = column(header, cards, margin=20, gap=16)
-        page.setStretch(1, 1)
-        self.setLayout(page)
+        logo, buttons = Glyph(application_icon(), 56), row(new, opening, tutorial)
+        header = row(logo, name, buttons, gap=14, stretch=[0, 1])
+        self.setLayout(column(header, cards, margin=20, gap=16, stretch=[0, 1]))
         self.examples.offer(
             [example_choice(path, partial(self._open_example, path)) for path in _example_files()]
         )

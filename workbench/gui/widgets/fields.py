@@ -13,7 +13,7 @@ Box = TypeVar("Box", bound=QComboBox)
 
 
 class Choice(QComboBox, Generic[T]):
-    """A drop-down list of values by their titles. `chosen` hears only the user's own choices."""
+    """A drop-down list of values by their titles. Only the user's choices call `chosen`."""
 
     def __init__(
         self,

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from workbench.gui import theme
 from workbench.gui.icons import icon as named_icon
-from workbench.gui.keys import in_native_keys
+from workbench.gui.keys import in_native_keys, is_enter
 from workbench.gui.widgets.text import Label
 
 # None stands for space that stretches.
@@ -70,7 +70,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 class _Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Qt lets Enter press a button only in a dialog.
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if is_enter(event):
             self.click()
         else:
             super().keyPressEvent(event)

@@ -59,8 +59,7 @@ class EmptyState(QWidget):
         self.text.setMaximumWidth(520)
         self.text.setContentsMargins(0, 0, 0, theme.GAP)
         sign = row(None, Glyph(named_icon(icon, "disabled"), 52), None)
-        words = row(None, self.text, None)
-        words.setStretch(1, 100)
+        words = row(None, self.text, None, stretch=[1, 100, 1])
         parts = sign, self.title, words, row(None, *buttons, None)
         self.setLayout(column(None, *parts, None, margin=theme.MARGIN))
         self.setAccessibleName(title)
@@ -74,9 +73,7 @@ class Banner(QFrame):
         self._sign = Glyph(QIcon(), 20)
         self.label = Label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        line = row(self._sign, self.label, *buttons, margin=theme.GAP)
-        line.setStretch(1, 1)
-        self.setLayout(line)
+        self.setLayout(row(self._sign, self.label, *buttons, margin=theme.GAP, stretch=[0, 1]))
         self.hide()
 
     def say(self, text: str, tone: Tone = "info") -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.engine.errors import ModelError
@@ -48,9 +47,10 @@ class Ticks(QListWidget):
 
     def tick_only(self, names: Collection[str]) -> None:
         """Tick these and no others."""
+        wanted = set(names)
         with QSignalBlocker(self):
             for name, item in self.entries.items():
-                item.setCheckState(_CHECKS[name in names])
+                item.setCheckState(_CHECKS[name in wanted])
         self.changed.emit()
 
     def _entry(self, name: str) -> QListWidgetItem:
@@ -79,8 +79,7 @@ class TickList(QWidget):
         self.list.changed.connect(self.changed)
         self.list.itemClicked.connect(_toggle)
         self.list.itemDoubleClicked.connect(_toggle)
-        space = command(self, "Tick", lambda: _toggle(self.list.currentItem()), "")
-        space.setShortcut(QKeySequence(Qt.Key.Key_Space))
+        space = command(self, "Tick", lambda: _toggle(self.list.currentItem()), "", "Space")
         self.list.addAction(space)
         self.list.setCurrentRow(0)
         self.setLayout(column(self.list, *([self._finder()] if len(names) > _MANY else [])))

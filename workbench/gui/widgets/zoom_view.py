@@ -29,11 +29,11 @@ class ZoomView(QWidget):
 
     view_changed = Signal()
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.zoom = 1.0
         self.origin = QPointF()  # where the drawing's (0, 0) is in the widget, in whole pixels
-        self._fitted_zoom: tuple[float, float] | None = None
+        self._fitted_zoom: float | None = None
         self._pan_from: QPointF | None = None
         self._across = self._scroll_bar(Qt.Orientation.Horizontal, "Scroll across")
         self._down = self._scroll_bar(Qt.Orientation.Vertical, "Scroll down")
@@ -69,28 +69,30 @@ class ZoomView(QWidget):
         """Move the drawing by some pixels."""
         self._show(self.zoom, self.origin + shift)
 
-    def fit(self, least: float = _LEAST_ZOOM, most: float = 1.0) -> None:
-        """Show the whole drawing, or its top if that would take a zoom below `least`."""
+    def fit(self, most: float = 1.0) -> None:
+        """Show the whole drawing, at a zoom of at most `most`."""
         content = self.content_rect()
         room = QRectF(self.rect()).adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
         whole = min(room.width() / (content.width() or 1), room.height() / (content.height() or 1))
-        zoom = min(max(whole, least), most)
-        origin = room.center() - content.center() * zoom
-        origin.setY(max(origin.y(), room.top() - content.top() * zoom))
-        self._show(zoom, origin)
-        self._fitted_zoom = least, most
+        zoom = max(min(whole, most), _LEAST_ZOOM)
+        self.centre_on(content.center(), zoom)
+        self._fitted_zoom = most
 
     def viewpoint(self) -> list[float]:
-        """Return the zoom and the origin, or while the drawing is fitted the two bounds of that."""
-        return [*(self._fitted_zoom or (self.zoom, self.origin.x(), self.origin.y()))]
+        """Return the zoom and the origin, or while the drawing is fitted the zoom's limit."""
+        return (
+            [self._fitted_zoom]
+            if self._fitted_zoom
+            else [self.zoom, self.origin.x(), self.origin.y()]
+        )
 
     def set_viewpoint(self, viewpoint: list[float]) -> None:
         """Go back to a `viewpoint`."""
-        zoom, *rest = viewpoint
-        if len(rest) == 1:
-            self.fit(zoom, max(rest[0], _LEAST_ZOOM))
+        if len(viewpoint) < 3:
+            self.fit(viewpoint[-1])
         else:
-            self._show(max(zoom, _LEAST_ZOOM), QPointF(rest[0], rest[1]))
+            zoom, x, y = viewpoint
+            self._show(max(zoom, _LEAST_ZOOM), QPointF(x, y))
             if not self.visible_rect().intersects(self.content_rect()):
                 self.fit()
 
@@ -176,7 +178,7 @@ class ZoomView(QWidget):
         self._across.setGeometry(0, height, width, thickness)
         self._down.setGeometry(width, 0, thickness, height)
         if self._fitted_zoom:
-            self.fit(*self._fitted_zoom)
+            self.fit(self._fitted_zoom)
         self.content_changed()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -121,6 +121,11 @@ class Diagram:
             self._outline[:, links] = points[starts], points[ends - 2], points[ends - 1], *corners
         self._trace()
 
+    def has_geometry_of(self, other: "Diagram") -> bool:
+        """Say whether the same links join boxes of the same sizes in the same places."""
+        pairs = (self.centres, other.centres), (self.sizes, other.sizes), (self.ends, other.ends)
+        return self.links == other.links and all(np.array_equal(*pair) for pair in pairs)
+
     def keep_detours(self, before: "Diagram") -> None:
         """Take over the detours whose ends have not moved, until the new ones are found."""
         old = [at for at in before._detours if before.links[at] in self.link_number]

@@ -57,6 +57,11 @@ class Face(NamedTuple):
     colour: str = ""
     heat: float = 0.0
 
+    @property
+    def row_count(self) -> int:
+        """How many rows a card has, counting the one that offers more states."""
+        return len(self.rows) + bool(self.more)
+
 
 class Look(NamedTuple):
     """What the user has asked to see: the bars' scale, the arcs' strengths, the cards' heat."""
@@ -209,7 +214,7 @@ class Faces:
         if model and self._ranges and (found := self._ranges.get(name)):
             model = with_whiskers(model, found)
         data = bars_of(counted, is_data=True) if counted else None
-        marks = self._marks(name)
+        marks = self.marks(name)
         shown = self._states_shown(variable, model, marks)
         states = [variable.states[at] for at in shown]
         rows = tuple(
@@ -232,13 +237,13 @@ class Faces:
         title, more = self._network.caption(name).label or name, variable.size - len(rows)
         return Face(title, rows, more, badges, tone, sampled, self._stale, self._data_stale, fault)
 
-    def _marks(self, name: str) -> dict[str, Mark]:
+    def marks(self, name: str) -> dict[str, Mark]:
         """Tick the states that every source allows, and strike out only what is certain."""
-        heard = [each for each in self._findings.get(name, ()) if isinstance(each, Finding)]
+        sources = [each for each in self._findings.get(name, ()) if isinstance(each, Finding)]
         states, marks = self._network.by_name[name].states, dict[str, Mark]()
-        if sets := [set(each.states) for each in heard if each.reliability]:
+        if sets := [set(each.states) for each in sources if each.reliability]:
             marks.update(dict.fromkeys(set.intersection(*sets), "observed"))
-        for each in heard:
+        for each in sources:
             if each.reliability == 1 and len(each.states) > 1:
                 marks.update(dict.fromkeys(set(states).difference(each.states), "excluded"))
         if name in self.interventions:
@@ -246,8 +251,8 @@ class Faces:
         return marks
 
     def _badges(self, name: str, *, sampled: bool, pseudo: bool) -> tuple[tuple[str, Tone], ...]:
-        heard = self._findings.get(name, [])
-        reliability = heard[0].reliability if len(heard) == 1 else 1
+        sources = self._findings.get(name, [])
+        reliability = sources[0].reliability if len(sources) == 1 else 1
         gate = table.gate if (table := self._network.table_by_name.get(name)) else None
         offers: list[tuple[bool, str, Tone]] = [
             (name in self._at_odds, "conflict", "error"),
@@ -256,7 +261,7 @@ class Faces:
             (name in self.interventions, "set", "intervention"),
             (name == self.look.target, "target", "warning"),
             (pseudo, "pseudo", "warning"),
-            (len(heard) > 1, f"{len(heard)} sources", "finding"),
+            (len(sources) > 1, f"{len(sources)} sources", "finding"),
             (reliability < 1, percent(reliability), "finding"),
             (gate is not None, gate.title if gate else "", "muted"),
             (sampled, "sampled", "muted"),

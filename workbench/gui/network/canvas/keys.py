@@ -3,13 +3,13 @@
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 
+from workbench.gui.keys import is_enter
 from workbench.gui.network.canvas.descriptions import describe
 from workbench.gui.network.canvas.diagram import Part
 from workbench.gui.network.canvas.editing import Editing
 from workbench.gui.network.canvas.gestures import Linking
 from workbench.gui.network.canvas.pointer import Pointer
 from workbench.gui.network.findings.observing import click_for
-from workbench.gui.tables.cells import is_enter
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 _WAYS: dict[int, tuple[int, int]] = {
@@ -80,10 +80,9 @@ class Keys(QObject):
 
     def _state_count(self, part: Part) -> int:
         """Digits reach the states of a compact card too."""
-        if part.kind != "variable":
-            return 0
-        face = self._canvas.faces.of(part.kind, part.name)
-        return len(face.rows) + bool(face.more)
+        return (
+            self._canvas.faces.of(part.kind, part.name).row_count if part.kind == "variable" else 0
+        )
 
     def _arrow(self, across: int, down: int, keys: Qt.KeyboardModifier) -> None:
         canvas, diagram = self._canvas, self._canvas.diagram

@@ -35,6 +35,5 @@ def paint_lens(
         painter.drawRoundedRect(shadow, RADIUS + out, RADIUS + out)
     ShapePainter(painter, colors).paint("variable", face, box.width(), box.height())
     if row is not None:
-        rows = len(face.rows) + bool(face.more)
-        painter.fillRect(row_rect(box, row, rows), theme.faded(colors.accent, 0.16))
+        painter.fillRect(row_rect(box, row, face.row_count), theme.faded(colors.accent, 0.16))
     painter.restore()

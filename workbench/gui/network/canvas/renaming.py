@@ -11,10 +11,10 @@ from workbench.engine.network import edits
 from workbench.engine.network.geometry.folding import with_room
 from workbench.engine.network.network import Caption, Network, Point
 from workbench.gui import theme
+from workbench.gui.keys import is_enter
 from workbench.gui.network.canvas.diagram import Part
 from workbench.gui.network.canvas.editing import Editing, floor_of, moved
 from workbench.gui.network.canvas.shapes import note_size, title_rect
-from workbench.gui.tables.cells import is_enter
 
 
 def retitled(network: Network, part: Part, text: str) -> Network:

@@ -178,7 +178,7 @@ class ShapePainter:
             states = _SIGNS[said[0].mark] + "|".join(row.label for row in said) if said else ""
             self._badges(((states, face.tone), *face.badges) if said else face.badges, box)
             return
-        rows = len(face.rows) + bool(face.more)
+        rows = face.row_count
         title = title_rect(box, rows).adjusted(0, 0, 0, CARD_PADDING * self._far)
         self._ground(face, box, title.height())
         if self._far:

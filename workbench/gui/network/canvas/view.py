@@ -156,11 +156,10 @@ class Canvas(ZoomView):
         return row_rect(self.rect_of(part), row, self.row_count(part))
 
     def row_count(self, part: Part | None) -> int:
-        """Return how many rows a card has, counting the one that offers more states."""
+        """Return how many rows a shape shows."""
         if part is None or part.kind != "variable" or self.diagram.is_compact(part):
             return 0
-        face = self.faces.of(part.kind, part.name)
-        return len(face.rows) + bool(face.more)
+        return self.faces.of(part.kind, part.name).row_count
 
     def row_at(self, part: Part | None, point: QPointF) -> int | None:
         """Return the row of a card that is under a point, if rows can be aimed at."""
@@ -273,7 +272,8 @@ class Canvas(ZoomView):
         self.set_gesture(None)
         before, self.diagram = self.diagram, Diagram(self.document.network, excerpt)
         self.diagram.keep_detours(before)
-        self._route()
+        if self._routing.running or not self.diagram.has_geometry_of(before):
+            self._route()
         self.faces = Faces(self.document, dim=self._dimmed, before=self.faces)
         self.hovered, self.cursor_row = (None, None), None
         self.select([self._heir(part, before) for part in self.selection])

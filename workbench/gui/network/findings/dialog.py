@@ -9,6 +9,7 @@ from workbench.engine.errors import ModelError
 from workbench.engine.network.findings import AnyFinding, Finding, RuleFinding
 from workbench.gui.document import Document
 from workbench.gui.tables.mass_field import MassField
+from workbench.gui.widgets.fields import narrow
 from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.layout import column
 from workbench.gui.widgets.ticks import TickList
@@ -29,16 +30,13 @@ class FindingDialog(FormDialog):
         self._source = QLineEdit(old.source if old else "", placeholderText="Such as Sensor A")
         self._reliability = MassField("Reliability", str(old.reliability) if old else "90%")
         self._rule = QLineEdit(old.rule if isinstance(old, RuleFinding) else "")
-        self._variable, self._states = QComboBox(), column()
+        self._variable, self._states = narrow(QComboBox()), column()
         self._ticks: TickList | None = None
         if isinstance(old, RuleFinding):
             fields = form(
                 ("Source", self._source), ("Rule", self._rule), ("Reliability", self._reliability)
             )
         elif old is None or isinstance(old, Finding):
-            self._variable.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
             self._variable.addItems(list(document.network.by_name))
             self._variable.setCurrentText(old.variable if old else variable)
             self._variable.currentTextChanged.connect(self._list_states)

@@ -50,9 +50,7 @@ class InterventionRows(QWidget):
         button.setAccessibleName(f"Take back setting {name}")
         text = ElidedLabel(f"{name} is set to {state}")
         text.setToolTip(plain_tip(MEANING))
-        layout = row(Label(" ▶ "), text, button, gap=3)
-        layout.setStretch(1, 1)
-        line.setLayout(layout)
+        line.setLayout(row(Label(" ▶ "), text, button, gap=3, stretch=[0, 1]))
         self._column.addWidget(line)
         line.show()
         return line

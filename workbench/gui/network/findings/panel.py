@@ -98,8 +98,7 @@ class FindingsPanel(QWidget):
         heading = Label("Findings", "heading")
         heading.setContentsMargins(0, 0, 6, 0)
         self._first_scenario = tool(self.scenarios.save, labelled=False)
-        header = row(heading, self.typed, self._first_scenario, *tools, gap=2)
-        header.setStretch(1, 1)
+        header = row(heading, self.typed, self._first_scenario, *tools, gap=2, stretch=[0, 1])
         self.setLayout(column(header, self.scenarios, self._area, self.conflict, gap=4))
         self._batch = QTimer(self, singleShot=True, interval=0)
         self._batch.timeout.connect(self._refresh)
@@ -159,8 +158,5 @@ class FindingsPanel(QWidget):
             self.conflict.setText("Total conflict: the findings in red leave nothing possible.")
             self.conflict.set_role("error")
         else:
-            has_conflict = live.value and self._document.findings_in_force
-            self.conflict.setText(
-                conflict_sentence(live.value) if live.value and has_conflict else ""
-            )
+            self.conflict.setText(conflict_sentence(live.value) if live.value else "")
             self.conflict.set_role("small")

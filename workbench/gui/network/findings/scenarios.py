@@ -41,9 +41,8 @@ class ScenarioBar(QWidget):
         )
         self._more.setMenu(menu_of(self, [self._rename, self._delete]))
         self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        line = row(self.choice, tool(self.save, labelled=False), self._more, gap=2)
-        line.setStretch(0, 1)
-        self.setLayout(line)
+        saving = tool(self.save, labelled=False)
+        self.setLayout(row(self.choice, saving, self._more, gap=2, stretch=[1]))
         document.changed.connect(self._refresh)
         self._refresh()
 

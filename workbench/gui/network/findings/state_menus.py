@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.gui.actions import action, literal
+from workbench.gui.network.canvas.diagram import Part
 from workbench.gui.network.canvas.view import Canvas
 from workbench.gui.network.findings.interventions import toggle_intervention
 from workbench.gui.network.findings.observing import click_state
@@ -26,18 +27,28 @@ def intervening_menu(canvas: Canvas, parent: QWidget) -> QMenu:
 
 def ask_to_intervene(canvas: Canvas) -> None:
     """Set the state that the keyboard is on, or else offer the states."""
-    menu, row = intervening_menu(canvas, canvas), canvas.cursor_row
-    if row is not None and row < len(menu.actions()):
-        menu.actions()[row].trigger()
-    elif canvas.current:
-        middle = canvas.transform().map(canvas.rect_of(canvas.current).center())
-        menu.exec(canvas.mapToGlobal(middle.toPoint()))
+    name, row = canvas.selected_variables[-1], canvas.cursor_row
+    rows = canvas.faces.of("variable", name).rows
+    if row is not None and row < len(rows):
+        toggle_intervention(canvas.document, name, rows[row].state)
+        return
+    menu = intervening_menu(canvas, canvas)
+    middle = canvas.transform().map(canvas.rect_of(Part("variable", name)).center())
+    menu.exec(canvas.mapToGlobal(middle.toPoint()))
     menu.deleteLater()
 
 
 def _states(canvas: Canvas, menu: QMenu, choose: Callable[[str], object], mark: str) -> QMenu:
-    for row in canvas.faces.of("variable", canvas.selected_variables[-1]).rows:
-        item = action(menu, literal(row.state[:80]), partial(choose, row.state), checkable=True)
-        item.setChecked(row.mark == mark)
-        menu.addAction(item)
+    """List every state, also those that have no row on the card. There may be thousands."""
+    name = canvas.selected_variables[-1]
+
+    def fill() -> None:
+        menu.clear()
+        marks = canvas.faces.marks(name)
+        for state in canvas.document.network.by_name[name].states:
+            item = action(menu, literal(state[:80]), partial(choose, state), checkable=True)
+            item.setChecked(marks.get(state) == mark)
+            menu.addAction(item)
+
+    menu.aboutToShow.connect(fill)
     return menu

@@ -99,14 +99,9 @@ class Inspector(QWidget):
         self._prompt = Label(_TOO_MANY, "muted", wrap=True)
         self._prompt.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.query = QueryBox(self._document)
-        header = row(self.title, self.tabs)
-        header.setStretch(0, 1)
-        layout = column(
-            header, self._prompt, self._pages, self.remark, self.difference, self.query, gap=6
-        )
-        layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        header = row(self.title, self.tabs, stretch=[1])
+        parts = header, self._prompt, self._pages, self.remark, self.difference, self.query
+        self.setLayout(column(*parts, gap=6, stretch=[0, 1, 1]))
 
     def _compute(self) -> None:
         document, live = self._document, self._document.model_result

@@ -33,7 +33,7 @@ class Block(NamedTuple):
 def picture_of(block: Block) -> QPixmap:
     """Return a variable's lines."""
     face, colors, step = block.face, theme.colors(), theme.scaled(LINE_HEIGHT)
-    box = QRectF(0, 0, block.width, step * (len(face.rows) + bool(face.more)))
+    box = QRectF(0, 0, block.width, step * face.row_count)
     pixmap = QPixmap((box.size() * block.pixel_ratio).toSize())
     pixmap.setDevicePixelRatio(block.pixel_ratio)
     pixmap.fill(colors.selection if block.selected else colors.surface)

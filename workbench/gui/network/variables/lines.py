@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from workbench.engine.network.geometry.layout import MOST_ROWS
 from workbench.gui import theme
+from workbench.gui.keys import is_enter
 from workbench.gui.network.canvas.descriptions import describe_row
 from workbench.gui.network.canvas.diagram import Part
 from workbench.gui.network.canvas.view import Canvas
@@ -27,7 +28,6 @@ from workbench.gui.network.variables.blocks import (
     picture_of,
 )
 from workbench.gui.network.variables.changes import Changes
-from workbench.gui.tables.cells import is_enter
 from workbench.gui.widgets.table import TOP, Index
 from workbench.gui.widgets.text import plain_tip
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.engine.errors import suggestion
 from workbench.engine.network import edits
 from workbench.gui.actions import action
 from workbench.gui.icons import icon
+from workbench.gui.keys import pressed_key
 from workbench.gui.network.canvas.diagram import Part
 from workbench.gui.network.canvas.view import Canvas
 from workbench.gui.network.variables.changes import Changes
@@ -136,11 +136,10 @@ class VariablesPanel(QWidget):
             self.lines.scroll_to(names[-1])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            if event.key() == Qt.Key.Key_Escape:
-                self.search.clear()
-            elif event.key() == Qt.Key.Key_Down and self.lines.lines:
-                self.lines.setFocus()
-                self.lines.setCurrentIndex(self.lines.model().index(0, 0))
-                return True
+        if pressed_key(event) == Qt.Key.Key_Escape:
+            self.search.clear()
+        elif pressed_key(event) == Qt.Key.Key_Down and self.lines.lines:
+            self.lines.setFocus()
+            self.lines.setCurrentIndex(self.lines.model().index(0, 0))
+            return True
         return False
