@@ -55,8 +55,9 @@ def _validation() -> None:
     data = wb.sample(pump, _RECORDS, seed=0)
     wb.compare(wb.fit(pump, data), data, _FINDINGS)
     wb.predict(pump, data, "Bearing")
-    by_answer = wb.random_network(6, kind="by_answer", seed=0)
-    wb.predict(by_answer, wb.sample(by_answer, _RECORDS, seed=0), "V1")
+    vague = wb.random_network(6, seed=0)
+    sets = wb.sample(vague, _RECORDS, seed=0)
+    wb.predict(wb.fit(vague, sets, tables="by_answer"), sets, "V1")
 
 
 def _analysis() -> None:
