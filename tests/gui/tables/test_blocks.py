@@ -100,7 +100,7 @@ def test_odd_names_go_out_as_text_and_come_back():
     sheet = Sheet.of(Table.vacuous(child, [parent]))
     headings = [blocks.heading(child, mask) for mask in (*sheet.sets, child.whole)]
     numbers = [["0.1", "0.2", "0.3", "0.4"], ["0", "1", "0", "0"]]
-    cells = blocks.with_headings(sheet.table, headings, numbers)
+    cells = list(blocks.with_headings(sheet.table, headings, numbers))
     assert not any(cell.startswith(("=", "+", "@")) for row in cells for cell in row)
     assert paste(blocks.block_text(cells), sheet=sheet).masses.tolist() == [
         [0.1, 0.2, 0.3],

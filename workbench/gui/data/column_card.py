@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout
 
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.binning import format_cut
@@ -13,6 +12,7 @@ from workbench.files.data.choices import ColumnChoices, Gaps, ImportChoices, Kin
 from workbench.gui.data.answers_table import AnswersTable
 from workbench.gui.keys import in_native_keys
 from workbench.gui.widgets.fields import Choice, Entry
+from workbench.gui.widgets.forms import named_fields
 from workbench.gui.widgets.layout import Card
 from workbench.gui.widgets.text import Label, capitalised
 
@@ -49,23 +49,17 @@ class ColumnCard(Card):
         self._several = Choice("Several answers", _SEVERAL, lambda each: self._set(several=each))
         self._several.setToolTip("One of these is ignorance; all of these makes yes/no variables")
         self._separator = Entry(
-            "Set separator", lambda text: self._set(separator=text or None), "What parts answers"
+            "Set separator",
+            lambda text: self._set(separator=text or None),
+            "The sign between the answers in a cell",
         )
         self._separator.setPlaceholderText("|")
         gaps: dict[str | None, str] = {None: "As in the other columns"}
         gaps.update([*GAP_READINGS.items(), ("not_applicable", "A state: not applicable")])
         self._gaps = Choice("Gaps", gaps, lambda each: self._set(gaps=each))
-        self._form = QFormLayout()
-        self._form.setVerticalSpacing(6)
-        for field in (
-            self._rename,
-            self._reading,
-            self._cuts,
-            self._several,
-            self._separator,
-            self._gaps,
-        ):
-            self._form.addRow(Label(field.accessibleName(), "muted"), field)
+        self._form = named_fields(
+            self._rename, self._reading, self._cuts, self._several, self._separator, self._gaps
+        )
         self.problem = Label(role="error", wrap=True)
         self.answers = AnswersTable()
         self.answers.meant.connect(self._set_meaning)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QTabWidget, QWidget
 
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.formatting import counted
@@ -27,10 +27,10 @@ from workbench.gui.data.preview import Preview, in_window, preview_of
 from workbench.gui.document import Document
 from workbench.gui.jobs import LatestJob, WritingJob
 from workbench.gui.widgets.fields import Choice
-from workbench.gui.widgets.layout import button, column, holder, row, scrolling
+from workbench.gui.widgets.layout import button, column, holder, row, scrolling, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.table import ResultView
-from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.text import ElidedLabel, Label
 from workbench.reports.table import ResultTable
 
 _CHOICES_FILES = {"Import choices": [".json"]}
@@ -64,9 +64,8 @@ class ImportPage(QWidget):
         self.card.chosen.connect(self._choose)
         self._build_banners()
         banners = self._options, self.problem, self._question, self._gaps_banner
-        page = column(self._build_heading(), *banners, self._build_body(), margin=theme.MARGIN)
-        page.setStretch(page.count() - 1, 1)
-        self.setLayout(page)
+        parts = self._build_heading(), *banners, self._build_body()
+        self.setLayout(column(*parts, margin=theme.MARGIN, stretch=(0, 0, 0, 0, 0, 1)))
 
     def open_file(self, path: Path, choices: ImportChoices | None = None) -> None:
         """Read a file. One with saved choices beside it is accepted at once, if all is well."""
@@ -96,8 +95,7 @@ class ImportPage(QWidget):
             self._job.start(work, self._show, self._refuse)
 
     def _build_heading(self) -> QWidget:
-        self._title, self._size = Label(role="title"), Label(role="muted")
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._size = ElidedLabel(role="title"), Label(role="muted")
         self._match = QCheckBox("Match the model")
         self._match.setToolTip("Read only the model's variables, with its states and bins")
         self._match.clicked.connect(self.refresh)
@@ -119,9 +117,8 @@ class ImportPage(QWidget):
         self._use = button("Use these records", self._accept, primary=True)
         cancel = button("Cancel", self.close_file)
         titles = column(self._title, self._size, gap=0)
-        heading = row(titles, self._match, self._layout_button, choices, cancel, self._use)
-        heading.setStretch(0, 1)
-        return holder(heading)
+        buttons = self._match, self._layout_button, choices, cancel, self._use
+        return holder(row(titles, *buttons, stretch=(1,)))
 
     def _build_banners(self) -> None:
         self.problem = Banner()
@@ -146,24 +143,19 @@ class ImportPage(QWidget):
         self._side = scrolling(column(self.card))
         self._fit_side()
         theme.changed.connect(self._fit_side)
-        splitter = QSplitter()
-        splitter.setChildrenCollapsible(False)
-        splitter.setHandleWidth(12)
-        splitter.addWidget(self._tabs)
-        splitter.addWidget(self._side)
-        splitter.setSizes([760, 380])
-        return splitter
+        return split(self._tabs, self._side, sizes=(760, 380))
 
     def _fit_side(self) -> None:
         self._side.setMinimumWidth(theme.scaled(360))
 
     def _choose(self, choices: ImportChoices) -> None:
         self._choices = choices
-        self._options.show_choices(self.path or Path(), choices, self._sheets())
+        self._show_options()
         self.refresh()
 
-    def _sheets(self) -> tuple[str, ...]:
-        return self._preview.imported.table.sheets if self._preview else ()
+    def _show_options(self) -> None:
+        sheets = self._preview.imported.table.sheets if self._preview else ()
+        self._options.show_choices(self.path or Path(), self._choices or ImportChoices(), sheets)
 
     def _set_gaps(self, gaps: Gaps) -> None:
         self._choose(replace(self._choices or ImportChoices(), gaps=gaps))
@@ -185,7 +177,7 @@ class ImportPage(QWidget):
             return
         self._accept_when_read = False
         self._size.setText("" if data is None else size_of(data))
-        self._options.show_choices(self.path or Path(), imported.choices, self._sheets())
+        self._show_options()
         self._use.setEnabled(data is not None)
         self.save_choices.setEnabled(True)
         self._show_banners(preview)
@@ -231,9 +223,7 @@ class ImportPage(QWidget):
         self._accept_when_read = False
         self._show_nothing("")
         self.problem.say(self._without_folder(error), "error")
-        self._options.show_choices(
-            self.path or Path(), self._choices or ImportChoices(), self._sheets()
-        )
+        self._show_options()
         self._layout_button.setChecked(True)
 
     def _without_folder(self, error: WorkbenchError) -> str:

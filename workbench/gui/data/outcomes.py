@@ -39,10 +39,8 @@ class Outcomes:
         """Return the states of a record's cell that no part of the record keeps."""
         if self.unrecorded[record]:
             return 0
-        left, gone = (
-            self.labelled.data.column(column.variable.name),
-            column.sets[column.codes[record]],
-        )
+        left = self.labelled.data.column(column.variable.name)
+        gone = column.sets[column.codes[record]]
         first, last = np.searchsorted(self.labelled.origin, [record, record + 1], sorter=self.order)
         for code in left.codes[self.order[first:last]]:
             gone &= ~left.sets[code]

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.formatting import counted
@@ -19,11 +19,12 @@ from workbench.gui.data.grid import Listing, RecordGrid
 from workbench.gui.data.outcomes import Outcomes, outcomes_of
 from workbench.gui.document import Document
 from workbench.gui.jobs import LatestJob
+from workbench.gui.tables.tuples_grid import tuples_text
 from workbench.gui.tabs import Tabs
 from workbench.gui.widgets.findings_edit import FindingsEdit
 from workbench.gui.widgets.layout import button, column, row
 from workbench.gui.widgets.notices import Banner
-from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.text import ElidedLabel, Label
 
 View: TypeAlias = Literal["all", "dropped", "relabelled", "labelled"]
 _VIEWS: dict[View, tuple[str, str]] = {
@@ -49,8 +50,7 @@ class RecordsPage(QWidget):
         self.outcomes: Outcomes | None = None
         self._job = LatestJob(self, "Labelling records")
         self._job.cancelled.connect(self._stopped)
-        self._title, self._size = Label(role="title"), Label(role="muted")
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._size = ElidedLabel(role="title"), Label(role="muted")
         self.notes, self.banner = Label(role="muted", wrap=True), Banner()
         self._method = QComboBox()
         self._method.addItems(["By expected values", "By coin tosses"])
@@ -71,10 +71,8 @@ class RecordsPage(QWidget):
         self._links_hint = Label(
             "Some records tie variables together. Select one to see how.", "muted"
         )
-        heading = row(column(self._title, self._size, gap=0), *buttons)
-        heading.setStretch(0, 1)
-        findings = row(FindingsEdit(document), self._method, self._toss)
-        findings.setStretch(0, 1)
+        heading = row(column(self._title, self._size, gap=0), *buttons, stretch=(1,))
+        findings = row(FindingsEdit(document), self._method, self._toss, stretch=(1,))
         for widget in (self._method, self._toss):
             findings.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
         records = column(self._tabs, self.grid, gap=0)
@@ -151,16 +149,14 @@ class RecordsPage(QWidget):
             return Listing(data, outcomes=outcomes)
         if view == "dropped":
             return Listing(data, outcomes.dropped_rows, outcomes)
-        rows, labelled = (
-            outcomes.relabelled_rows if view == "relabelled" else None,
-            outcomes.labelled,
-        )
+        rows = outcomes.relabelled_rows if view == "relabelled" else None
+        labelled = outcomes.labelled
         return Listing(labelled.data, rows, origin=labelled.origin, before=outcomes.source)
 
     def _show_links(self, at: int) -> None:
         if at >= 0 and (listing := self.grid.listing) and listing.data.joints:
             lines = _links(take(listing.data, np.array([listing.record(at)])))
-            self._links.setPlainText("\n".join(lines) or "This record's cells say it all.")
+            self._links.setPlainText("\n".join(lines) or "This record ties no variables together.")
             self._links_hint.hide()
             self._links.show()
 
@@ -172,12 +168,6 @@ def _links(record: Dataset) -> list[str]:
         allowed, telling = beyond_box(joint, record.columns, 1)
         if telling.any():
             cases = np.flatnonzero(allowed[:, 0])
-            places = np.unravel_index(cases[:_TUPLES_SHOWN], shape_of(joint.scope))
-            states = [
-                [v.states[at] for at in own] for v, own in zip(joint.scope, places, strict=True)
-            ]
-            tuples = [f"({', '.join(case)})" for case in zip(*states, strict=True)]
-            more = f" and {len(cases) - len(tuples):,} more" if len(cases) > len(tuples) else ""
-            names = ", ".join(each.name for each in joint.scope)
-            lines.append(f"({names}) is one of {' '.join(tuples)}{more}")
+            first = np.column_stack(np.unravel_index(cases[:_TUPLES_SHOWN], shape_of(joint.scope)))
+            lines.append(tuples_text(joint.scope, first.tolist(), len(cases)))
     return lines

@@ -22,7 +22,7 @@ from workbench.gui.data.records_page import RecordsPage
 from workbench.gui.data.sample_dialog import SampleDialog, SampleRequest
 from workbench.gui.entering import ENTER, ENTER_TIP, enter_record
 from workbench.gui.jobs import LatestJob
-from workbench.gui.outputs import write_file
+from workbench.gui.outputs import export_action, write_file
 from workbench.gui.settings import remember_file
 from workbench.gui.shell import Shell
 from workbench.gui.widgets.layout import button
@@ -87,38 +87,16 @@ class DataWorkspace(Workspace):
             self.records.show_view("all")
 
     def _add_commands(self) -> None:
-        opening = action(
-            self,
-            "&Open data…",
-            self._ask_open,
-            icon="table-arrow-left",
-            shortcut="Ctrl+I",
-            labelled=True,
+        command = partial(action, self, labelled=True)
+        opening = command("&Open data…", self._ask_open, icon="table-arrow-left", shortcut="Ctrl+I")
+        tip = "Draw records from the model"
+        self._sample = command(
+            "&Sample…", self._ask_sample, icon="dice-5-outline", shortcut="Ctrl+Shift+R", tip=tip
         )
-        self._sample = action(
-            self,
-            "&Sample…",
-            self._ask_sample,
-            icon="dice-5-outline",
-            shortcut="Ctrl+Shift+R",
-            tip="Draw records from the model",
-            labelled=True,
-        )
-        self._export = action(
-            self,
-            "Export &records…",
-            self._export_records,
-            icon="table-arrow-right",
-            shortcut="Ctrl+E",
-            labelled=True,
-        )
-        self._export_copy = action(
-            self,
-            "Export &labelled copy…",
-            self._export_labelled,
-            icon="table-filter",
-            tip="Export what the findings leave of the records",
-            labelled=True,
+        self._export = export_action(self, "Export &records…", self._export_records)
+        tip = "Export what the findings leave of the records"
+        self._export_copy = command(
+            "Export &labelled copy…", self._export_labelled, icon="table-filter", tip=tip
         )
         self._detach = action(
             self, "&Detach the data", partial(self.document.attach, None), icon="table-off"
@@ -135,13 +113,10 @@ class DataWorkspace(Workspace):
             self.importing.refresh()
 
     def _show_page(self) -> None:
-        data = self.document.dataset
-        shown = (
-            self.importing if self.importing.path else self._empty if data is None else self.records
-        )
-        self._pages.setCurrentWidget(shown)
+        attached = self._empty if self.document.dataset is None else self.records
+        self._pages.setCurrentWidget(self.importing if self.importing.path else attached)
         origin = self.document.origin
-        # Records that Save wrote keep their own name, and there is one way to read them.
+        # Records that were saved beside the model, under another name, have no import choices.
         name = origin.file and origin.file.path.name
         self._revisit.setVisible(name == self.document.dataset_name)
         self.records.notes.setText(" ".join(origin.notes))
@@ -183,15 +158,14 @@ class DataWorkspace(Workspace):
         remember_file(path)
 
     def _ask_sample(self) -> None:
-        dialog = SampleDialog(self, self.document, self._request)
-        if dialog.exec():
-            self._request = request = dialog.request
-            findings = self.document.findings_in_force if request.under_findings else ()
-            network = self.document.network
-            name = f"Sample of {network.name or Path(self.document.title).stem}"
-            done = partial(self._attach_sample, name, findings)
-            self._drawing.start(partial(_draw, network, findings, request), done)
-        dialog.deleteLater()
+        SampleDialog(self, self.document, self._request, self._draw_sample)
+
+    def _draw_sample(self, request: SampleRequest) -> None:
+        self._request, network = request, self.document.network
+        findings = self.document.findings_in_force if request.under_findings else ()
+        name = f"Sample of {network.name or Path(self.document.title).stem}"
+        done = partial(self._attach_sample, name, findings)
+        self._drawing.start(partial(_draw, network, findings, request), done)
 
     def _attach_sample(self, name: str, findings: tuple[AnyFinding, ...], sample: "Sample") -> None:
         document, notes = self.document, list(sample.notes)

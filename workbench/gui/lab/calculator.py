@@ -22,7 +22,7 @@ from workbench.gui.choices import Kept, together
 from workbench.gui.lab.discounts import Discounts
 from workbench.gui.lab.fields import FileField, chosen_files, settings_of
 from workbench.gui.lab.intersection_grid import IntersectionGrid
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results
 from workbench.gui.lab.sheet_panel import SheetPanel
 from workbench.gui.lab.transforms import Transforms
 from workbench.gui.widgets.fields import Choice, Entry, narrow
@@ -80,7 +80,7 @@ class CalculatorPanel(SheetPanel[_Answer]):
         self.utilities = FileField(
             "Utilities", "Acts in the first column, then a column for each state", "none"
         )
-        self._transforms = Transforms(self.editor)
+        Transforms(self.editor)
         for part in (Label("Discounts", "heading"), self.discounts):
             self.editor.body.addWidget(part)
         self.editor.body.addLayout(column(Label("Condition on", "muted"), self.given, gap=2))
@@ -144,8 +144,8 @@ class CalculatorPanel(SheetPanel[_Answer]):
         rivals.header.addWidget(self.views)
         for table in (self.grid, self.bars, self.rules):
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        top = shares(row(meetings, self._detail), 4, 3)
-        return Results("Combining", shares(column(top, rivals), 2, 3), self._show)
+        top = row(meetings, self._detail, stretch=(4, 3))
+        return Results("Combining", column(top, rivals, stretch=(2, 3)), self._show)
 
     def _start_afresh(self) -> None:
         self.discounts.percents, self._pair = {}, (0, 1)
@@ -179,7 +179,7 @@ class CalculatorPanel(SheetPanel[_Answer]):
         columns = [
             replace(c, heading=_wrapped(TEXT.text(c.heading))) for c in answer.listing.columns[:-1]
         ]
-        rows = [_calm(line) for line in answer.listing.rows]
+        rows = [_shown(line) for line in answer.listing.rows]
         self.rules.show_table(ResultTable(columns, rows), stretch=-1)
         self.rules.resizeColumnsToContents()
         line = min(self._line, len(rows) - 1)
@@ -200,7 +200,7 @@ def _wrapped(title: str) -> str:
     return title.replace("|", "|\n", 1) if len(title) > _WIDE_TITLE else title
 
 
-def _calm(line: Sequence[Cell]) -> list[Cell]:
+def _shown(line: Sequence[Cell]) -> list[Cell]:
     """Return a line without its note: dashes where it has no result, and plain zeros."""
     title, *cells, note = line
     return [title, *("–" if note else cell or "0" for cell in cells)]

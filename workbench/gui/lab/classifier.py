@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from workbench.engine.applications.case_base import CaseBase, classified
 from workbench.engine.applications.case_map import map_cases
@@ -17,13 +16,14 @@ from workbench.gui.actions import action
 from workbench.gui.choices import Kept, together
 from workbench.gui.jobs import LatestJob
 from workbench.gui.lab.fields import FileField, OptionalNumber, chosen_files, settings_of
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares, show_evenly
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, show_evenly
 from workbench.gui.widgets.fields import Choice, narrow
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.ticks import Ticks
 from workbench.reports.lab.application_tables import verdicts_summary, verdicts_table
 
 if TYPE_CHECKING:
@@ -75,8 +75,7 @@ class ClassifierPanel(Panel[_Answer]):
         )
         self.queries = FileField("Cases to classify", "The same features", "the learning cases")
         self.label = narrow(Choice[str]("Class column", {}, self._choose_label))
-        self.features = QListWidget()
-        self.features.setAccessibleName("Features")
+        self.features = Ticks("Features")
         self.features.setToolTip("Right-click a column of numbers to read them as categories")
         self.recode = action(self.features, "Switch between numbers and categories", self._recode)
         self.features.addAction(self.recode)
@@ -85,7 +84,9 @@ class ClassifierPanel(Panel[_Answer]):
         self.formula.setToolTip(
             "Calibrated: about as sure as it is right. The paper's: max(1 − a·D², 0) for each case"
         )
-        self.a = OptionalNumber("a", "How fast a case's say falls. Otherwise tuned", (1e-4, 1e6), 4)
+        self.a = OptionalNumber(
+            "a", "How fast a case's mass falls with distance. Otherwise tuned", (1e-4, 1e6), 4
+        )
         self.cap = OptionalNumber(
             "the cap", "The most mass that one case gives. Otherwise tuned", (0.01, 0.99), 2
         )
@@ -108,7 +109,7 @@ class ClassifierPanel(Panel[_Answer]):
         self._axes = (0, 1)
         self.kept = together(axes=Kept(lambda: list(self._axes), self._choose_axes))
         self.learning.changed.connect(self._take_learning)
-        self.features.itemChanged.connect(self._choose_features)
+        self.features.changed.connect(self._choose_features)
         for field in (self.queries, self.a, self.cap):
             field.changed.connect(self.refresh)
 
@@ -162,8 +163,8 @@ class ClassifierPanel(Panel[_Answer]):
     def _make_results(self) -> Results[_Answer]:
         self.table, self.figure = ResultView("Classified cases"), FigureView("Decision regions")
         self.summary = Label(role="muted", wrap=True)
-        cards = column(Card("", self.figure), Card("", self.summary, self.table))
-        return Results("Classifying", shares(cards, 8, 5), self._show)
+        cards = column(Card("", self.figure), Card("", self.summary, self.table), stretch=(8, 5))
+        return Results("Classifying", cards, self._show)
 
     def _take_learning(self) -> None:
         settings = settings_of(formula=self._formula)
@@ -184,9 +185,7 @@ class ClassifierPanel(Panel[_Answer]):
         self.refresh()
 
     def _choose_features(self) -> None:
-        items = map(self.features.item, range(self.features.count()))
-        self._features = tuple(i.text() for i in items if i.checkState() == Qt.CheckState.Checked)
-        self._axes = (0, 1)
+        self._features, self._axes = tuple(self.features.ticked()), (0, 1)
         self.refresh()
 
     def _recode(self) -> None:
@@ -205,15 +204,9 @@ class ClassifierPanel(Panel[_Answer]):
     def _offer_columns(self, header: tuple[str, ...], label: str, used: tuple[str, ...]) -> None:
         self.label.offer({name: name for name in header})
         self.label.show_value(label)
-        current = self.features.currentRow()
+        self.features.offer([name for name in header if name != label])
         with QSignalBlocker(self.features):
-            self.features.clear()
-            for name in (name for name in header if name != label):
-                item = QListWidgetItem(name, self.features)
-                item.setCheckState(
-                    Qt.CheckState.Checked if name in used else Qt.CheckState.Unchecked
-                )
-            self.features.setCurrentRow(current)
+            self.features.tick_only(used)
 
     def _show(self, answer: _Answer) -> None:
         self._last, features = answer, answer.learning.cases.features
@@ -230,7 +223,7 @@ class ClassifierPanel(Panel[_Answer]):
         self.figure.show_figure(answer.draw)
 
 
-def _header(path: Path | None, progress: Progress) -> tuple[str, ...]:
+def _header(path: Path, progress: Progress) -> tuple[str, ...]:
     from workbench.files.data.sources import read_table
     from workbench.files.lab.cases import header_of
 

@@ -10,7 +10,7 @@ from workbench.engine.progress import Progress
 from workbench.files.session.values import LabInputs
 from workbench.gui.choices import Kept, together
 from workbench.gui.lab.fields import OptionalNumber, settings_of
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results
 from workbench.gui.lab.sheet_panel import SheetPanel
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.figure import FigureView
@@ -54,7 +54,7 @@ class CountingPanel(SheetPanel[_Answer]):
         self.views.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         card = Card("Least-conflict grouping", self.summary, self.table)
         card.header.addWidget(self.views)
-        cards = shares(column(Card("", self.figure), card), 1, 1)
+        cards = column(Card("", self.figure), card, stretch=(1, 1))
         self.lay_out(self.editor, Results("Grouping", cards, self._show), 370)
         self.kept = together(view=Kept(lambda: self._view, self._choose_view))
 

@@ -25,16 +25,15 @@ class Discounts(QWidget):
             (Label(), QSlider(Qt.Orientation.Horizontal), Label(role="muted"))
             for _ in range(_SLIDERS)
         ]
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        self._grid = grid
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
         for at, (name, slider, amount) in enumerate(self._rows):
             amount.setAlignment(RIGHT)
             slider.setMaximum(100)
             slider.setToolTip("The share of this source's masses that becomes unknown")
             slider.valueChanged.connect(partial(self._slide, at))
             for column, part in enumerate((name, slider, amount)):
-                grid.addWidget(part, at, column)
+                self._grid.addWidget(part, at, column)
         self.offer([], "")
 
     def offer(self, names: list[str], current: str) -> None:

@@ -1,25 +1,16 @@
 """Fields for the panels' files and optional numbers."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from workbench.files.session.values import LabSettings
-from workbench.gui.actions import action
 from workbench.gui.lab.panel import ask_table
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label, capitalised, plain_tip
-
-
-def tool(parent: QWidget, text: str, run: Callable[[], object], icon: str) -> QToolButton:
-    """Return a small button that shows only its icon."""
-    made = QToolButton()
-    made.setDefaultAction(action(parent, text, run, icon=icon))
-    made.setAccessibleName(text)
-    return made
+from workbench.gui.widgets.tools import command, tool
 
 
 def chosen_files(**fields: "FileField") -> dict[str, Path]:
@@ -43,9 +34,10 @@ class FileField(QWidget):
         self._title, self._hint, self._choices = title, hint, 0
         self._name = QLineEdit(readOnly=True, placeholderText=placeholder)
         self._name.setAccessibleName(title)
-        self._open = tool(self, f"Open {title.lower()}", self.ask, "folder-open-outline")
-        self._clear = tool(self, f"Leave out {title.lower()}", lambda: self.choose(None), "close")
-        line = row(self._name, self._open, self._clear, gap=2)
+        opening = command(self, f"Open {title.lower()}", self.ask, "folder-open-outline")
+        clearing = command(self, f"Leave out {title.lower()}", lambda: self.choose(None), "close")
+        self._clear = tool(clearing, labelled=False)
+        line = row(self._name, tool(opening, labelled=False), self._clear, gap=2)
         self.setLayout(column(Label(title, "muted"), line, gap=2))
         if not placeholder:
             self._clear.hide()

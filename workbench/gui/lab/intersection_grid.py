@@ -3,7 +3,7 @@
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from workbench.engine.formatting import format_share
+from workbench.engine.formatting import format_share, shortened
 from workbench.gui import theme
 from workbench.gui.widgets.table import TOP, Index
 from workbench.gui.widgets.text import plain_tip
@@ -42,7 +42,7 @@ class _Cells(QAbstractTableModel):
 
 
 def _with_mass(states: str, mass: float) -> str:
-    return f"{states if len(states) <= 24 else states[:23] + '…'}\n{format_share(mass)}"
+    return f"{shortened(states, 24)}\n{format_share(mass)}"
 
 
 class IntersectionGrid(QTableView):

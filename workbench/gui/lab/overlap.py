@@ -6,7 +6,7 @@ from functools import partial
 from workbench.engine.applications.overlapping import fusion_of
 from workbench.engine.beliefs.source_table import SourceSheet
 from workbench.engine.progress import Progress
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, shares, show_evenly
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Results, show_evenly
 from workbench.gui.lab.sheet_panel import SheetPanel
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column
@@ -32,8 +32,9 @@ class OverlapPanel(SheetPanel[_Answer]):
         super().__init__("Sensors", EXAMPLES / "sensors.csv", _HINT)
         self.table, self.figure = ResultView("Fused masses"), FigureView("Fused belief")
         self.summary = Label(role="muted", wrap=True)
-        cards = column(Card("", self.figure), Card("Fused masses", self.summary, self.table))
-        self.lay_out(self.editor, Results("Fusing", shares(cards, 4, 5), self._show), 310)
+        masses = Card("Fused masses", self.summary, self.table)
+        cards = column(Card("", self.figure), masses, stretch=(4, 5))
+        self.lay_out(self.editor, Results("Fusing", cards, self._show), 310)
 
     def compute(self) -> None:
         if (sheet := self.editor.sheet).columns:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QHeaderView, QLayout, QSplitter, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView, QLayout, QWidget
 
 from workbench.files.bundled import bundled
 from workbench.files.data.suffixes import DATA_SUFFIXES
@@ -14,7 +14,7 @@ from workbench.files.session.values import LabInputs
 from workbench.gui import dialogs, theme
 from workbench.gui.choices import Kept, together
 from workbench.gui.widgets.figure import Draw
-from workbench.gui.widgets.layout import button, column, holder
+from workbench.gui.widgets.layout import button, column, holder, split
 from workbench.gui.widgets.notices import EmptyState
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultView
@@ -67,12 +67,8 @@ class Panel(QWidget, Generic[T]):
         opening = button("Open your own…", self.ask_open, icon="table-arrow-left")
         self._expected = EmptyState("table-large", *self.expects, opening)
         results.addWidget(self._expected)
-        self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
-        self.splitter.setHandleWidth(theme.GAP)
-        self.splitter.addWidget(inputs)
-        self.splitter.addWidget(results)
+        self.splitter = split(inputs, results, sizes=(theme.scaled(width), theme.scaled(600)))
         self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([theme.scaled(width), theme.scaled(600)])
         self.setLayout(column(self.splitter))
 
     @property
@@ -129,13 +125,6 @@ class Panel(QWidget, Generic[T]):
 def ask_table(parent: QWidget, title: str) -> Path | None:
     """Ask which table to read."""
     return dialogs.ask_open_path(parent, title, {"Tables": DATA_SUFFIXES})
-
-
-def shares(layout: QBoxLayout, *stretches: int) -> QBoxLayout:
-    """Return `layout`, with its room divided among its parts in these proportions."""
-    for at, stretch in enumerate(stretches):
-        layout.setStretch(at, stretch)
-    return layout
 
 
 def show_evenly(table: ResultView, listing: ResultTable, page: QWidget) -> None:

@@ -13,7 +13,7 @@ from workbench.files.session.values import LabInputs
 from workbench.gui.choices import Kept, together
 from workbench.gui.jobs import LatestJob
 from workbench.gui.lab.fields import FileField, OptionalNumber, chosen_files, settings_of
-from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results, shares
+from workbench.gui.lab.panel import EXAMPLES, Outcome, Panel, Results
 from workbench.gui.widgets.figure import FigureView
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.notices import Banner
@@ -61,9 +61,9 @@ class RetrievalPanel(Panel[_Answer]):
         inputs = Card("Documents", *files, self.both_ways, self.reliability, self.notes, None)
         self.table, self.arguments = ResultView("Ranking"), ResultView("Minimal arguments")
         self.figure = FigureView("Arguments and ranks")
-        lists = row(Card("Ranking", self.table), Card("Arguments", self.arguments))
-        cards = column(Card("", self.summary, self.figure), shares(lists, 3, 2))
-        self.lay_out(inputs, Results("Ranking", shares(cards, 5, 4), self._show), 270)
+        lists = row(Card("Ranking", self.table), Card("Arguments", self.arguments), stretch=(3, 2))
+        cards = column(Card("", self.summary, self.figure), lists, stretch=(5, 4))
+        self.lay_out(inputs, Results("Ranking", cards, self._show), 270)
         self._document = ""
         self.kept = together(document=Kept(lambda: self._document, self._select))
         for each in (*files, self.reliability):

@@ -11,7 +11,7 @@ from workbench.engine.beliefs.source_table import SourceSheet
 from workbench.engine.progress import Progress
 from workbench.gui import dialogs
 from workbench.gui.actions import action
-from workbench.gui.jobs import LatestJob
+from workbench.gui.jobs import LatestJob, WritingJob
 from workbench.gui.lab.forms import ask_fields
 from workbench.gui.lab.panel import ask_table
 from workbench.gui.lab.sheet_grid import SheetModel
@@ -35,7 +35,7 @@ class SheetEditor(Card):
         super().__init__(title, self.grid, self._news, Label(hint, "small", wrap=True))
         self.own: SourceSheet | None = None
         self._example, self._example_sheet = example, SourceSheet((), {})
-        self._reading, self._saving = LatestJob(self, "Reading"), LatestJob(self, "Saving")
+        self._reading, self._saving = LatestJob(self, "Reading"), WritingJob(self, "Saving")
         self._loading = LatestJob(self, "Reading the example")
         self.body.setStretch(1, 1)
         self._set_up_grid(title)
@@ -47,12 +47,11 @@ class SheetEditor(Card):
             "E&xport the sources…": self._save,
         }
         self.menu.addActions([action(self, text, run) for text, run in commands.items()])
-        more = QPushButton("Edit")
-        more.setToolTip(f"Add, rename, remove or export {title.lower()}")
-        more.setMenu(self.menu)
-        more.setEnabled(False)
-        self._more = more
-        self.header.addWidget(more)
+        self._more = QPushButton("Edit")
+        self._more.setEnabled(False)
+        self._more.setToolTip(f"Add, rename, remove or export {title.lower()}")
+        self._more.setMenu(self.menu)
+        self.header.addWidget(self._more)
 
     @property
     def sheet(self) -> SourceSheet:

@@ -79,9 +79,9 @@ class SheetModel(QAbstractTableModel):
             return "" if mass is None else as_text(mass)
         if beyond < 0:
             return _typed(self.sheet.rows[index.row()])
-        return (("unknown (*)", "Add a set…") if role == Role.DisplayRole else (WHOLE_FRAME, ""))[
-            beyond
-        ]
+        if role == Role.EditRole:
+            return "" if beyond else WHOLE_FRAME
+        return "Add a set…" if beyond else "unknown (*)"
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         text, sheet = str(value).strip(), self.sheet

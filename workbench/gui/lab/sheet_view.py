@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from workbench.gui import theme
+from workbench.gui.keys import is_enter
 from workbench.gui.lab.sheet_grid import SheetModel
 from workbench.gui.widgets.table import Index
 
@@ -76,7 +77,7 @@ class SheetView(QTableView):
         editable = idle and index.isValid() and Qt.ItemFlag.ItemIsEditable in index.flags()
         if editable and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.model().setData(index, "")
-        elif editable and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif editable and is_enter(event):
             self.edit(index)
         else:
             super().keyPressEvent(event)

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox
 
 from workbench.engine.learning.settings import TestName
 from workbench.engine.network.fit_options import DEFAULT_PRIOR, Tables
-from workbench.gui import theme
 from workbench.gui.widgets.fields import Choice, narrow
-from workbench.gui.widgets.text import Label
 
 SETTINGS_WIDTH = 290
 
@@ -54,16 +52,3 @@ def caution_field() -> QDoubleSpinBox:
         "so that thin data give wide intervals. Try 1 or 2"
     )
     return field
-
-
-def form(*fields: QWidget) -> QFormLayout:
-    """Lay out fields beside their accessible names."""
-    layout = QFormLayout()
-    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    layout.setHorizontalSpacing(theme.GAP)
-    layout.setVerticalSpacing(6)
-    for field in fields:
-        label = Label(field.accessibleName())
-        label.setToolTip(field.toolTip())
-        layout.addRow(label, field)
-    return layout

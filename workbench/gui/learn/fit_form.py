@@ -11,8 +11,9 @@ from workbench.engine.network.fit_options import FitOptions, Sets
 from workbench.engine.network.network import Network
 from workbench.engine.records.spelling import match_names
 from workbench.gui.choices import together
-from workbench.gui.learn.fields import caution_field, form, prior_field, tables_choice
+from workbench.gui.learn.fields import caution_field, prior_field, tables_choice
 from workbench.gui.widgets.fields import Choice, narrow
+from workbench.gui.widgets.forms import named_fields
 from workbench.gui.widgets.layout import row
 
 _SETS: dict[Sets, str] = {"belief": "Get mass", "coarse": "Hide one state"}
@@ -42,7 +43,7 @@ class FitForm(QWidget):
         self.hiding = QCheckBox("Hidden variables")
         self.aiming = QCheckBox("For the target")
         fields = (self.prior, self.caution, self.tables, self.sets)
-        self.setLayout(row(*map(form, fields), self.aiming, self.adding, self.hiding, None))
+        self.setLayout(row(*map(named_fields, fields), self.aiming, self.adding, self.hiding, None))
         for number in (self.prior, self.caution):
             number.valueChanged.connect(self.changed)
         for choice in (self.tables, self.sets):

@@ -1,10 +1,10 @@
 """Tables for the drawn arcs, with the records behind each row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import NamedTuple, overload
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QSplitter
+import numpy as np
 
 from workbench.engine.formatting import counted
 from workbench.engine.learning.parameters.row_counts import case_of
@@ -14,12 +14,14 @@ from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress, portion
 from workbench.engine.records.dataset import Dataset
 from workbench.gui.learn.fit_form import FitRequest
-from workbench.gui.widgets.layout import Card, button, column, holder
+from workbench.gui.widgets.layout import Card, button, column, holder, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultView
 from workbench.reports.learning_tables import GIVEN, support_table
-from workbench.reports.table import RECORDS, SHARE, Cell, Column, ResultTable, columns_of
+from workbench.reports.marginals import set_cell
+from workbench.reports.record_tables import Field, numbers, table_of
+from workbench.reports.table import RECORDS, SHARE, TEXT, ResultTable
 
 _MOST_SETS = 64
 
@@ -54,27 +56,17 @@ def fitted(network: Network, data: Dataset, request: FitRequest, progress: Progr
     return Fitted(result, notes, support_table(result))
 
 
-class _Rows(Sequence[Sequence[Cell]]):
-    """A table's rows, each spelled out only when it comes into view."""
-
-    def __init__(self, table: Table) -> None:
-        self._table = table
-
-    def __len__(self) -> int:
-        return self._table.row_count
-
-    @overload
-    def __getitem__(self, at: int) -> Sequence[Cell]: ...
-    @overload
-    def __getitem__(self, at: slice) -> Sequence[Sequence[Cell]]: ...
-    def __getitem__(self, at: int | slice) -> Sequence[Cell] | Sequence[Sequence[Cell]]:
-        if isinstance(at, slice):
-            return [self[each] for each in range(len(self))[at]]
-        table = self._table
-        assert table.support is not None
-        records = float(table.support[at])
-        row: list[Cell] = [case_of(table, at), records, *table.masses[at, :_MOST_SETS].tolist()]
-        return row
+def _rows_table(table: Table) -> ResultTable:
+    """Return a table's rows, each spelled out only when it comes into view."""
+    assert table.support is not None
+    fields = [
+        Field(GIVEN, lambda rows: [case_of(table, at) for at in rows.tolist()]),
+        numbers("Records", RECORDS, "", table.support),
+    ]
+    for at, mask in enumerate(table.sets[:_MOST_SETS]):
+        heading = TEXT.text(set_cell(mask, table.variable.states))
+        fields.append(numbers(heading, SHARE, "", table.masses[:, at]))
+    return table_of(fields, np.arange(table.row_count))
 
 
 class FitPage(Page[Fitted]):
@@ -86,12 +78,8 @@ class FitPage(Page[Fitted]):
         self._rows_card, tables_card = Card("Rows", self.rows), Card("Fitted tables", self.tables)
         tip = "Replace the model's tables by these. Undo brings the old ones back"
         tables_card.header.addWidget(button("Use these tables", use, primary=True, tip=tip))
-        self.splitter = QSplitter(childrenCollapsible=False)
-        self.splitter.addWidget(tables_card)
-        self.splitter.addWidget(self._rows_card)
-        self.splitter.setSizes([5500, 4500])
-        layout = column(self.banner, self.splitter)
-        layout.setStretch(1, 1)
+        self.splitter = split(tables_card, self._rows_card, sizes=(5500, 4500))
+        layout = column(self.banner, self.splitter, stretch=(0, 1))
         super().__init__("Fitting tables", holder(layout))
         self.tables.row_selected.connect(self._show_rows)
 
@@ -104,7 +92,5 @@ class FitPage(Page[Fitted]):
     def _show_rows(self, at: int) -> None:
         if self.result:
             table = [each for each in self.result.network.tables if not each.gate][at]
-            sets = [table.variable.text(mask) for mask in table.sets[:_MOST_SETS]]
             self._rows_card.heading.setText(f"Rows of {table.variable.name}")
-            columns = [GIVEN, Column("Records", RECORDS), *columns_of(SHARE, sets)]
-            self.rows.show_table(ResultTable(columns, _Rows(table)), stretch=-1)
+            self.rows.show_table(_rows_table(table), stretch=-1)

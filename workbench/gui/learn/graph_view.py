@@ -42,7 +42,7 @@ class GraphView(ZoomView):
         before, self.picture = self.picture, picture
         self.mark()
         if picture.frame != before.frame:
-            self.fit(most=_MOST_ZOOM * theme.scaled(100) / 100)
+            self._show_all()
 
     def move_with(self, other: "GraphView") -> None:
         """Follow as the user pans or zooms another view."""
@@ -115,12 +115,15 @@ class GraphView(ZoomView):
             return True
         return super().event(event)
 
+    def _show_all(self) -> None:
+        self.fit(most=_MOST_ZOOM * theme.scaled(100) / 100)
+
     def _name_at(self, position: QPointF) -> str:
         point = self.to_content(position)
         return next((name for name, box in self.picture.boxes.items() if box.contains(point)), "")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.fit(most=_MOST_ZOOM)
+        self._show_all()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = Qt.Key
@@ -133,7 +136,7 @@ class GraphView(ZoomView):
         if event.text() in _ZOOMS:
             self.zoom_by(_ZOOMS[event.text()])
         elif event.text() == "0":
-            self.fit(most=_MOST_ZOOM)
+            self._show_all()
         elif way := pans.get(keys(event.key())):
             self.pan_by(QPointF(*way) * 40)
         else:

@@ -10,8 +10,9 @@ from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import Dataset
 from workbench.gui import theme
 from workbench.gui.choices import together
-from workbench.gui.learn.fields import SETTINGS_WIDTH, by_title, form, test_choice
+from workbench.gui.learn.fields import SETTINGS_WIDTH, by_title, test_choice
 from workbench.gui.widgets.fields import Choice, narrow
+from workbench.gui.widgets.forms import named_fields
 from workbench.gui.widgets.layout import Card
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page, Work
@@ -42,7 +43,10 @@ class IndependenceForm(Card):
         self.second = narrow(Choice[str]("Second", {}, tip="The other variable to test"))
         self.test, self.given = test_choice(), Ticks("Given", ticked=False)
         super().__init__(
-            "", form(self.first, self.second, self.test), Label("Given", "heading"), self.given
+            "",
+            named_fields(self.first, self.second, self.test),
+            Label("Given", "heading"),
+            self.given,
         )
         self.setAccessibleName("Independence to test")
         self.setFixedWidth(theme.scaled(SETTINGS_WIDTH))
@@ -77,14 +81,8 @@ class IndependencePage(Page["Independence"]):
         self.verdict, self.detail = Label(role="title", wrap=True), Label(role="muted", wrap=True)
         self.banner, self.history = Banner(), ResultView("Tests so far")
         self._tests: list[Independence] = []
-        parts = (
-            self.verdict,
-            self.detail,
-            self.banner,
-            Label("Tests so far", "heading"),
-            self.history,
-        )
-        card = Card("", *parts)
+        heading = Label("Tests so far", "heading")
+        card = Card("", self.verdict, self.detail, self.banner, heading, self.history)
         card.body.insertSpacing(3, theme.GAP)
         super().__init__("Testing", card)
 

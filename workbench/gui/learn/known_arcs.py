@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from workbench.engine.network.network import Arc
-from workbench.gui.actions import action
 from workbench.gui.choices import Kept
 from workbench.gui.learn.fields import by_title
 from workbench.gui.widgets.fields import Choice, narrow
 from workbench.gui.widgets.layout import button, column, row
 from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.tools import command
 
 
 class KnownArcs(QWidget):
@@ -27,15 +27,11 @@ class KnownArcs(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName("Known arcs")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        delete = action(self, "Remove", self._remove, shortcut="Del")
-        delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.list.addAction(delete)
+        self.list.addAction(command(self, "Remove", self._remove, "", "Del"))
         self._require = button("Require", lambda: self._add(True), tip="This arc must be there")
         self._forbid = button("Forbid", lambda: self._add(False), tip="This arc must not be there")
         self._removal = button("Remove", self._remove, tip="Forget the selected line (Del)")
-        ends = row(self.source, Label("→"), self.target)
-        ends.setStretch(0, 1)
-        ends.setStretch(2, 1)
+        ends = row(self.source, Label("→"), self.target, stretch=(1, 0, 1))
         self.setLayout(column(ends, row(self._require, self._forbid, self._removal), self.list))
         for signal in (
             self.source.currentIndexChanged,

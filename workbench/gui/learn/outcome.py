@@ -40,7 +40,7 @@ class Outcome:
         saved = [self._link(*arc, "---" if arc in is_open else "-->") for arc in network.arcs]
         current = [self._link(*arc, "-->") for arc in model.arcs]
         current += [self._link(*pair, "...") for pair in sorted(ties(model))]
-        # Arcs that only cover a dependence can be many, and would pull the edges apart.
+        # The layout follows the learned edges, and not the many arcs that a DAG may add to them.
         edges = {frozenset(edge[:2]) for edge in learned.edges}
         arcs = [arc for arc in network.arcs if frozenset(arc) in edges]
         places = shared_places(model, network, arcs, portion(progress, 0, 0.2))

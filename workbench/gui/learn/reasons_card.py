@@ -33,10 +33,8 @@ class ReasonsCard(Card):
         self._outcome: Outcome | None = None
         self._confidence: Confidence | None = None
         self._lines: list[Line] = []
-        self._listing, self._resampling = (
-            LatestJob(self, "Gathering reasons"),
-            LatestJob(self, "Bootstrap"),
-        )
+        self._listing = LatestJob(self, "Gathering reasons")
+        self._resampling = LatestJob(self, "Bootstrap")
         tip = "Choose a variable to see what separated it from each of the others"
         self.subject: Choice[str | None] = narrow(Choice("Pairs to list", {None: _EDGES}, tip=tip))
         self.subject.setMinimumContentsLength(14)
@@ -86,12 +84,8 @@ class ReasonsCard(Card):
         self._lines = lines
         compared = ["Change"] if self._outcome and self._outcome.model.variables else []
         columns = columns_of(TEXT, ["From", "Edge", "To", *compared])
-        columns += [
-            *tables.confidence_columns(self._confidence),
-            tables.REASON,
-            tables.GIVEN,
-            tables.P,
-        ]
+        columns += tables.confidence_columns(self._confidence)
+        columns += [tables.REASON, tables.GIVEN, tables.P]
         rows: list[list[Cell]] = []
         for line in lines:
             source, target, mark, change = line.link

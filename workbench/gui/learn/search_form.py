@@ -13,7 +13,6 @@ from workbench.gui.learn.fields import (
     SETTINGS_WIDTH,
     by_title,
     caution_field,
-    form,
     prior_field,
     tables_choice,
     test_choice,
@@ -21,6 +20,7 @@ from workbench.gui.learn.fields import (
 from workbench.gui.learn.known_arcs import KnownArcs
 from workbench.gui.learn.variable_list import VariableList
 from workbench.gui.widgets.fields import Choice, narrow
+from workbench.gui.widgets.forms import named_fields
 from workbench.gui.widgets.layout import Card, button
 
 _METHODS: dict[Method, str] = {
@@ -84,7 +84,7 @@ class SearchForm(Card):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         self.run = button("Learn", learn, primary=True, tip="Learn arcs and tables (Ctrl+Return)")
         search = self.target, self.method, self.test, self.alpha, self.parents
-        self.body.addLayout(form(*search, self.tables, self.prior, self.caution))
+        self.body.addLayout(named_fields(*search, self.tables, self.prior, self.caution))
         for part in (self.tabs, pages, self.run):
             self.body.addWidget(part)
         self.setAccessibleName("Settings for learning")

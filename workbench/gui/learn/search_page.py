@@ -1,13 +1,12 @@
 """The learned graph beside the current model, with the reasons below."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSplitter
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.engine.formatting import counted
 from workbench.gui.learn.graph_view import GraphView
 from workbench.gui.learn.outcome import Outcome
 from workbench.gui.learn.reasons_card import ReasonsCard
-from workbench.gui.widgets.layout import Card, column, holder, row
+from workbench.gui.widgets.layout import Card, column, holder, row, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.text import Label
@@ -41,15 +40,10 @@ class SearchPage(Page[Outcome]):
         self._learned_card.header.insertWidget(1, self.as_saved)
         for card in (self._current_card, self._learned_card):
             card.body.setStretch(1, 1)
-        graphs = row(self._current_card, self._learned_card)
-        graphs.setStretch(0, 1)
-        graphs.setStretch(1, 1)
-        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self.splitter.addWidget(holder(column(graphs, self._key, gap=4)))
-        self.splitter.addWidget(self.reasons)
-        self.splitter.setSizes([6500, 3500])
-        layout = column(self.banner, self.splitter)
-        layout.setStretch(1, 1)
+        graphs = row(self._current_card, self._learned_card, stretch=(1, 1))
+        top = holder(column(graphs, self._key, gap=4))
+        self.splitter = split(top, self.reasons, sizes=(6500, 3500), vertical=True)
+        layout = column(self.banner, self.splitter, stretch=(0, 1))
         super().__init__("Learning", holder(layout))
         self.as_saved.toggled.connect(self._draw_learned)
         self.reasons.marked.connect(self._mark)

@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
-
 from workbench.engine.learning.adoption import adopted, in_terms_of
 from workbench.engine.network.geometry.spacing import arranged
 from workbench.engine.network.network import Network
@@ -143,19 +141,12 @@ class LearnWorkspace(Workspace):
             button("Open data…", lambda: self.shell.go_to("data", "open"), primary=True),
             button("Sample the model…", lambda: self.shell.go_to("data", "sample")),
         )
-        fitting = column(self.fit_form, self.fit)
-        fitting.setStretch(1, 1)
-        pages: tuple[QWidget, ...] = (
-            holder(row(self.form, self.search)),
-            holder(fitting),
-            holder(row(self.question, self.test)),
-            no_data,
-        )
-        for page in pages:
-            self._stack.addWidget(page)
-        layout = column(row(self.tabs, None, self._offers), self._stack, margin=theme.MARGIN)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self._stack.addWidget(holder(row(self.form, self.search)))
+        self._stack.addWidget(holder(column(self.fit_form, self.fit, stretch=(0, 1))))
+        self._stack.addWidget(holder(row(self.question, self.test)))
+        self._stack.addWidget(no_data)
+        top = row(self.tabs, None, self._offers)
+        self.setLayout(column(top, self._stack, margin=theme.MARGIN, stretch=(0, 1)))
         self.remember(self.search.splitter, "learn/search")
         self.remember(self.fit.splitter, "learn/fit")
         self.search.show_instead(self._ready)
@@ -170,7 +161,7 @@ class LearnWorkspace(Workspace):
             self.test.start_afresh()
             names = list(self._data.by_name) if self._data is not None else []
             self.form.offer(names)
-            # A model's own records are learned back with its kind of table, and no others are.
+            # Records of the model's variables start with its kind of table, to learn it back.
             model = self.document.network
             is_own = model.by_name.keys() <= set(names)
             self.form.tables.show_value(model.fit_options.tables if is_own else "by_answer")
@@ -192,8 +183,8 @@ class LearnWorkspace(Workspace):
         self.fit_form.setVisible(bool(model.variables))
         self._show_status()
         if data is None:
-            self.fit.show_instead(self._no_model)
-            self.test.show_instead(self._one_column)
+            self.fit.clear()
+            self.test.clear()
             return
         shown = self.search.result
         if self._learned and (shown is None or shown.model is not model):
@@ -248,7 +239,7 @@ class LearnWorkspace(Workspace):
         )
 
     def _hand_over(self, model: Network, take: Callable[[Network], object]) -> None:
-        """Give `take` the learned network, dressed and placed as `model` is."""
+        """Give `take` the learned network, with the captions and places of `model`."""
         if learned := self._learned:
             self._handing_over.start(lambda _: arranged(adopted(model, learned.network)), take)
 

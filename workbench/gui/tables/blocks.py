@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
-from workbench.engine.progress import Progress, silent
+from workbench.engine.progress import Progress
 from workbench.files.data.cells import defused
 from workbench.gui.tables.numbers import exact_text, read_mass
 
@@ -21,7 +21,6 @@ from workbench.gui.tables.numbers import exact_text, read_mass
 Cells: TypeAlias = list[tuple[str, ...]]
 UNKNOWN, RECORDS = "unknown", "records"
 PASTE = "paste"
-_ROWS_TO_A_REPORT = 500
 # A cell with some text, in the HTML that LibreOffice Calc copies. A number has its value there.
 _FILLED_CELL = re.compile(r'<td(?:[^<>]*? sdval="([^"<>]*)")?[^<>]*>(?:<(?!/?td)[^<>]*>)*[^<>]')
 
@@ -33,32 +32,29 @@ def heading(variable: Variable, mask: int) -> str:
     return variable.text(mask)
 
 
-def number_cells(values: Floats, point: str, progress: Progress = silent) -> Cells:
-    """Return numbers with every digit, and with `point` as their decimal sign."""
-    cells = []
+def number_cells(values: Floats, point: str, progress: Progress) -> Iterator[Sequence[str]]:
+    """Yield rows of numbers with every digit, and with `point` as their decimal sign."""
     for line, row in enumerate(values):
-        if line % _ROWS_TO_A_REPORT == 0:
-            progress(line / len(values), "Writing cells")
-        cells.append(tuple(exact_text(value).replace(".", point) for value in row.tolist()))
-    return cells
+        progress(line / len(values), "Writing cells")
+        yield [exact_text(value).replace(".", point) for value in row.tolist()]
 
 
-def block_text(cells: Cells) -> str:
+def block_text(rows: Iterable[Sequence[str]]) -> str:
     """Return cells as tab-separated text."""
     text = io.StringIO()
-    writer = csv.writer(text, "excel-tab", lineterminator="\n")
-    # A row at a time, since `writerows` would hold up the window's thread until its end.
-    for row in cells:
-        writer.writerow(row)
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def with_headings(table: Table, headings: Sequence[str], numbers: Cells) -> Cells:
-    """Return all a table's numbers under their headings and beside their parents' cases."""
+def with_headings(
+    table: Table, headings: Sequence[str], numbers: Iterable[Sequence[str]]
+) -> Iterator[Sequence[str]]:
+    """Yield all a table's numbers under their headings and beside their parents' cases."""
     pairs = zip(table.parents, table.cases, strict=True)
     cases = [[defused(parent.text(mask)) for mask in masks] for parent, masks in pairs]
-    top = tuple(map(defused, (*(parent.name for parent in table.parents), *headings)))
-    return [top, *((*given, *row) for given, row in zip(product(*cases), numbers, strict=True))]
+    yield [defused(title) for title in (*(parent.name for parent in table.parents), *headings)]
+    for given, row in zip(product(*cases), numbers, strict=True):
+        yield *given, *row
 
 
 def read_block(text: str) -> Cells:
@@ -94,8 +90,7 @@ def read_numbers(cells: Cells, progress: Progress) -> Floats:
     """Return the masses in a block, or say which cell holds none."""
     masses = np.empty((len(cells), len(cells[0])))
     for line, row in enumerate(cells):
-        if line % _ROWS_TO_A_REPORT == 0:
-            progress(line / len(cells), "Reading cells")
+        progress(line / len(cells), "Reading cells")
         try:
             masses[line] = [read_mass(text) for text in row]
         except ModelError as error:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.gui.keys import pressed_key
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.text import restyle
 from workbench.gui.widgets.uncut import UncutNumbers
@@ -91,17 +92,6 @@ def type_in_rows(view: QAbstractItemView, take: Callable[[int, str], bool]) -> N
     delegate.left.connect(step)
     view.setItemDelegate(delegate)
     view.setEditTriggers(TYPING)
-
-
-def pressed_key(event: QEvent) -> int | None:
-    """Return the key that an event presses, if it presses one."""
-    is_press = event.type() == QEvent.Type.KeyPress
-    return event.key() if is_press and isinstance(event, QKeyEvent) else None
-
-
-def is_enter(event: QKeyEvent) -> bool:
-    """Whether a key is either of the Enter keys."""
-    return event.key() in _ENTER
 
 
 class OwnKeys(QObject):

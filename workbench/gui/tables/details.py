@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from workbench.engine.errors import ModelError
@@ -38,10 +39,7 @@ class _Details(Page):
         self.label.textEdited.connect(self._take_caption)
         self.description.textChanged.connect(self._take_caption)
         fields = form(("Name", self.name), ("Label", self.label), ("Description", self.description))
-        layout = row(fields, *lists, gap=theme.MARGIN)
-        for at in range(layout.count()):
-            layout.setStretch(at, 2 if at else 3)
-        self.setLayout(layout)
+        self.setLayout(row(fields, *lists, gap=theme.MARGIN, stretch=[3] + [2] * len(lists)))
         self.setFocusProxy(self.name)
 
     def show_caption(self, caption: Caption, *, afresh: bool) -> None:
@@ -52,9 +50,8 @@ class _Details(Page):
         if self.label.text() != caption.label:
             self.label.setText(caption.label)
         if self.description.toPlainText() != caption.description:
-            self.description.blockSignals(True)
-            self.description.setPlainText(caption.description)
-            self.description.blockSignals(False)
+            with QSignalBlocker(self.description):
+                self.description.setPlainText(caption.description)
 
     def change(self, label: str, edit: Callable[[Network], Network]) -> bool:
         """Make one undo step, or say why not."""

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QWidget
 from workbench.engine.network import fillers
 from workbench.engine.network.edits.table_draft import Sheet
 from workbench.engine.network.gate import TITLES, GateKind, usual_active_state
-from workbench.engine.network.rules.rule import quote
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 from workbench.gui import theme
@@ -15,7 +14,7 @@ from workbench.gui.tables.gate_editor import MEANINGS
 from workbench.gui.tables.mass_field import MassField
 from workbench.gui.tables.numbers import exact_text
 from workbench.gui.tables.page import Commit
-from workbench.gui.tables.rule_edit import RuleEdit
+from workbench.gui.tables.rule_edit import RuleEdit, example_rule
 from workbench.gui.widgets.forms import FormDialog, form
 from workbench.gui.widgets.layout import column, row, scrolling
 from workbench.gui.widgets.text import Label
@@ -110,8 +109,7 @@ def ask_for_rule(parent: QWidget, table: Table, fill: Callable[[str, Table], Non
         filled = fillers.from_rule(child, parents, rule.text(), reliability.value())
         fill(f"Fill {child.name} from a rule", filled)
 
-    claims = [f"{quote(each.name)} == {quote(each.states[0])}" for each in (*parents[:1], child)]
-    example = f"if {claims[0]} then {claims[1]}" if parents else claims[0]
+    example = example_rule([*parents[:1], child])
     rule, reliability = RuleEdit("", example, table.scope, check), MassField("Reliability", "1")
     text = f"Every row will give its mass to the states of {child.name} that the rule allows."
     dialog = FormDialog(parent, "Fill from a rule", text, "Fill", apply)

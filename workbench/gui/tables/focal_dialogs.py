@@ -12,12 +12,12 @@ from workbench.engine.network.edits.focal_sets import listed
 from workbench.engine.network.edits.statements import widened_scope
 from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Box, FocalSet, Relation, as_box
-from workbench.engine.network.rules.rule import Rule, quote
+from workbench.engine.network.rules.rule import Rule
 from workbench.engine.network.variable import configuration_count, shape_of
 from workbench.gui import theme
 from workbench.gui.tables.mass_field import MassField
 from workbench.gui.tables.numbers import exact_text
-from workbench.gui.tables.rule_edit import RuleEdit
+from workbench.gui.tables.rule_edit import RuleEdit, example_rule
 from workbench.gui.tables.tuples_grid import TuplesGrid
 from workbench.gui.widgets.forms import FormDialog, form
 
@@ -47,8 +47,7 @@ def ask_for_rule(
         edit.check()
         state(Rule(edit.text().strip()), field.value(signed=relation.signed))
 
-    claims = [f"{quote(each.name)} == {quote(each.states[0])}" for each in relation.scope[:2]]
-    example = f"if {claims[0]} then {claims[1]}" if len(claims) > 1 else claims[0]
+    example = example_rule(relation.scope[:2])
     edit = RuleEdit(rule.text if rule else "", example, relation.scope, check)
     field = MassField("Mass", exact_text(mass))
     text = "The mass says how far the evidence supports exactly this statement."

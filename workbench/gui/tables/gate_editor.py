@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QSpinBox, QTableView, QWidget
 
@@ -18,7 +18,7 @@ from workbench.gui.tables.mass_field import MassField
 from workbench.gui.tables.numbers import cell_text, exact_text, read_mass
 from workbench.gui.tables.page import Page
 from workbench.gui.widgets.layout import column, row
-from workbench.gui.widgets.table import Index
+from workbench.gui.widgets.table import TOP, Index
 from workbench.gui.widgets.text import Label
 
 MEANINGS: dict[GateKind, str] = {
@@ -78,10 +78,10 @@ class _Inputs(QAbstractTableModel):
             self.headings, self.rows, self.places = headings, rows, places
             self.endResetModel()
 
-    def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def rowCount(self, parent: Index = TOP) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
+    def columnCount(self, parent: Index = TOP) -> int:
         return len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -126,8 +126,7 @@ class GateEditor(QWidget):
             lambda: self._change(lambda gate: replace(gate, ignorance=self.ignorance.value(0)))
         )
         head = row(self.kind, self.k, None, Label("Ignorance", "muted"), self.ignorance)
-        meaning = row(self._subject, self.output, self._meaning)
-        meaning.setStretch(2, 1)
+        meaning = row(self._subject, self.output, self._meaning, stretch=(0, 0, 1))
         self.setLayout(column(head, meaning, self.inputs, gap=4))
         self.setFocusProxy(self.inputs)
 
@@ -135,11 +134,10 @@ class GateEditor(QWidget):
         """Show a gate as it now is."""
         self._table, self._gate, variable = table, gate, table.variable
         self.kind.setCurrentText(TITLES[gate.kind])
-        self.k.blockSignals(True)
-        self.k.setMaximum(len(table.parents))
-        self.k.setSuffix(f" of {len(table.parents)}")
-        self.k.setValue(gate.k)
-        self.k.blockSignals(False)
+        with QSignalBlocker(self.k):
+            self.k.setMaximum(len(table.parents))
+            self.k.setSuffix(f" of {len(table.parents)}")
+            self.k.setValue(gate.k)
         self.k.setVisible(gate.kind == "k_of_n")
         self.output.clear()
         self.output.addItems(

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import QTableView
 from workbench.engine.arrays import Floats
 from workbench.engine.network.edits.table_draft import Sheet
 from workbench.gui import theme
-from workbench.gui.tables.cells import TYPING, TypingDelegate, is_enter, pressed_key
+from workbench.gui.keys import is_enter, pressed_key
+from workbench.gui.tables.cells import TYPING, TypingDelegate
 from workbench.gui.tables.headers import CaseGrid, Level
 from workbench.gui.tables.pasting import Area
 from workbench.gui.tables.sheet_model import SheetModel

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from workbench.engine.errors import ModelError
-from workbench.engine.formatting import format_share
+from workbench.engine.formatting import format_share, shortened
 
 _NUMBER = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,3})?"
 _PLAIN = re.compile(r"[0-9]{1,20}(?:[.,][0-9]{0,40})?")
@@ -28,7 +28,7 @@ def read_mass(text: str, *, signed: bool = False) -> float:
         raise ModelError(repr(text), f"this could be {readings}; write it without the comma")
     if _PLAIN.fullmatch(text):
         return float(text.replace(",", "."))
-    where = repr(text if len(text) <= 30 else f"{text[:29]}…")
+    where = repr(shortened(text, 30))
     match = _MASS.fullmatch(re.sub("^[-−]", "", text)) if len(text) <= _LONGEST_TEXT else None
     if not match:
         raise ModelError(where, "this is not a number; type 0.25, 0,25, 25% or 1/4")

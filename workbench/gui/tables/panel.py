@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QStackedWidget,
     QTabBar,
     QToolButton,
-    QWidget,
 )
 
 from workbench.engine.network.edits.effects import describe_effects
@@ -45,13 +44,13 @@ class EditorPanel(QFrame):
     sought = Signal(str)
     noticed = Signal(str)
 
-    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, document: Document) -> None:
+        super().__init__()
         self.setAccessibleName("Editor")
         self._document, self._network = document, document.network
         self._kind: Kind = "variable"
         self.subject: str | None = None
-        self._refusal, self._effects, self._showing = "", "", False
+        self._refusal = self._effects = ""
         self.table, self.variable = TablePage(document), VariablePage(document)
         self.relation, self.scope = RelationPage(document), ScopePage(document)
         self._pages: dict[Kind, tuple[Page, Page]] = {
@@ -127,7 +126,7 @@ class EditorPanel(QFrame):
         self.tabs.setAccessibleName("Editor pages")
         for title in _TABS[self._kind]:
             self.tabs.addTab(title)
-        self.tabs.currentChanged.connect(self._turn_page)
+        self.tabs.currentChanged.connect(self._show_afresh)
         tip = "Go to the next row that is over 1"
         self._find = tool(command(self, "Show", self._show_overfull, "arrow-right", tip=tip))
         self.banner = Banner(self._find)
@@ -146,9 +145,8 @@ class EditorPanel(QFrame):
             page.refused.connect(self._refuse)
         self._header = holder(header)
         self._header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = column(self._header, self._stack, self.banner, gap=4)
+        layout = column(self._header, self._stack, self.banner, gap=4, stretch=(0, 1))
         layout.setContentsMargins(theme.GAP, 0, theme.GAP, theme.GAP)
-        layout.setStretch(1, 1)
         self.setLayout(layout)
 
     def _select(self, kind: Kind, name: str | None) -> None:
@@ -158,9 +156,8 @@ class EditorPanel(QFrame):
         if self._refusal:
             self.noticed.emit(f"{self.subject} was not changed. {self._refusal}")
         if kind != self._kind:
-            self._showing = True
-            self.tabs.setCurrentIndex(0)
-            self._showing = False
+            with QSignalBlocker(self.tabs):
+                self.tabs.setCurrentIndex(0)
         self._kind, self.subject = kind, name
         self._show_afresh()
 
@@ -173,10 +170,6 @@ class EditorPanel(QFrame):
     def _start_afresh(self) -> None:
         self._effects = ""
         self.show_nothing()
-
-    def _turn_page(self) -> None:
-        if not self._showing:
-            self._show_afresh()
 
     def _show_afresh(self) -> None:
         self._refusal = ""

@@ -18,6 +18,7 @@ from workbench.gui.tables import focal_dialogs
 from workbench.gui.tables.cells import OwnKeys, type_in_rows
 from workbench.gui.tables.numbers import exact_text, read_mass
 from workbench.gui.tables.page import Page
+from workbench.gui.tables.tuples_grid import tuples_text
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import LEFT, Label, plain_tip
 from workbench.gui.widgets.tools import command, tool
@@ -80,7 +81,7 @@ class RelationPage(Page):
             return
         self._shown, stated = relation, statements_of(relation)
         place = 0 if afresh else min(max(self.list.currentRow(), 0), len(stated))
-        lines = [(mass, describe(focal, relation.scope)) for focal, mass in stated]
+        lines = [(mass, _describe(focal, relation.scope)) for focal, mass in stated]
         lines.append((unknown_mass(relation), "unknown"))
         self.list.setRowCount(len(lines))
         self.list.verticalHeader().setDefaultSectionSize(theme.scaled(25))
@@ -150,17 +151,11 @@ class RelationPage(Page):
         focal_dialogs.ask_for_tuples(self, self.relation, focal, mass, state)
 
 
-def describe(focal: FocalSet, scope: Scope) -> str:
+def _describe(focal: FocalSet, scope: Scope) -> str:
     """Return a focal set in one line."""
     if isinstance(focal, Rule):
         return " ".join(focal.text.splitlines())
     if isinstance(focal, Box):
         sides = zip(scope, focal.masks, strict=True)
         return " and ".join(f"{v.name} = {v.text(mask)}" for v, mask in sides if mask != v.whole)
-    shown = [
-        f"({', '.join(v.states[state] for v, state in zip(scope, each, strict=True))})"
-        for each in focal.configurations[:_TUPLES_SHOWN]
-    ]
-    hidden = len(focal.configurations) - len(shown)
-    more = f" and {hidden:,} more" if hidden else ""
-    return f"({', '.join(each.name for each in scope)}) is one of {' '.join(shown)}{more}"
+    return tuples_text(scope, focal.configurations[:_TUPLES_SHOWN], len(focal.configurations))

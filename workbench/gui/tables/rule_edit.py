@@ -11,7 +11,7 @@ from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.rules.rule import RuleError, quote
 from workbench.engine.network.variable import Variable
 from workbench.gui import theme
-from workbench.gui.tables.cells import is_enter
+from workbench.gui.keys import is_enter
 from workbench.gui.widgets.layout import column
 from workbench.gui.widgets.text import Label
 
@@ -92,6 +92,12 @@ class RuleEdit(QWidget):
 
 def _qt_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def example_rule(variables: Sequence[Variable]) -> str:
+    """Return a rule about one variable or two, to show how rules are written."""
+    claims = [f"{quote(each.name)} == {quote(each.states[0])}" for each in variables]
+    return f"if {claims[0]} then {claims[1]}" if len(claims) > 1 else claims[0]
 
 
 def _vocabulary(scope: Sequence[Variable]) -> str:

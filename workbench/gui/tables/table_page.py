@@ -73,10 +73,7 @@ class TablePage(Page):
         self.grid.itemDelegate().closeEditor.connect(self._forget_refusal)
         self.grid.typed_in_vain.connect(lambda: self.refused.emit(_WORKED_OUT))
         self._rows = holder(column(self.grid, self.hint, gap=4))
-        sides = row(self.gate, self._rows, gap=theme.MARGIN)
-        sides.setStretch(0, 1)
-        sides.setStretch(1, 1)
-        self.setLayout(sides)
+        self.setLayout(row(self.gate, self._rows, gap=theme.MARGIN, stretch=(1, 1)))
 
     @property
     def sheet(self) -> Sheet:

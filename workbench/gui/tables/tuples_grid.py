@@ -1,5 +1,7 @@
 """A grid in which configurations are ticked."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QKeyEvent
 
@@ -9,6 +11,14 @@ from workbench.gui.tables.headers import CaseGrid, Level
 from workbench.gui.widgets.table import TOP, Index
 
 _Role = Qt.ItemDataRole
+
+
+def tuples_text(scope: Scope, first: Sequence[Sequence[int]], count: int) -> str:
+    """Spell out the `first` of `count` configurations, each given as its states' places."""
+    names = ", ".join(each.name for each in scope)
+    shown = (", ".join(v.states[at] for v, at in zip(scope, each, strict=True)) for each in first)
+    more = f" and {count - len(first):,} more" if count > len(first) else ""
+    return f"({names}) is one of {' '.join(f'({each})' for each in shown)}{more}"
 
 
 class _Ticks(QAbstractTableModel):

@@ -34,7 +34,16 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
         label = Label(name, "muted")
         if isinstance(field, QWidget):
             field.setAccessibleName(field.accessibleName() or name)
+            label.setToolTip(field.toolTip())
         layout.addRow(label, field)
+    return layout
+
+
+def named_fields(*fields: QWidget) -> QFormLayout:
+    """Lay out fields beside their accessible names, as wide as there is room for."""
+    layout = form(*((field.accessibleName(), field) for field in fields))
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setVerticalSpacing(6)
     return layout
 
 
