@@ -56,6 +56,16 @@ def test_on_a_full_disk_a_kernel_runs_and_its_older_version_is_never_loaded(tmp_
     assert [python(script), python(script)] == ["2 0", "2 0"]
 
 
+def test_a_kernel_is_compiled_again_when_one_that_it_calls_changes(tmp_path):
+    called, script = tmp_path / "called.py", tmp_path / "script.py"
+    script.write_text("from called import answer as other\n" + KERNEL.format("other()"))
+    printed = []
+    for value in (1, 1, 2):
+        called.write_text(KERNEL.format(value))
+        printed.append(python(script).splitlines()[-1])
+    assert printed == ["1 0", "1 1", "2 0"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="it moves the user's cache folder")
 def test_a_kernel_runs_with_no_folder_to_keep_it_in(tmp_path):
     script, obstacle = tmp_path / "script.py", tmp_path / "__pycache__"

@@ -1,14 +1,19 @@
 """The one way to compile a hot loop, and the bit tricks that kernels share."""
 
+import inspect
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 
 from workbench.engine.arrays import CANCELLED
+from workbench.engine.graphs import reached_from
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,7 +21,16 @@ ONE = np.uint64(1)
 
 
 class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, except that a full disk only means compiling again the next time."""
+    """numba's cache, except that a full disk only means compiling again the next time.
+
+    It also notices a change in the files of the kernels that this one calls. numba looks at a
+    kernel's own file alone, and would run the older code of the others after an update.
+    """
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
+        modules = {each.__module__ for each in reached_from([self._py_func], _called_by)}
+        others = sorted(modules - {self._py_func.__module__})
+        return *super()._index_key(signature, codegen), *map(_digest, others)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         try:
@@ -25,6 +39,17 @@ class _OptionalCache(FunctionCache):  # type: ignore[misc]
             # The index is written first, and may now lead to an older version's code.
             with suppress(OSError):
                 self.flush()
+
+
+def _called_by(function: Any) -> set[Any]:
+    named = map(function.__globals__.get, function.__code__.co_names)
+    wrapped = (getattr(each, "__wrapped__", None) for each in named)
+    return set(filter(inspect.isfunction, wrapped))
+
+
+@cache
+def _digest(module: str) -> int:
+    return crc32(inspect.getsource(sys.modules[module]).encode())
 
 
 def kernel(function: Function, **options: bool) -> Function:
