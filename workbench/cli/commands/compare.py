@@ -1,8 +1,5 @@
 """`workbench compare`: a model against data."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import click
@@ -85,21 +82,22 @@ def compare(
 
     network, given = open_model(model, mission_time), with_saved(findings, model, saved)
     records = reading.load(data, network)
-    seed, sweep = seed or 0, None
+    seed = seed or 0
     notes = [wording.held_out_note(share, relearned=relearn)] if share else []
-    comparer: Callable[..., comparing.Comparison] = comparing.compare
-    if share:
-        from workbench.engine.validation import holdout
-
-        comparer = partial(holdout.compare_held_out, share=share, relearn=relearn)
+    sweeping |= bool(export_sweep)
     with showing_progress() as progress:
-        comparison = comparer(network, records, given, alpha=alpha, seed=seed, progress=progress)
-        if sweeping or export_sweep:
-            compared = comparison.network, comparison.setting.data
-            sweep = run_sweep(*compared, alpha=alpha, seed=seed, progress=progress)
-            if share:
-                whole = holdout.with_faults_of_all(sweep.comparison, records, progress)
-                sweep = replace(sweep, comparison=whole)
+        if share:
+            from workbench.engine.validation.holdout import HeldOut
+
+            held = HeldOut(network, records, share, relearn, seed, progress)
+            comparison = held.compare(given, alpha, progress)
+            sweep = held.sweep(alpha, progress) if sweeping else None
+        else:
+            pair = network, records
+            comparison = comparing.compare(*pair, given, alpha=alpha, seed=seed, progress=progress)
+            sweep = (
+                run_sweep(*pair, alpha=alpha, seed=seed, progress=progress) if sweeping else None
+            )
     description = ComparisonDescription(comparison, sweep, brief)
     if export:
         export_table(description.table(), export)

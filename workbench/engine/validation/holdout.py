@@ -11,6 +11,7 @@ from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.validation.comparison import Comparison, compare
+from workbench.engine.validation.sweep import Sweep, sweep
 from workbench.engine.validation.verdicts import ALPHA, Verdict
 
 HELD_OUT = 0.3
@@ -108,21 +109,46 @@ def compare_held_out(
     >>> print(wb.compare_held_out(wb.learn(data).network, data).verdict)
     agrees
     """
-    fitting, testing = portion(progress, 0, 0.4), portion(progress, 0.4, 0.7)
-    pair = hold_out(network, data, share, relearn=relearn, seed=seed, progress=fitting)
-    held = compare(*pair, findings, alpha=alpha, seed=seed, progress=testing)
-    return with_faults_of_all(held, data, portion(progress, 0.7, 1))
+    held = HeldOut(network, data, share, relearn, seed, portion(progress, 0, 0.5))
+    return held.compare(findings, alpha, portion(progress, 0.5, 1))
 
 
-def with_faults_of_all(held: Comparison, data: Dataset, progress: Progress) -> Comparison:
-    """Test the arcs on all the records too, and report the links and marginals that those refute.
+class HeldOut:
+    """A model fitted without some records, to be judged on those, and fitted to all of them.
 
-    No fitting can hide what the arcs lack, and more records show more of it.
+    No fitting can hide what the arcs lack, and more records show more of it. So a verdict also
+    reports the links and marginals that all the records refute.
     """
-    fitted = refit(held.network, data, portion(progress, 0, 0.5))
-    seed, testing = held.setting.seed, portion(progress, 0.5, 1)
-    whole = compare(fitted, data, held.findings, alpha=held.alpha, seed=seed, progress=testing)
-    refuted = {name: whole[name] for name in whole.disagreeing if name not in held.disagreeing}
-    variables = sorted((held.variables | refuted).values(), key=lambda each: each.severity)
-    links = whole.links if whole.links.verdict is Verdict.DISAGREES else held.links
-    return replace(held, variables={each.name: each for each in variables}, links=links)
+
+    def __init__(
+        self,
+        network: Network,
+        data: Dataset,
+        share: float,
+        relearn: bool,
+        seed: int | None,
+        progress: Progress,
+    ) -> None:
+        first, second = portion(progress, 0, 0.5), portion(progress, 0.5, 1)
+        self._part = hold_out(network, data, share, relearn=relearn, seed=seed, progress=first)
+        self._whole, self._seed = (refit(self._part[0], data, second), data), seed
+
+    def compare(self, findings: Findings, alpha: float, progress: Progress) -> Comparison:
+        """Return the verdict under some findings."""
+        first = portion(progress, 0, 0.5)
+        held = compare(*self._part, findings, alpha=alpha, seed=self._seed, progress=first)
+        return self._with_faults_of_all(held, portion(progress, 0.5, 1))
+
+    def sweep(self, alpha: float, progress: Progress) -> Sweep:
+        """Try every single finding on the held-out records."""
+        swept = sweep(*self._part, alpha=alpha, seed=self._seed, progress=portion(progress, 0, 0.7))
+        verdict = self._with_faults_of_all(swept.comparison, portion(progress, 0.7, 1))
+        return replace(swept, comparison=verdict)
+
+    def _with_faults_of_all(self, held: Comparison, progress: Progress) -> Comparison:
+        findings, alpha = held.findings, held.alpha
+        whole = compare(*self._whole, findings, alpha=alpha, seed=self._seed, progress=progress)
+        refuted = {name: whole[name] for name in whole.disagreeing if name not in held.disagreeing}
+        variables = sorted((held.variables | refuted).values(), key=lambda each: each.severity)
+        links = whole.links if whole.links.verdict is Verdict.DISAGREES else held.links
+        return replace(held, variables={each.name: each for each in variables}, links=links)

@@ -1,8 +1,9 @@
 """What is being validated, and how. The methods that take `progress` run off-thread."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from workbench.engine.network.findings import AnyFinding
 from workbench.engine.network.network import Network
@@ -13,6 +14,9 @@ from workbench.engine.validation.sweep import Sweep, sweep
 from workbench.gui.document import meaning
 from workbench.reports.wording import held_out_note
 
+if TYPE_CHECKING:
+    from workbench.engine.validation.holdout import HeldOut
+
 
 @dataclass(eq=False)
 class Subject:
@@ -22,7 +26,7 @@ class Subject:
     data: Dataset
     share: float
     relearn: bool
-    _held_out: tuple[Network, Dataset] | None = field(default=None, init=False)
+    _held_out: "HeldOut | None" = field(default=None, init=False)
     _fitting: Lock = field(default_factory=Lock, init=False)
 
     def is_like(self, other: "Subject") -> bool:
@@ -39,37 +43,34 @@ class Subject:
         self, findings: tuple[AnyFinding, ...], alpha: float, progress: Progress
     ) -> Comparison:
         """Return the model beside the data."""
-        comparison = compare(*self._pair(progress), findings, alpha=alpha, progress=progress)
-        _measure(comparison.variables.values())
-        return self._completed(comparison, progress)
+        if self.share:
+            comparison = self._fitted(progress).compare(findings, alpha, progress)
+        else:
+            comparison = compare(self.network, self.data, findings, alpha=alpha, progress=progress)
+        _measure(comparison, comparison.variables.values())
+        return comparison
 
     def sweep(self, alpha: float, progress: Progress) -> Sweep:
         """Return the comparisons under every single finding."""
-        swept = sweep(*self._pair(progress), alpha=alpha, progress=progress)
-        _measure(trial.worst for trial in swept.trials)
-        return replace(swept, comparison=self._completed(swept.comparison, progress))
-
-    def _completed(self, comparison: Comparison, progress: Progress) -> Comparison:
         if self.share:
-            from workbench.engine.validation.holdout import with_faults_of_all
+            swept = self._fitted(progress).sweep(alpha, progress)
+        else:
+            swept = sweep(self.network, self.data, alpha=alpha, progress=progress)
+        _measure(swept.comparison, (trial.worst for trial in swept.trials))
+        return swept
 
-            comparison = with_faults_of_all(comparison, self.data, progress)
-        _ = comparison.score
-        return comparison
-
-    def _pair(self, progress: Progress) -> tuple[Network, Dataset]:
-        if not self.share:
-            return self.network, self.data
-        from workbench.engine.validation.holdout import hold_out
+    def _fitted(self, progress: Progress) -> "HeldOut":
+        from workbench.engine.validation.holdout import HeldOut
 
         with self._fitting:
-            self._held_out = self._held_out or hold_out(
-                self.network, self.data, self.share, relearn=self.relearn, progress=progress
+            self._held_out = self._held_out or HeldOut(
+                self.network, self.data, self.share, self.relearn, 0, progress
             )
             return self._held_out
 
 
-def _measure(variables: Iterable[VariableComparison]) -> None:
-    """Work out the distances, which are kept, before the window's thread asks for them."""
+def _measure(comparison: Comparison, variables: Iterable[VariableComparison]) -> None:
+    """Work out the score and distances, which are kept, before the window's thread asks."""
+    _ = comparison.score
     for each in variables:
         _ = each.distance, each.fault
