@@ -7,9 +7,9 @@ from scipy.stats import chi2, chi2_contingency
 
 import workbench as wb
 from tests.engine.learning.records import dataset, noisy, precise
+from workbench.engine.learning.counts.chi_squared import ChiSquared
 from workbench.engine.learning.counts.links import Links
 from workbench.engine.learning.generator import random_network
-from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.progress import silent
 from workbench.engine.records.projection import project
 from workbench.engine.records.selection import take
@@ -44,6 +44,24 @@ def test_ample_precise_records_get_the_classical_test():
     assert wb.independence(data, "X", "Y", "Z", test="klopotek").statistic == pytest.approx(
         statistic
     )
+
+
+@pytest.mark.parametrize("counted", [False, True])
+def test_many_sparse_strata_add_up_as_each_does_alone(counted):
+    random = np.random.default_rng(0)
+    x, y, z, w = (random.binomial(size, 0.4, 1_500) for size in (14, 14, 8, 5))
+    x[::9], z[::11] = -1, -1
+    data = precise(X=x, Y=noisy(random, y, size=15), Z=z, W=w)
+    data = replace(data, counts=random.uniform(0.5, 2, 1_500) if counted else None)
+    # A set in a record of no weight makes the strata overlap, and so be counted bit by bit.
+    rows = take(data, np.arange(-1, 1_500))
+    *others, last = rows.columns
+    codes = np.r_[len(last.sets), last.codes[1:]].astype(last.codes.dtype)
+    wide = replace(last, sets=(*last.sets, last.variable.whole), codes=codes)
+    overlapping = replace(rows, columns=(*others, wide), counts=np.r_[0, data.weights])
+    found, expected = (wb.independence(each, "X", "Y", ["Z", "W"]) for each in (data, overlapping))
+    assert found.statistic == pytest.approx(expected.statistic)
+    assert found.degrees_of_freedom == pytest.approx(expected.degrees_of_freedom)
 
 
 def test_strata_that_hold_the_same_records_count_once():

@@ -13,14 +13,12 @@ import numpy as np
 from workbench.engine.arrays import Bools
 from workbench.engine.exact.batch.answers import AnswerNetwork, over_answers, records_of
 from workbench.engine.exact.batch.propagation import complete
+from workbench.engine.learning.parameters.gap_check import dependent_gaps
 from workbench.engine.network.network import Network
-from workbench.engine.network.variable import Variable
 from workbench.engine.progress import Progress
 from workbench.engine.records.alignment import column_of
 from workbench.engine.records.dataset import GAP, Column, Dataset
 from workbench.engine.records.selection import take
-from workbench.engine.validation.association import associations
-from workbench.engine.validation.pair_tables import Answers, pair_counts
 from workbench.engine.validation.setting import Mended
 
 # Rows with counts are repeated for their draws, up to this many cells.
@@ -44,7 +42,8 @@ def mend(network: Network, data: Dataset, seed: int | None, progress: Progress) 
     if not total or (len(data.columns) == 1 and not coarse):
         return Mended(data, total)
     if data.joints or not (model := over_answers(network)):
-        return Mended(data, total, False, _dependent(data, [*partial], progress))
+        biased = tuple(name for name, _ in dependent_gaps(data, _SUSPICION, progress))
+        return Mended(data, total, False, biased)
     rows = _singly(data, np.logical_or.reduce([*partial.values()]))
     names = {column.variable.name for column in partial}
     return Mended(_completed(model, rows, names, seed, progress, coarse=coarse), total, True)
@@ -92,21 +91,3 @@ def _completed(
             codes = np.where(filled, draws + len(column.sets), column.codes)
             columns[variable.name] = column_of(variable, [*column.sets, *answers], codes)
     return Dataset(tuple(columns.values()), (), data.counts)
-
-
-def _dependent(data: Dataset, partial: list[Column], progress: Progress) -> tuple[str, ...]:
-    """Return the columns in which having a gap goes with another column's answers."""
-    from scipy.special import chdtrc
-
-    marks = [
-        column_of(
-            Variable(str(at), ("gap", "cell")), [1 + bool(mask) for mask in each.sets], each.codes
-        )
-        for at, each in enumerate(partial)
-    ]
-    columns = [*marks, *data.columns]
-    answers = Answers.commonest(columns, data.counts)
-    found = associations(answers.starts, pair_counts(answers, columns, data.counts, progress))
-    p_values = chdtrc(found.freedom, found.deviance)[: len(marks), len(marks) :]
-    least = p_values.min(axis=1) * p_values.size
-    return tuple(c.variable.name for c, p in zip(partial, least, strict=True) if p < _SUSPICION)

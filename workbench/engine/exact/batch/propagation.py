@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import accumulate
 from math import prod
@@ -25,7 +26,7 @@ class BayesianNetwork(NamedTuple):
     tables: Sequence[Floats]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Records:
     """Distinct records. Record r weighs v's answers by `likelihoods[v][codes[r, v]]`.
 
@@ -36,6 +37,11 @@ class Records:
     codes: Ints
     weights: Floats
     group_of: Ints
+
+    @cached_property
+    def meanings(self) -> Ints:
+        """What each code of each variable says, kept for the many rounds of EM."""
+        return np.concatenate([_meanings(each) for each in self.likelihoods])
 
     @classmethod
     def merged(
@@ -83,7 +89,7 @@ def propagate(
     over `most_cells` cells raises `LimitError`, or with `skip_wide` gets NaN and is not counted.
     With `barren` no gap is left out, which tables need if their rows do not sum to 1.
     """
-    run = _Run(network, records.likelihoods, most_cells, skip_wide=skip_wide)
+    run = _Run(network, records, most_cells, skip_wide=skip_wide)
     asked, sizes = list(dict.fromkeys(posteriors)), run.layout.sizes.tolist()
     starts = [0, *accumulate(sizes[v] for v in asked)]
     run.wanted[:] = barren
@@ -119,7 +125,7 @@ def complete(
     A record that is impossible, or skipped as in `propagate`, has −1 throughout. Without `barren`,
     so has a gap with nothing recorded below it.
     """
-    run = _Run(network, records.likelihoods, most_cells, skip_wide=skip_wide)
+    run = _Run(network, records, most_cells, skip_wide=skip_wide)
     run.wanted[:] = barren
     generator, total = np.random.default_rng(seed), len(records.group_of)
     drawn = np.full((total, len(run.wanted)), -1, np.int32)
@@ -137,12 +143,12 @@ class _Run:
     def __init__(
         self,
         network: BayesianNetwork,
-        likelihoods: Sequence[Floats],
+        records: Records,
         most_cells: int,
         *,
         skip_wide: bool,
     ) -> None:
-        self.layout = _layout(network, likelihoods)
+        self.layout, likelihoods = _layout(network, records), records.likelihoods
         self.logs = np.empty(self.layout.free + most_cells)
         given = self.logs[: self.layout.free]
         np.concatenate([each.ravel() for each in (*network.tables, *likelihoods)], out=given)
@@ -179,8 +185,8 @@ class _Run:
         return found
 
 
-def _layout(network: BayesianNetwork, likelihoods: Sequence[Floats]) -> Layout:
-    parents, tables = network
+def _layout(network: BayesianNetwork, records: Records) -> Layout:
+    (parents, tables), likelihoods = network, records.likelihoods
     order = list(TopologicalSorter(dict(enumerate(parents))).static_order())
     starts = [0, *accumulate(each.size for each in (*tables, *likelihoods))]
     return Layout(
@@ -191,7 +197,7 @@ def _layout(network: BayesianNetwork, likelihoods: Sequence[Floats]) -> Layout:
         strides=np.array([prod(t.shape[at + 1 :]) for t in tables for at in range(t.ndim)]),
         tables=np.array(starts[: len(tables)]),
         first_code=np.array([0, *accumulate(map(len, likelihoods))]),
-        meanings=np.concatenate([_meanings(each) for each in likelihoods]),
+        meanings=records.meanings,
         likelihoods=np.array(starts[len(tables) : -1]),
         free=starts[-1],
     )

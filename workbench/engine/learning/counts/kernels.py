@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from workbench.engine.arrays import Floats, Words
-from workbench.engine.kernels import ONE, bit_count, kernel, lowest_bit
+from workbench.engine.arrays import Bools, Floats, Ints, Words
+from workbench.engine.kernels import ONE, bit_count, borrowing, kernel, lowest_bit
 
 # Visiting one record takes about as long as counting this many words, and passing over
 # the words as counting this many cells.
@@ -20,7 +20,7 @@ _FREE_CELLS = 16
 _SMALLEST_STRATUM = 4
 
 
-@kernel
+@borrowing
 def _intersect(first: Words, second: Words, both: Words) -> int:
     """Write the records that are in `first` and `second`, and return their number."""
     count = 0
@@ -67,7 +67,7 @@ def _cross(
                 left &= left - ONE
 
 
-@kernel
+@borrowing
 def _margins(table: Floats, row_totals: Floats, column_totals: Floats) -> float:
     row_totals.fill(0)
     column_totals.fill(0)
@@ -80,7 +80,7 @@ def _margins(table: Floats, row_totals: Floats, column_totals: Floats) -> float:
     return total
 
 
-@kernel
+@borrowing
 def _traces(totals: Floats, n: float) -> tuple[float, float, float, float]:
     """Return tr A, tr A² and one margin's two factors of the permutation variance.
 
@@ -98,6 +98,20 @@ def _traces(totals: Floats, n: float) -> tuple[float, float, float, float]:
         diagonal += total * ((1 - 2 * total / n) / max(total, least) + centre / n) ** 2
     uneven = n * (n + 1) * diagonal - (n - 1) * (trace * trace + 2 * square)
     return trace, square, (n - 1) * square - trace * trace, uneven
+
+
+@borrowing
+def _moments(row_totals: Floats, column_totals: Floats, n: float) -> tuple[float, float, float]:
+    """Return a stratum's mean, variance and spread, or zeros if it can show nothing."""
+    if n < _SMALLEST_STRATUM:
+        return 0.0, 0.0, 0.0
+    x_trace, x_square, x_spread, x_uneven = _traces(row_totals, n)
+    y_trace, y_square, y_spread, y_uneven = _traces(column_totals, n)
+    variance = 2 * x_spread * y_spread / (n - 1) + x_uneven * y_uneven / (n * (n - 3))
+    variance *= n * n / ((n + 1) * (n - 1) * (n - 2))
+    if min(x_trace, y_trace) < 1e-12 or variance < 1e-9 * x_square * y_square:
+        return 0.0, 0.0, 0.0
+    return n * x_trace * y_trace / (n - 1), variance, math.sqrt(variance / (x_square * y_square))
 
 
 @kernel
@@ -143,28 +157,72 @@ def pearson(
     inside = np.empty(len(known), np.uint64)
     statistic = mean = variance = deviation = 0.0
     for at in range(len(strata)):
-        spreads[at] = 0
         count = _intersect(strata[at], known, inside)
         _cross(x[at % len(x)], y[at % len(y)], inside, count, weights, table)
         n = _margins(table, row_totals, column_totals)
-        if n < _SMALLEST_STRATUM:
-            continue
-        x_trace, x_square, x_spread, x_uneven = _traces(row_totals, n)
-        y_trace, y_square, y_spread, y_uneven = _traces(column_totals, n)
-        own = 2 * x_spread * y_spread / (n - 1) + x_uneven * y_uneven / (n * (n - 3))
-        own *= n * n / ((n + 1) * (n - 1) * (n - 2))
-        if min(x_trace, y_trace) < 1e-12 or own < 1e-9 * x_square * y_square:
+        own_mean, own_variance, spreads[at] = _moments(row_totals, column_totals, n)
+        if not own_variance:
             continue
         least = math.sqrt(n)
         for row, across in enumerate(row_totals):
             for column, down in enumerate(column_totals):
                 excess = table[row, column] - across * down / n
                 statistic += excess * excess * n / (max(across, least) * max(down, least))
-        mean += n * x_trace * y_trace / (n - 1)
-        variance += own
-        deviation += math.sqrt(own)
-        spreads[at] = math.sqrt(own / (x_square * y_square))
+        mean += own_mean
+        variance += own_variance
+        deviation += math.sqrt(own_variance)
     return statistic, mean, variance, deviation * deviation
+
+
+@kernel
+def pearson_by_record(
+    strata: Ints, x: Ints, y: Ints, known: Bools, weights: Floats
+) -> tuple[float, float, float]:
+    """Return what `pearson` does, given the numbers of each record's one stratum and two sets.
+
+    This takes a few steps for each record, however many strata and sets there are.
+    """
+    ends = np.zeros(strata.max() + 2, np.uint32)
+    for record in range(len(strata)):
+        ends[strata[record] + 1] += known[record]
+    ends, order = ends.cumsum(), np.empty(len(strata), np.uint32)
+    for record in range(len(strata)):
+        if known[record]:
+            order[ends[strata[record]]] = record
+            ends[strata[record]] += ONE
+    table = np.zeros((x.max() + 1, y.max() + 1))
+    rows, columns = np.empty(len(table)), np.empty(table.shape[1])
+    statistic = mean = variance = 0.0
+    for at in range(len(ends) - 1):
+        members = order[ends[at - 1] if at else np.uint64(0) : ends[at]]
+        if not len(members):
+            continue
+        n, rows[:], columns[:] = 0.0, 0.0, 0.0
+        for record in members:
+            weight = weights[record] if len(weights) else 1.0
+            table[x[record], y[record]] += weight
+            rows[x[record]] += weight
+            columns[y[record]] += weight
+            n += weight
+        own_mean, own_variance, _ = _moments(rows, columns, n)
+        # Σ (O − E)² / E as Σ O (O − 2E) / E + Σ E² / E, so that empty cells need no visit.
+        least, own = math.sqrt(n), 0.0
+        for record in members:
+            across, down, seen = rows[x[record]], columns[y[record]], table[x[record], y[record]]
+            own += seen * (seen * n - 2 * across * down) / (max(across, least) * max(down, least))
+            table[x[record], y[record]] = 0
+        if own_variance:
+            statistic += max(own + _squares(rows, least) * _squares(columns, least) / n, 0)
+            mean, variance = mean + own_mean, variance + own_variance
+    return statistic, mean, variance
+
+
+@borrowing
+def _squares(totals: Floats, least: float) -> float:
+    found = 0.0
+    for total in totals:
+        found += total * total / max(total, least)
+    return found
 
 
 @kernel

@@ -17,7 +17,7 @@ from workbench.engine.learning.counts.bit_cache import Store
 from workbench.engine.learning.counts.kernels import every_set, tabulate
 from workbench.engine.learning.counts.links import Links
 from workbench.engine.progress import Progress, portion, silent
-from workbench.engine.records.bits import column_bits, distinct_sets, everyone, pack, spread
+from workbench.engine.records.bits import column_bits, distinct_sets, everyone, pack, spread, unpack
 from workbench.engine.records.dataset import GAP, Column, Dataset
 
 # Variables by their place in `Strata.names`.
@@ -69,6 +69,7 @@ class Strata:
             self._classes.append(_common_sets(column, data))
         self._recorded = [np.bitwise_or.reduce(each[0]) for each in self._classes]
         self.has_gaps = any((each != self.everyone).any() for each in self._recorded)
+        self._class_numbers: dict[int, Ints] = {}
         self._kept = Store(_KEPT_BYTES)
         variables = tuple(column.variable for column in self.columns)
         self._links = Links(data, variables, portion(progress, 0.5, 1)) if data.joints else None
@@ -115,6 +116,25 @@ class Strata:
             if len(found) > _FEW_STRATA:
                 found = found[found.any(axis=1)]
         return self._kept.keep((-1, given), found)
+
+    def numbers_of(self, given: Given) -> Ints:
+        """Return the number of each record's stratum, where the strata do not overlap."""
+        numbers, count = np.zeros(len(self.data), np.int64), 1
+        for column in (self.columns[variable] for variable in given):
+            count *= len(column.sets)
+            numbers *= len(column.sets)
+            numbers += column.codes
+            if count > len(numbers):
+                occurring, numbers = np.unique(numbers, return_inverse=True)
+                count = len(occurring)
+        return numbers
+
+    def class_numbers(self, variable: int) -> Ints:
+        """Return the number of each record's class, with nothing given. A gap has 0."""
+        if variable not in self._class_numbers:
+            members = unpack(self._classes[variable][0], len(self.data))
+            self._class_numbers[variable] = members.argmax(axis=0).astype(np.uint8)
+        return self._class_numbers[variable]
 
     def classes(self, variable: int, given: Given = ()) -> Words:
         """Return the records that hold each of a variable's sets, once labelled by a stratum."""

@@ -3,12 +3,20 @@
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.learning.counts.kernels import agreements, pearson, tabulate
+from workbench.engine.learning.counts.chi_squared import ChiSquared
+from workbench.engine.learning.counts.kernels import (
+    agreements,
+    pearson,
+    pearson_by_record,
+    tabulate,
+)
 from workbench.engine.learning.counts.strata import Given, Strata
-from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.progress import Progress, silent
+from workbench.engine.records.bits import unpack
 
 _MOST_OVERLAPPING_STRATA = 4_096
+# With more cells than this in all the strata, visiting each record is quicker than counting bits.
+_MOST_CELLS_BY_WORD = 4_000
 
 
 class StratifiedPearson:
@@ -18,13 +26,20 @@ class StratifiedPearson:
     """
 
     def __init__(self, strata: Strata, x: int, y: int, given: Given) -> None:
-        self._strata, self._given = strata, given
-        self._inside, self._known = strata.of(given), strata.known(x, y)
+        self._strata, self._given, self._known = strata, given, strata.known(x, y)
         self._sides = strata.classes(x, given), strata.classes(y, given)
-        self._spreads = np.empty(len(self._inside))
-        self._statistic, self._mean, self._least, self._most = pearson(
-            self._inside, *self._sides, self._known, strata.weights, self._spreads
-        )
+        cells = strata.configurations(given) * self._sides[0].shape[1] * self._sides[1].shape[1]
+        if cells > _MOST_CELLS_BY_WORD and not strata.overlap(given):
+            numbers = strata.numbers_of(given), strata.class_numbers(x), strata.class_numbers(y)
+            known = unpack(strata.known(x, y, *given), len(strata.data))
+            moments = pearson_by_record(*numbers, known, strata.weights)
+            self._statistic, self._mean, self._least, self._most = *moments, moments[-1]
+        else:
+            self._inside = strata.of(given)
+            self._spreads = np.empty(len(self._inside))
+            self._statistic, self._mean, self._least, self._most = pearson(
+                self._inside, *self._sides, self._known, strata.weights, self._spreads
+            )
 
     def if_disjoint(self) -> ChiSquared:
         """Return the result if no record were in two strata."""

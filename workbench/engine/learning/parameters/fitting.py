@@ -15,7 +15,7 @@ from workbench.engine.learning.parameters.containment import (
 )
 from workbench.engine.learning.parameters.counting import family_counts
 from workbench.engine.learning.parameters.counting import held_sets as held_sets
-from workbench.engine.learning.parameters.gap_check import check_gaps_at_random
+from workbench.engine.learning.parameters.gap_check import dependent_gaps
 from workbench.engine.learning.parameters.kept_gates import kept_gates
 from workbench.engine.network.answers import answers_of
 from workbench.engine.network.chains import chains_of, with_chains
@@ -27,6 +27,9 @@ from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import fingerprint, select
+
+# Gaps that fail the test are refused, so chance alone must hardly ever fail them.
+_GAP_LEVEL = 1e-4
 
 
 def fit(
@@ -279,7 +282,12 @@ def _from_boxes(
 def _from_joints(
     network: Network, data: Dataset, options: FitOptions, gates: Collection[str], progress: Progress
 ) -> Iterator[Table]:
-    check_gaps_at_random(data)
+    for name, other in dependent_gaps(data, _GAP_LEVEL, portion(progress, 0, 0)):
+        raise DataError(
+            f"column {name}",
+            f"its gaps depend on {other}, which would bias tables that are counted through joint "
+            "columns; delete the joint columns, and EM fits the rest",
+        )
     strata = Strata(data, list(network.by_name), portion(progress, 0, 0.3))
     for done, child in enumerate(network.variables):
         progress(0.3 + 0.7 * done / len(network.variables), "Fitting tables")

@@ -1,38 +1,30 @@
-"""Records with joint columns are counted family by family, which gaps can bias."""
+"""Whether gaps go with another column's answers, and so leave a biased part of the records."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.engine.errors import DataError
-from workbench.engine.records.dataset import GAP, Column, Dataset
-
-_LEVEL = 1e-4
-_LEAST_EXPECTED = 10
-
-
-def check_gaps_at_random(data: Dataset) -> None:
-    """Refuse gaps that go with another column's answers, by Bonferroni's correction."""
-    gapped = [column for column in data.columns if GAP in column.sets]
-    for column in gapped:
-        for other in (each for each in data.columns if each is not column):
-            if _p_value(data, column, other) * len(gapped) * len(data.columns) < _LEVEL:
-                raise DataError(
-                    f"column {column.variable.name}",
-                    f"its gaps depend on {other.variable.name}, which would bias tables that are "
-                    "counted through joint columns; delete the joint columns, and EM fits the rest",
-                )
+from workbench.engine.learning.counts.chi_squared import ChiSquared
+from workbench.engine.learning.counts.kernels import pearson
+from workbench.engine.learning.counts.strata import Strata
+from workbench.engine.progress import Progress
+from workbench.engine.records.dataset import Dataset
 
 
-def _p_value(data: Dataset, gapped: Column, other: Column) -> float:
-    """Return Pearson's test of having a gap against the other column's common answers."""
-    from scipy.special import chdtrc
+def dependent_gaps(data: Dataset, level: float, progress: Progress) -> Iterator[tuple[str, str]]:
+    """Yield each column whose gaps depend on another, with that other.
 
-    is_gap = gapped.codes == gapped.sets.index(GAP)
-    cells = 2 * other.codes.astype(np.int64) + is_gap
-    counts = np.bincount(cells, data.counts, 2 * len(other.sets)).reshape(-1, 2)
-    counts = counts[np.array(other.sets) != GAP]
-    rarer = counts.sum(axis=0).min() / max(counts.sum(), 1)
-    counts = counts[counts.sum(axis=1) * rarer >= _LEAST_EXPECTED]
-    if len(counts) < 2 or not counts.sum(axis=0).all():
-        return 1.0
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
-    return float(chdtrc(len(counts) - 1, ((counts - expected) ** 2 / expected).sum()))
+    This is the calibrated test of independence, with Bonferroni's correction.
+    """
+    strata = Strata(Dataset(data.columns, (), data.counts), list(data.by_name))
+    names, everyone, spreads = strata.names, strata.everyone[np.newaxis], np.empty(1)
+    gapped = [v for v in range(len(names)) if (strata.known(v) != everyone).any()]
+    for done, v in enumerate(gapped):
+        progress(done / len(gapped), "Testing where the gaps are")
+        marks = np.array([[strata.known(v), strata.everyone & ~strata.known(v)]])
+        for other, name in enumerate(names):
+            sides = marks, strata.classes(other), strata.known(other)
+            test = ChiSquared.matching(*pearson(everyone, *sides, strata.weights, spreads)[:3])
+            if test.p_value * len(gapped) * len(names) < level:
+                yield names[v], name
+                break

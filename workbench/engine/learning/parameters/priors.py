@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
-from workbench.engine.kernels import kernel
+from workbench.engine.kernels import borrowing, kernel
 
 
 def smoothed(counts: Floats, prior: float) -> Floats:
@@ -69,7 +69,7 @@ def _smooth(rows: Floats, parents: Ints, prior: float) -> None:
         _add_prior(rows[row], means, prior / sources.shape[1])
 
 
-@kernel
+@borrowing
 def _add_prior(row: Floats, means: Floats, weight: float) -> None:
     total = 0.0
     for answer in range(len(row)):
