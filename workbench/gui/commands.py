@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
@@ -16,6 +16,7 @@ from workbench.gui.model_report import report_model
 from workbench.gui.presentation import Presentation
 from workbench.gui.settings import recent_files, settings
 from workbench.gui.shell import WorkspaceName
+from workbench.gui.widgets.tools import toolbar
 from workbench.gui.workspace import WORKSPACES, Workspace
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class WindowCommands:
     def __init__(self, window: "Window") -> None:
         self._window = window
         self._action = partial(action, window)
-        self.toolbar = QToolBar("Toolbar", movable=False, iconSize=QSize(20, 20))
+        self.toolbar = toolbar("Toolbar")
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)

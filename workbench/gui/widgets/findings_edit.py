@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QKeyCombination, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QToolBar, QWidget
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.findings import AnyFinding, parse_finding
@@ -12,6 +12,7 @@ from workbench.gui.document import Document
 from workbench.gui.icons import icon
 from workbench.gui.widgets.layout import column, row
 from workbench.gui.widgets.text import Label, plain_tip, restyle
+from workbench.gui.widgets.tools import toolbar
 
 _MOST_CHIPS = 12
 _EXPORT = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
@@ -43,9 +44,7 @@ class FindingsEdit(QWidget):
         self.line.setCompleter(completer)
         self.problem = Label(role="error", wrap=True)
         self.problem.hide()
-        # A toolbar folds the chips that have no room into a menu, and so widens no page.
-        self._chips = QToolBar()
-        self._chips.setAccessibleName("Findings in force")
+        self._chips = toolbar("Findings in force")
         self._chips.hide()
         self.setLayout(column(row(self.line, self._chips), self.problem, gap=4))
         self.line.returnPressed.connect(self._add)

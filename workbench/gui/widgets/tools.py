@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton, QWidget
 
 from workbench.gui import theme
 from workbench.gui.actions import action, add_commands
@@ -25,6 +25,17 @@ def tool(command: QAction, *, labelled: bool = True) -> QToolButton:
     """Return a flat button for a command."""
     made = _flat_button(command.iconText(), labelled=labelled)
     made.setDefaultAction(command)
+    return made
+
+
+def toolbar(name: str) -> QToolBar:
+    """Return a row of commands, which folds those that have no room into a menu."""
+    made = QToolBar(name, movable=False, iconSize=QSize(20, 20))
+    made.setAccessibleName(name)
+    # Qt's own arrow cannot be seen in the dark theme.
+    (more,) = made.findChildren(QToolButton)
+    more.setIcon(named_icon("chevron-double-right", "text"))
+    more.setAccessibleName("More")
     return made
 
 
