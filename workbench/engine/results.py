@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property, reduce
 from heapq import nlargest
-from operator import or_
+from itertools import islice
+from operator import itemgetter, or_
 from types import MappingProxyType
 from typing import Any, Literal, Self, TypeAlias
 
@@ -59,16 +60,15 @@ class Marginal(MassFunction):
     @property
     def effective_records(self) -> float:
         """(Σw)² / Σw²: how many records of equal weight would say as much."""
-        return 1 / sum(self.squared_shares.values()) if self.squared_shares else self.records
+        return 1 / self._all_squares if self.squared_shares else self.records
 
     @property
     def standard_error(self) -> float:
         """The largest standard error over the masses: 0 when exact."""
         if not self.squared_shares or self.possible.bit_count() == 1:
             return 0.0
-        masses, whole = dict(self.items()), sum(self.squared_shares.values())
-        weights = self._set_weights
-        heaviest = [*nlargest(2, weights.values()), self._usual]
+        masses, whole, weights = self._mass_of, self._all_squares, self._set_weights
+        heaviest = [*islice(weights.values(), 2), self._usual]
         if self.possible & ~reduce(or_, weights):
             heaviest = [self._usual] * 2
         errors = []
@@ -94,7 +94,10 @@ class Marginal(MassFunction):
         allowing, sets = self._state_weights, self._set_weights
         for_it = max(sets.get(1 << at, allowing[at]) for at in indices_of(inside))
         against = max(allowing[at] for at in indices_of(outside))
-        return self._capped(_error(*self._sums(lambda mask: not mask & outside), for_it, against))
+        excluded = states_of(outside, self.frame)
+        allowed = states_of(full_mask(len(self.frame)) & ~outside, self.frame)
+        squares = self._squares.bel(allowed), self._squares.pl(excluded)
+        return self._capped(_error(MassFunction.bel(self, allowed), *squares, for_it, against))
 
     def pl_error(self, states: SetLike) -> float:
         """Return the standard error of `pl(states)`, as `bel_error` does for Bel.
@@ -113,15 +116,14 @@ class Marginal(MassFunction):
         >>> Marginal.counted(("a", "b"), {1: 50, 2: 50}, {1: 50, 2: 50}, 100).state_errors()[0]
         [0.05, 0.05]
         """
-        frame, squared = self.frame, self.squared_shares
+        frame = self.frame
         of_bel, of_pl = [0.0] * len(frame), [0.0] * len(frame)
         possible = indices_of(self.possible & full_mask(len(frame)))
-        if not squared or len(possible) < 2:
+        if not self.squared_shares or len(possible) < 2:
             return of_bel, of_pl
-        squares = MassFunction.unchecked(frame, list(squared), list(squared.values()))
-        bel, own_bel = (each.state_beliefs().tolist() for each in (self, squares))
-        pl, own_pl = (each.contour().tolist() for each in (self, squares))
-        whole, allowing = sum(squared.values()), self._state_weights
+        bel, own_bel = (each.state_beliefs().tolist() for each in (self, self._squares))
+        pl, own_pl = (each.contour().tolist() for each in (self, self._squares))
+        whole, allowing = self._all_squares, self._state_weights
         alone = {at: self._set_weights.get(1 << at, allowing[at]) for at in possible}
         # The heaviest of the other states is the heaviest of all, or else the second.
         top_allowing = nlargest(2, (allowing[at] for at in possible))
@@ -139,34 +141,44 @@ class Marginal(MassFunction):
         masks = [mask for mask in masks if not mask & ~self.possible]
         if not self.squared_shares or not masks or self.possible.bit_count() == 1:
             return 0.0
-        inside, chosen = max(map(self._weight_of, masks)), set(masks)
-        others = (each for mask, each in self._set_weights.items() if mask not in chosen)
-        outside = max(others, default=self._usual)
-        return self._capped(_error(*self._sums(chosen.__contains__), inside, outside))
-
-    def _sums(self, counts: Callable[[int], bool]) -> tuple[float, float, float]:
-        """Return the mass of the sets that count, their squared shares, and the others'."""
-        squares = [0.0, 0.0]
-        for mask, each in self.squared_shares.items():
-            squares[counts(mask)] += each
-        return sum(mass for mask, mass in self.items() if counts(mask)), squares[1], squares[0]
+        inside, chosen, weights = max(map(self._weight_of, masks)), set(masks), self._set_weights
+        outside = next((weights[mask] for mask in weights if mask not in chosen), self._usual)
+        share = sum(self._mass_of.get(mask, 0.0) for mask in chosen)
+        own = sum(self.squared_shares.get(mask, 0.0) for mask in chosen)
+        return self._capped(_error(share, own, self._all_squares - own, inside, outside))
 
     def _capped(self, error: float) -> float:
         """No share between 0 and 1 varies by more than a half."""
-        return error if self.is_pseudo else min(error, 0.5)
+        return error if error < 0.5 or self.is_pseudo else 0.5
 
     @cached_property
     def _usual(self) -> float:
         return 1 / self.effective_records
 
     @cached_property
+    def _mass_of(self) -> dict[int, float]:
+        return dict(self.items())
+
+    @cached_property
+    def _squares(self) -> MassFunction:
+        squared = self.squared_shares
+        return MassFunction.unchecked(self.frame, list(squared), list(squared.values()))
+
+    @cached_property
+    def _all_squares(self) -> float:
+        return sum(self.squared_shares.values())
+
+    @cached_property
     def _set_weights(self) -> dict[int, float]:
-        """For each set that was seen, the share of the total that one more such record has."""
-        masses = dict(self.items())
-        return {
-            mask: own / max(abs(masses.get(mask, 0.0)), math.sqrt(own)) if own else 0.0
+        """For each set that was seen, the share of the total that one more such record has.
+
+        The heaviest come first.
+        """
+        weights = {
+            mask: own / max(abs(self._mass_of.get(mask, 0.0)), math.sqrt(own)) if own else 0.0
             for mask, own in self.squared_shares.items()
         }
+        return dict(sorted(weights.items(), key=itemgetter(1), reverse=True))
 
     @cached_property
     def _state_weights(self) -> list[float]:

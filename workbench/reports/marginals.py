@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
+from workbench.engine import limits
 from workbench.engine.beliefs.bounds import out_of_range
 from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.beliefs.sets import WHOLE_FRAME, set_order, show_set, states_of
@@ -20,6 +21,8 @@ BETP, BELIEF_BAR = Column("BetP", SHARE, "betp"), Column("Bel to Pl", BAR)
 STANDARD_ERROR = Column("Standard error", SHARE, "standard_error")
 BEL_ERROR, PL_ERROR = Column("± Bel", SHARE, "bel_error"), Column("± Pl", SHARE, "pl_error")
 
+# Each row sums over all the focal sets, so the time grows with their square.
+_MOST_ROWS = 100_000
 _OF_BAR: dict[Column, Callable[[Bar], Cell]] = {
     BEL: lambda bar: bar.bel,
     PL: lambda bar: bar.pl,
@@ -80,6 +83,7 @@ def set_table(
     progress: Progress = silent,
 ) -> ResultTable:
     """Return a row for each of some sets."""
+    limits.check_limit(len(masks), _MOST_ROWS, "focal sets", where="table of Bel and Pl")
     mass_of, errors = dict(masses.items()), _errors_of(masses)
     betp = masses.betp() if BETP in measures and not masses.is_void else {}
     known: dict[Column, Callable[[int, Sequence[str]], Cell]] = {

@@ -54,6 +54,38 @@ def test_tables_and_single_sets_follow_the_definitions(size):
         assert list(map(getattr(source, name), subsets)) == pytest.approx(expected)
 
 
+def crowded_source(size, count, random):
+    """Return a source with about `count` focal sets, the empty one among them."""
+    frame = [f"s{at}" for at in range(size)]
+    sets = {frozenset(random.sample(frame, random.randint(1, size))) for _ in range(count)}
+    weights = {each: random.random() for each in sorted([*sets, frozenset()], key=sorted)}
+    total = sum(weights.values())
+    return wb.MassFunction(frame, {each: weight / total for each, weight in weights.items()})
+
+
+@pytest.mark.parametrize("size", [12, 64, 70])
+def test_a_source_with_many_focal_sets_follows_the_definitions(size):
+    random = Random(size)
+    source = crowded_source(size, 600, random)
+    focal = source.focal_sets()
+    for asked in [*random.sample(list(focal), 20), frozenset(), frozenset(source.frame)]:
+        assert source.bel(asked) == pytest.approx(sum(focal[s] for s in focal if s and s <= asked))
+        assert source.pl(asked) == pytest.approx(sum(focal[s] for s in focal if s & asked))
+        assert source.q(asked) == pytest.approx(sum(focal[s] for s in focal if s >= asked))
+
+
+def test_so_does_the_distance_between_two_such_sources():
+    first, second = (crowded_source(14, 600, Random(seed)) for seed in (1, 2))
+    ours, theirs = first.focal_sets(), second.focal_sets()
+    gaps = {s: ours.get(s, 0) - theirs.get(s, 0) for s in {*ours, *theirs}}
+    square = sum(
+        x * y * (len(a & b) / len(a | b) if a or b else 1)
+        for a, x in gaps.items()
+        for b, y in gaps.items()
+    )
+    assert wb.jousselme_distance(first, second) == pytest.approx(math.sqrt(square / 2))
+
+
 def test_a_wide_frame_answers_for_sets_but_has_no_table():
     frame = [str(at) for at in range(200)]
     source = wb.MassFunction(frame, {("0", "199"): 0.5, "150": 0.5})

@@ -8,12 +8,14 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbench.engine import limits
 from workbench.engine.arrays import Floats, Words
 from workbench.engine.beliefs.sets import (
     SetLike,
     format_set,
+    full_mask,
     indices_of,
     mask_of,
     membership,
@@ -27,6 +29,8 @@ SUM_TOLERANCE = 1e-6
 TABLE_STATES = 26
 WORD_STATES = 64
 _ROUNDING = 1e-15
+# With more focal sets than this, numpy sums over them faster than a loop does.
+_FEW_SETS = 200
 
 
 def check_frame(states: Sequence[str], *, where: str) -> None:
@@ -99,10 +103,11 @@ class MassFunction(Displayable):
     (0.6, 0.4)
     """
 
-    __slots__ = ("_arrays", "_frame", "_masks", "_values")
+    __slots__ = ("_arrays", "_frame", "_masks", "_packed", "_values")
     _arrays: tuple[Words, Floats]
     _frame: tuple[str, ...]
     _masks: Sequence[int]
+    _packed: tuple[Words, Floats]
     _values: Sequence[float]
 
     def __init__(
@@ -176,6 +181,8 @@ class MassFunction(Displayable):
     def bel(self, states: SetLike) -> float:
         """Bel(A): the mass on the non-empty subsets of A."""
         outside = ~mask_of(states, self._frame, where="set")
+        if len(self._masks) > _FEW_SETS:
+            return self._sum(lambda met, _: ~met.any(axis=0), outside)
         total, values = 0.0, self._values
         for at, mask in enumerate(self._masks):
             if mask and not mask & outside:
@@ -185,6 +192,8 @@ class MassFunction(Displayable):
     def pl(self, states: SetLike) -> float:
         """Pl(A): the mass on the sets that meet A."""
         wanted = mask_of(states, self._frame, where="set")
+        if len(self._masks) > _FEW_SETS:
+            return self._sum(lambda met, _: met.any(axis=0), wanted)
         total, values = 0.0, self._values
         for at, mask in enumerate(self._masks):
             if mask & wanted:
@@ -213,11 +222,26 @@ class MassFunction(Displayable):
     def q(self, states: SetLike) -> float:
         """Q(A), the commonality: the mass on the supersets of A."""
         wanted = mask_of(states, self._frame, where="set")
+        if wanted and len(self._masks) > _FEW_SETS:
+            return self._sum(lambda met, own: (met == own).all(axis=0), wanted)
         return math.fsum([mass for mask, mass in self.items() if mask & wanted == wanted])
 
     def b(self, states: SetLike) -> float:
         """b(A), the implicability: the mass on the subsets of A, the empty one included."""
         return self.bel(states) + self.conflict
+
+    def _sum(self, counts: Callable[[Words, Words], ArrayLike], mask: int) -> float:
+        """Sum the masses of the non-empty sets that count.
+
+        `counts` gets their intersections with `mask`, and `mask` itself. Both have a row for each
+        word of the frame, and the first has a column for each set.
+        """
+        size = len(self._frame)
+        if not hasattr(self, "_packed"):
+            masks = [each for each in self._masks if each]
+            self._packed = _words(masks, size), np.array([*compress(self._values, self._masks)])
+        (words, values), own = self._packed, _words([mask & full_mask(size)], size)
+        return float(np.einsum("i,i", np.asarray(counts(words & own, own)), values))
 
     def state_beliefs(self) -> Floats:
         """Return the belief of each state, in the frame's order."""
@@ -320,6 +344,12 @@ def _merged(masses: Iterable[tuple[int, float]]) -> tuple[tuple[int, ...], tuple
     for mask, mass in masses:
         merged[mask] = merged.get(mask, 0.0) + mass
     return tuple(merged), tuple(merged.values())
+
+
+def _words(masks: Sequence[int], size: int) -> Words:
+    width = -(-size // WORD_STATES)
+    raw = b"".join(mask.to_bytes(8 * width, "little") for mask in masks)
+    return np.frombuffer(raw, np.uint64).reshape(-1, width).T.copy()
 
 
 def _subset_sums(table: Floats) -> Floats:

@@ -38,9 +38,10 @@ def states_of(mask: int, frame: Sequence[str]) -> tuple[str, ...]:
     return tuple(frame[index] for index in indices_of(mask))
 
 
-def set_order(mask: int) -> tuple[int, list[int]]:
+def set_order(mask: int) -> tuple[int, str]:
     """Sort key for showing sets: smaller first, then in the frame's order."""
-    return mask.bit_count(), indices_of(mask)
+    # The digits from the first state on, with a member before a non-member.
+    return mask.bit_count(), f"{mask:b}"[::-1].replace("0", "2")
 
 
 def membership(masks: Sequence[int], size: int) -> Bools:

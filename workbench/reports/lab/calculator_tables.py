@@ -9,7 +9,7 @@ from typing import NamedTuple
 from workbench.engine.beliefs.canonical import canonical_weights
 from workbench.engine.beliefs.combination import RULES
 from workbench.engine.beliefs.decisions import Decision, Utilities, decide
-from workbench.engine.beliefs.distance import jousselme_distance
+from workbench.engine.beliefs.distance import jousselme_distances
 from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.beliefs.measures import MEASURES, plausibility_probability
 from workbench.engine.beliefs.rivals import Rivals
@@ -120,7 +120,7 @@ def rivals_table(
     rivals: Rivals, view: str, utilities: Utilities, progress: Progress = silent
 ) -> ResultTable:
     """Return one of `VIEWS`, with a row for each of `lines_of`."""
-    headers, cells, kind = _view(rivals, view, utilities)
+    headers, cells, kind = _view(rivals, view, utilities, progress)
     lines, rows = lines_of(rivals), list[list[Cell]]()
     for done, (title, outcome) in enumerate(lines):
         progress(done / len(lines), "Tabulating")
@@ -135,7 +135,7 @@ def rivals_table(
     return ResultTable([Column("From"), *columns_of(kind, headers), Column("Note")], rows)
 
 
-def _view(rivals: Rivals, view: str, utilities: Utilities) -> _View:
+def _view(rivals: Rivals, view: str, utilities: Utilities, progress: Progress) -> _View:
     sources = dict(list(rivals.sources.items())[:SHOWN_SOURCES])
     masses = [*rivals.results.values(), *sources.values()]
     frame = masses[0].frame
@@ -148,7 +148,7 @@ def _view(rivals: Rivals, view: str, utilities: Utilities) -> _View:
         "plp": _View(list(frame), lambda each: plausibility_probability(each).values()),
         "measures": _View(list(MEASURES), lambda each: [m(each) for m in MEASURES.values()]),
         "distance": _View(
-            list(sources), lambda each: [jousselme_distance(each, s) for s in sources.values()]
+            list(sources), lambda each: jousselme_distances(each, sources.values(), progress)
         ),
         "decision": _View(
             list(_CRITERIA.values()),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from workbench.engine.beliefs.bounds import REMEDY, out_of_range, value_out_of_range
@@ -51,12 +51,14 @@ class MassDescription(Description):
         return "Marginal" if isinstance(self.masses, Marginal) else "Mass function"
 
     def table(self) -> ResultTable:
-        return self._sets(*_EXPORTED)
+        return marginals.set_table(self.masses, self._masks(), _EXPORTED)
 
     def blocks(self) -> list[Block]:
         if isinstance(self.masses, Marginal) and (fault := out_of_range(self.masses)):
             return [_out_of_range([fault])]
-        return [self._sets(M, BEL, PL, BELIEF_BAR)]
+        masks = self._masks()
+        shown = marginals.set_table(self.masses, masks[:_MOST_SETS], (M, BEL, PL, BELIEF_BAR))
+        return [replace(shown, omitted=len(masks) - len(shown.rows))]
 
     def notes(self) -> Iterator[str]:
         if isinstance(self.masses, Marginal) and (error := self.masses.standard_error):
@@ -67,9 +69,8 @@ class MassDescription(Description):
     def json(self) -> dict[str, object]:
         return marginals.marginal_json(self.masses)
 
-    def _sets(self, *measures: Column) -> ResultTable:
-        masks = marginals.states_and_focal_sets(self.masses)
-        return marginals.set_table(self.masses, masks, measures)
+    def _masks(self) -> list[int]:
+        return marginals.states_and_focal_sets(self.masses)
 
 
 @describes(Result)
