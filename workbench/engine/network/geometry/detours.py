@@ -9,8 +9,8 @@ MOST_TURNS = 48
 # Links that turn at the same corner take these lanes in turn, so that each can be followed.
 _LANES = 4
 _TURN_COST, _SHARING_COST = 2.0, 0.6
-# Above 1, the search takes a way that is nearly the shortest, and takes it much sooner.
-_HASTE = 1.15
+# Weighted A*: above 1, it finds a way that is nearly the shortest, and finds it much sooner.
+_WEIGHT = 1.15
 
 
 @kernel
@@ -38,14 +38,14 @@ def way_round(
     """
     count = 4 * len(boxes)
     xs, ys, so_far = np.empty(count + 1), np.empty(count + 1), np.empty(count + 1)
-    hope, before = np.empty(count + 1), np.empty(count + 1, np.int64)
+    estimate, before = np.empty(count + 1), np.empty(count + 1, np.int64)
     met, waiting = np.empty(len(boxes), np.int64), np.empty(len(boxes), np.int64)
     for corner in range(count):
         box, out = corner // 4, berth * (1 + 0.4 * (uses[corner // 4, corner % 4] % _LANES))
         xs[corner] = boxes[box, 0] + (boxes[box, 2] + out) * (2 * (corner & 1) - 1)
         ys[corner] = boxes[box, 1] + (boxes[box, 3] + out) * ((corner & 2) - 1)
         inside = room[0] < xs[corner] < room[2] and room[1] < ys[corner] < room[3]
-        so_far[corner], hope[corner], met[box] = np.inf if inside else 0.0, np.inf, -1
+        so_far[corner], estimate[corner], met[box] = np.inf if inside else 0.0, np.inf, -1
     at, xs[count], ys[count], so_far[count] = count, start[0], start[1], 0.0
     while True:
         box = _first_in_the_way(xs[at], ys[at], end[0], end[1], boxes)
@@ -64,12 +64,12 @@ def way_round(
                 if other < 0:
                     so_far[corner], before[corner] = cost, at
                     rest = np.hypot(end[0] - xs[corner], end[1] - ys[corner])
-                    hope[corner] = cost + _HASTE * rest
+                    estimate[corner] = cost + _WEIGHT * rest
                 elif met[other] != at:
                     met[other], waiting[left], left = at, other, left + 1
-        so_far[at], hope[at] = 0.0, np.inf
-        at = int(hope[:count].argmin())
-        if hope[at] == np.inf:
+        so_far[at], estimate[at] = 0.0, np.inf
+        at = int(estimate[:count].argmin())
+        if estimate[at] == np.inf:
             return 0
 
 

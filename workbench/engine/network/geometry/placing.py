@@ -19,9 +19,9 @@ _LANE: Size = (24.0, 0.0)
 _SWEEPS = 24
 # More nodes than this never fit a screen in layers, and finding the layers takes quadratic time.
 _MOST_LAYERED = 150
-# Layers are easier to follow than a grid, which is worth this much of their size on the screen.
+# Layers are easier to follow, so they win if they can be shown at this share of a grid's zoom.
 _WORTH_OF_LAYERS = 0.75
-# A drawing that could be enlarged more than this gains nothing by it.
+# A zoom above this counts for no more.
 _AMPLE = 1.15
 # The empty cells let leaves sit by their parents, and arcs pass.
 _FILLED = 0.88

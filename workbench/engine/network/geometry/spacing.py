@@ -96,10 +96,8 @@ def arranged(network: Network, sizes: Mapping[Node, Size] | None = None) -> Netw
     if 2 * len(set(stored.values())) <= len(sizes) - len(network.relations):
         return automatic_layout(network, sizes)
     across, down = _stretch(stored, sizes)
-    floor = Floor()
-    placed = {
-        node: floor.place(at, sizes[node]) for node, at in _scaled(stored, across, down).items()
-    }
+    floor, stretched = Floor(), _scaled(stored, across, down)
+    placed = {node: floor.place(at, sizes[node]) for node, at in stretched.items()}
     neighbours = _neighbours(network)
     for node in sizes:
         if node not in placed:
