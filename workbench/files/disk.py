@@ -133,7 +133,7 @@ def _usual_encoding(raw: bytes, where: str) -> str:
     usual = ["utf_8", "utf_16", "cp1252"]
     best = charset_normalizer.from_bytes(raw, steps=1, chunk_size=0, cp_isolation=usual).best()
     if best is None:
-        raise FileError(where, "it is not text in UTF-8, UTF-16 or Windows-1252")
+        raise FileError(where, "it is not text in UTF-8, UTF-16 or Windows-1252; name its encoding")
     return best.encoding
 
 

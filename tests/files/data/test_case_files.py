@@ -101,6 +101,19 @@ def test_a_table_that_only_starts_like_a_case_file(saved, text):
     assert cells(read_data(saved(text, "a.txt")), "my pet") == ["big cat"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", 'Rain Grass\n"yes" *\n"no" "wet"\n"no" "dry"\n'),
+        ("a.dat", '"Rain" "Grass"\n"yes" *\n"no" "wet"\n"no" "dry"\n'),
+        ("a.dat", 'Rain Grass\n"yes" *\n"no" "wet|dry"\n"no" "dry"\n'),
+        ("a.dat", "# Lawn log\nRain Grass\nyes *\nno wet\nno dry\n"),
+    ],
+)
+def test_a_table_that_is_only_like_hugins_keeps_its_stars(saved, name, text):
+    assert cells(read_data(saved(text, name)), "Grass")[0] == "dry|wet"
+
+
 def test_hugin_with_comments_and_gaps(saved):
     data = read_data(saved(HUGIN, "a.dat"))
     assert (cells(data, "Rain"), cells(data, "Grass")) == (["yes", "", "no"], ["wet", "dry", ""])

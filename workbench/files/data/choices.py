@@ -119,8 +119,7 @@ def choices_beside(data_path: PathLike) -> Path:
 
 def dumps(choices: ImportChoices) -> str:
     """Return the text of a file of choices, a column to a line."""
-    head = {"format": FORMAT, "version": VERSION, **_made(choices)}
-    head.pop("columns", None)
+    head = {"format": FORMAT, "version": VERSION, **_made(replace(choices, columns={}))}
     lines = [f"  {_json(name)}: {_json(_made(each))}" for name, each in choices.columns.items()]
     return f'{{\n {_json(head)[1:-1]},\n "columns": {{\n' + ",\n".join(lines) + "\n }\n}\n"
 
@@ -148,9 +147,8 @@ def load_choices(path: PathLike) -> ImportChoices:
 
 def choices_keys(choices: ImportChoices) -> dict[str, object]:
     """Return the choices that are made, as the JSON that `choices_from` reads."""
-    columns = {name: _made(each) for name, each in choices.columns.items()}
-    keys: dict[str, object] = json.loads(_json(_made(replace(choices, columns={}))))
-    return keys | {"columns": json.loads(_json(columns))} if columns else keys
+    keys = json.loads(dumps(choices))
+    return {key: keys[key] for key in keys if key not in ("format", "version") and keys[key] != {}}
 
 
 def choices_from(content: Mapping[str, object], where: str) -> ImportChoices:

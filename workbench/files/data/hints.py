@@ -14,7 +14,7 @@ from workbench.files.data.imported import Import
 _OTHER_SEPARATORS = (";", ",", "/", "+")
 _GAP_LIKE = ("null", "nan", "na", "<na>", "n.a.", "\\n")
 _TICKS = ("x", "X", "✓", "✔", "1")
-# A question that leads past another has few answers, comes shortly before it, and shows early.
+# A filter question has few answers and comes shortly before the one that it skips.
 _MOST_ANSWERS, _NEAR_COLUMNS, _FEWEST_ROWS, _MOST_ROWS = 7, 8, 10, 5000
 
 
@@ -85,7 +85,7 @@ def _skips(column: Column, near: deque[Column]) -> Iterator[str]:
                 f"there is a gap wherever {other.variable.name} is {listed(names)}; if it was not"
                 " asked there, `workbench data --not-applicable COLUMN` makes the gaps a state"
             )
-            # The same answer often leads past the next question too.
+            # The same answer often skips the next question too.
             near.remove(other)
             near.append(other)
             return

@@ -83,4 +83,7 @@ class Import:
         if self.variables is not None:
             found = ", ".join(self.table.header[:8])
             return f"no column is named after a variable of the model; the columns are {found}"
-        return f"no column is left to read ({first.name}: {first.reason or 'it holds the counts'})"
+        why = f"no column is left to read ({first.name}: {first.reason or 'it holds the counts'})"
+        if len(self.reports) == 1 and " " in first.name:
+            return f"{why}; if spaces separate its columns, end the file's name in .txt"
+        return why

@@ -57,7 +57,7 @@ def read_scope(header: str, where: str) -> Scope:
 
 def spell_joint(joint: JointColumn, columns: Iterable[Column], records: int) -> pl.Series:
     """Return a joint column's cells, blank where the cells of `columns` say it all."""
-    allowed, telling = beyond_box(joint, columns, records)
+    allowed, is_needed = beyond_box(joint, columns, records)
     planes = np.zeros((_width(joint.scope), records), np.uint8)
     for bit in range(8):
         flags = unpack(allowed[bit::8], records).view(np.uint8)
@@ -67,7 +67,7 @@ def spell_joint(joint: JointColumn, columns: Iterable[Column], records: int) -> 
     )
     letters = np.hstack([np.full((records, 1), ord(_CELL), np.uint8), digits])
     cells = pl.Series(letters.view(f"S{letters.shape[1]}")[:, 0]).cast(pl.String)
-    return pl.select(pl.when(pl.Series(unpack(telling, records))).then(cells)).to_series()
+    return pl.select(pl.when(pl.Series(unpack(is_needed, records))).then(cells)).to_series()
 
 
 class JointCells:

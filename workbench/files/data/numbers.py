@@ -14,6 +14,8 @@ _UNIT = r"^([-+]?)\s*[$€£¥]\s*|\s*[$€£¥%]$"
 _SPACING = r"(\d)[\s'’](\d\d\d)"
 _EXPONENT = r"([eE][-+]?\d+)?$"
 _NUMBER_LIKE = r"^[^\pL\d]*\d[^\pL]*" + _EXPONENT
+# Of the plain numbers, only such as 1.250 can also be read with a decimal comma.
+_ONE_GROUP = r"^[-+]?[1-9][0-9]{0,2}\.[0-9]{3}$"
 _FORMS = {
     ".": r"^[-+]?(([1-9]\d{0,2}(,\d\d\d)+|[1-9]\d?(,\d\d)+,\d\d\d|\d+)(\.\d*)?|\.\d+)",
     ",": r"^[-+]?(([1-9]\d{0,2}(\.\d\d\d)+|\d+)(,\d+)?|,\d+)",
@@ -54,8 +56,10 @@ def read_numbers(texts: pl.Series) -> Readings:
     """Return both readings of each text. A currency or percent sign is dropped."""
     point = np.array(texts.cast(pl.Float64, strict=False).to_numpy())
     comma = np.where(texts.str.contains(".", literal=True).to_numpy(), np.nan, point)
-    unusual = np.isnan(point) | texts.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d\d\d$").to_numpy()
-    places = np.flatnonzero(unusual & texts.str.contains(_NUMBER_LIKE).to_numpy())
+    grouped = np.flatnonzero(texts.str.contains(_ONE_GROUP))
+    comma[grouped] = (point[grouped] * 1000).round()
+    places = np.flatnonzero(np.isnan(point))
+    places = places[texts.gather(places).str.contains(_NUMBER_LIKE).to_numpy()]
     if len(places):
         bare = texts.gather(places).str.normalize("NFKC").str.replace_all("[−–]", "-")
         bare = bare.str.replace(r"^\((.*)\)$", "-$1")

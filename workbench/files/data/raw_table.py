@@ -1,6 +1,6 @@
 """What every kind of source hands over: a heading, and blocks of text cells."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -62,20 +62,22 @@ class Sheet:
     conventions: Conventions = "plain"
 
 
-def block_of(rows: Sequence[Row], schema: Schema, done: float) -> Block:
-    """Return the block of `rows`, each of which has a cell for every column."""
-    columns = zip(*(cells for _, cells in rows), strict=True) if rows else [()] * len(schema)
-    series = [
-        pl.Series(name, cells, pl.String).cast(kind)
-        for (name, kind), cells in zip(schema.items(), columns, strict=True)
-    ]
-    return Block(pl.DataFrame(series), np.array([line for line, _ in rows], np.uint32), done)
-
-
 def row_blocks(rows: Iterator[Row], last_line: int, schema: Schema) -> Iterator[Block]:
-    """Yield rows as blocks."""
-    while some := list(islice(rows, max(CELLS_IN_BLOCK // 4 // len(schema), 256))):
-        yield block_of(some, schema, some[-1][0] / last_line)
+    """Yield rows, each of which has a cell for every column, as blocks."""
+    width = len(schema)
+    while True:
+        lines, cells = list[int](), list[str]()
+        for line, row in islice(rows, max(CELLS_IN_BLOCK // 4 // width, 256)):
+            lines.append(line)
+            cells += row
+        if not lines:
+            return
+        texts = pl.Series(cells, dtype=pl.String)
+        series = [
+            texts.gather_every(width, at).cast(kind).alias(name)
+            for at, (name, kind) in enumerate(schema.items())
+        ]
+        yield Block(pl.DataFrame(series), np.array(lines, np.uint32), lines[-1] / last_line)
 
 
 def frame_blocks(frame: pl.DataFrame, first_line: int, schema: Schema) -> Iterator[Block]:

@@ -54,7 +54,7 @@ def write_data(data: Dataset, path: PathLike, *, progress: Progress = silent) ->
     """
     check_writable(path, len(data))
     suffix = Path(path).suffix.lower()
-    joints = _telling_joints(data)
+    joints = _needed_joints(data)
     count = None if data.counts is None else _free_name("count", data)
     header = [spell_name(name) for name in data.by_name]
     header += [spell_scope(joint.scope) for joint in joints] + ([count] if count else [])
@@ -82,7 +82,7 @@ def records_frame(data: Dataset) -> pl.DataFrame:
         texts = [spell(mask) if mask else None for mask in column.sets]
         kind = pl.Enum(variable.states) if is_plain else pl.String()
         series.append(pl.Series(variable.name, texts, kind).gather(column.codes))
-    for joint in _telling_joints(data):
+    for joint in _needed_joints(data):
         series.append(spell_joint(joint, data.columns, len(data)).alias(spell_scope(joint.scope)))
     if data.counts is not None:
         series.append(pl.Series(_free_name("count", data), data.counts))
@@ -155,19 +155,19 @@ def _slice(data: Dataset, start: int, end: int) -> Dataset:
     )
 
 
-def _telling_joints(data: Dataset) -> tuple[JointColumn, ...]:
+def _needed_joints(data: Dataset) -> tuple[JointColumn, ...]:
     """Return the joint columns, one for each scope, that say more than the ordinary cells."""
     by_scope: dict[object, JointColumn] = {}
     for joint in data.joints:
         twin = by_scope.get(joint.scope)
         by_scope[joint.scope] = JointColumn(joint.scope, joint.bits & twin.bits) if twin else joint
-    step, telling = _rows_at_once(data), []
+    step, needed = _rows_at_once(data), []
     for joint in by_scope.values():
         own = tuple(c for c in data.columns if c.variable in joint.scope) or data.columns[:1]
         parts = (_slice(Dataset(own, (joint,)), at, at + step) for at in range(0, len(data), step))
         if any(beyond_box(p.joints[0], p.columns, len(p))[1].any() for p in parts):
-            telling.append(joint)
-    return tuple(telling)
+            needed.append(joint)
+    return tuple(needed)
 
 
 def _free_name(name: str, data: Dataset) -> str:

@@ -12,6 +12,7 @@ from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.mass import MassFunction
 from workbench.engine.beliefs.sets import WHOLE_FRAME, full_mask, mask_of, split_set
 from workbench.engine.errors import DataError
+from workbench.engine.formatting import listed
 from workbench.engine.network.cells import GAPS
 from workbench.engine.network.spelling import Spellings
 from workbench.engine.network.variable import Variable
@@ -30,7 +31,6 @@ _CLASS_NAMES = ("class", "label", "classes", "labels")
 _MASS_NAME = re.compile(r"m ?\((.+)\)")
 # Masses written with two decimals may sum to a little over 1.
 _ROUNDING = 0.021
-_NAMED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +79,9 @@ def read_learning(
         if each in coded or not _is_numeric(each)
     }
     if categories:
-        words = [chosen[at].name for at in categories]
-        more = f" and {len(words) - _NAMED:,} more" if len(words) > _NAMED else ""
-        reader.notes.append(f"Read as categories: {', '.join(words[:_NAMED])}{more}.")
+        reader.notes.append(
+            f"Read as categories: {listed([chosen[at].name for at in categories])}."
+        )
     used = tuple(each.name for each in chosen)
     values = _values(table, used, categories, reader.notes)
     (kept,) = np.nonzero(~np.isnan(values).all(axis=1) & np.array([each != 0 for each in labels]))

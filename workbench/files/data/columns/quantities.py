@@ -19,6 +19,8 @@ from workbench.files.data.text_table import TextColumn, TextTable
 
 # Among numbers these can only mean that one is missing.
 _NO_NUMBER = [*(gap.lower() for gap in GAPS), "nan", "null", "-", "–", "—", "."]
+# Numbers that `plainly` respells: a typographic minus or 2.0, then also thousands marks, and
+# then also decimal commas.
 _ADORNED = r"^−[\d.]+$|^-?(0|[1-9]\d{0,14})\.00?$"
 _GROUPED = r"^[-−]?[1-9]\d{0,2}([,\s'’]\d{3})+(\.\d+)?$|" + _ADORNED
 _MARKED = r"^[-−]?\d+([.,\s'’]\d{3})+([.,]\d+)?$|^[-−]?\d+,\d+$|" + _ADORNED

@@ -45,7 +45,7 @@ def propose_separator(head: list[str], suffix: str) -> str:
         width, count = max(Counter(widths).items(), key=lambda pair: pair[::-1], default=(1, 0))
         if width == 1:
             width, count = max(widths, default=1), widths.count(max(widths, default=1))
-        # Bars and spaces also occur inside cells, so they must part the header too.
+        # Bars and spaces also occur inside cells, so they must separate the header's names too.
         if separator in "| " and (count < 0.9 * len(widths) or (widths and widths[0] == 1)):
             continue
         if separator == " " and (most or suffix in (".csv", ".tsv")):

@@ -11,9 +11,10 @@ from workbench.engine.network.spelling import name_key
 from workbench.files.data.detection.scales import is_answer
 from workbench.files.data.raw_table import Row
 
-_PREAMBLE_ROWS = 12
+# How far down a title, and a preamble of names with values, may reach.
+_TITLE_ROWS, _PREAMBLE_ROWS = 5, 12
 # Fewer records than this do not show which cells are usual.
-_TELLING_ROWS = 4
+_ENOUGH_ROWS = 4
 
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 _SET = re.compile(r"^[*{[]|\|")
@@ -29,17 +30,18 @@ def propose_start(rows: Sequence[Row], expected: Collection[str]) -> int:
         filled, (next_line, following) = _filled(cells), rows[at + 1]
         if sum(name_key(cell) in known for cell in cells) * 2 > filled:
             return at
-        remark = cells[0].startswith("#") and len(cells) != width
-        lone = filled == 1 and (width > 2 or (width == 2 and bool(cells[0])))
-        lone = lone and (usual > 1 or _filled(following) > 1)
-        narrow = filled <= 2 and filled * 2 < usual and not any(cells[2:])
+        is_comment = cells[0].startswith("#") and len(cells) != width
+        # In a table of two columns, a lone second cell is a header whose first name is blank.
+        is_alone = filled == 1 and (width > 2 or (width == 2 and bool(cells[0])))
+        is_alone = is_alone and max(usual, _filled(following)) > 1
+        is_narrow = 2 * filled < usual and not any(cells[2:])
         if usual == 1 and not at:
             # In a single column, only a header that no record repeats tells of a title above.
-            smaller = following not in (later for _, later in rows[2:])
+            is_smaller = following not in (later for _, later in rows[2:])
         else:
-            smaller = filled < min(usual, _filled(following))
-        apart = smaller and next_line > line + 1 and at < 5
-        if not (remark or lone or narrow or apart):
+            is_smaller = filled < min(usual, _filled(following))
+        is_set_off = is_smaller and next_line > line + 1 and at < _TITLE_ROWS
+        if not (is_comment or is_alone or is_narrow or is_set_off):
             return _after_preamble(rows, at)
     return len(rows) - 1 if usual > 1 else 0
 
@@ -124,7 +126,7 @@ def _recurs(row: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
 
 def _stands_out(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
     """Whether a row is all words that occur nowhere below, where two columns have a pattern."""
-    if len(body) < _TELLING_ROWS or _recurs(row, body):
+    if len(body) < _ENOUGH_ROWS or _recurs(row, body):
         return False
     if any(is_gap(cell) or _NUMBER.fullmatch(cell) or _SET.search(cell) for cell in row):
         return False
@@ -141,7 +143,7 @@ def _could_be_names(cells: Sequence[str], body: Sequence[Sequence[str]]) -> bool
         far = all(_is_far(cell, _below(body, at)) for at, cell in enumerate(cells))
         if min(rises) > 0 and (far or (rises == {1} and len(cells) > 2)):
             return True
-    # A column `rain` may hold `rain` and `sun`, but four such columns are past belief.
+    # A column `rain` may hold `rain` and `sun`, but not four such columns at once.
     answers = any(_NUMBER.fullmatch(cell) or is_answer(cell) or cell == "*" for cell in cells)
     return not answers and len(set(cells)) == len(cells) < 4
 
@@ -154,5 +156,5 @@ def _is_far(cell: str, below: Sequence[str]) -> bool:
     low, high = min(values), max(values)
     is_year = 1900 <= int(cell) <= 2100 and not 1900 <= low <= high <= 2100
     return is_year or (
-        len(values) >= _TELLING_ROWS and not 2 * low - high <= int(cell) <= 2 * high - low
+        len(values) >= _ENOUGH_ROWS and not 2 * low - high <= int(cell) <= 2 * high - low
     )

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-# Rungs are parted by commas, and the words of one rung by slashes.
-_LADDERS = [
-    {word: rank for rank, rung in enumerate(text.split(",")) for word in rung.strip().split("/")}
+# Commas separate the levels of a scale, and slashes the words for one level.
+_SCALES = [
+    {word: rank for rank, level in enumerate(text.split(",")) for word in level.strip().split("/")}
     for text in (
         "never, almost never/hardly ever/very rarely, rarely/seldom, once in a while/occasionally,"
         " sometimes, about half the time, often/frequently, usually/most of the time/very often,"
@@ -39,7 +39,7 @@ _AMOUNT = re.compile(
     r"\s*[$€£]?\s*(\d+(?:,\d{3})*(?:\.\d+)?)(k\b)?(.*)"
 )
 _RANGE_END = re.compile(r"\s*(-|–|to |\+|or |and )")
-_ANSWERS = {"yes", "no", "true", "false"}.union(*_LADDERS)
+_ANSWERS = {"yes", "no", "true", "false"}.union(*_SCALES)
 
 
 def is_answer(text: str) -> bool:
@@ -51,9 +51,9 @@ def propose_order(states: Sequence[str]) -> tuple[str, ...]:
     """Return the states that lie on a scale, from low to high, if nearly all do."""
     texts = {state: state.casefold().replace("_", " ") for state in states}
     scales = [_amounts(texts), _graded(texts)]
-    for ladder in _LADDERS:
-        rungs = {state: text.partition(",")[0] for state, text in texts.items()}
-        scales.append({state: ladder[rung] for state, rung in rungs.items() if rung in ladder})
+    for scale in _SCALES:
+        levels = {state: text.partition(",")[0] for state, text in texts.items()}
+        scales.append({state: scale[level] for state, level in levels.items() if level in scale})
     ranks = max(scales, key=len)
     # One answer in four may be off the scale, as "don't know" is.
     return tuple(sorted(ranks, key=ranks.__getitem__)) if 4 * len(ranks) >= 3 * len(states) else ()

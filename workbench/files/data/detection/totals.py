@@ -13,9 +13,9 @@ from workbench.files.data.text_table import TextColumn, TextTable
 # A longer table is no table of frequencies, so only its last row may be a total.
 _FREQUENCY_ROWS = 20_000
 _LABEL_COLUMNS = 4
-# 10, 20 and 30 may well be records. A sum of this many equal parts is no longer chance, and
-# fewer do in a row that lacks a label.
-_TELLING_PARTS, _PARTS_IF_UNLABELLED = 10, 4
+# 10, 20 and 30 may well be records. A sum is no coincidence once it is this many times the
+# numbers' greatest common divisor, or fewer times in a row that lacks a label.
+_PARTS, _PARTS_IF_UNLABELLED = 10, 4
 _CALLED_TOTAL = re.compile(r"total|\bsum(\b|m[ae])|^all$", re.IGNORECASE)
 _CALLED_MEAN = re.compile(r"(mean|average):?", re.IGNORECASE)
 
@@ -32,7 +32,7 @@ def total_rows(table: TextTable, rows: Ints, count: str | None, notes: list[str]
     numbers = [column for column in numbers if column.name == count] or numbers
     is_mean = any(map(_CALLED_MEAN.fullmatch, texts))
     called = is_mean or any(map(_CALLED_TOTAL.search, texts))
-    parts, by_chance = _PARTS_IF_UNLABELLED if "" in texts else _TELLING_PARTS, False
+    parts, by_chance = _PARTS_IF_UNLABELLED if "" in texts else _PARTS, False
     worth = {column: column.readings.values(".") for column in numbers}
     for marks in _alike_labelled(labels, rows):
         sums = []
@@ -43,7 +43,7 @@ def total_rows(table: TextTable, rows: Ints, count: str | None, notes: list[str]
             # What is called a total may have been rounded. Shares such as 15, 35, 50 are none.
             is_share = not called and round(values.sum(), 6) in (1, 100)
             if not is_share and _add_up(values, marks, 0.02 if called else 1e-9):
-                sums.append(marks.sum() > 2 or _is_telling(values, parts))
+                sums.append(marks.sum() > 2 or _is_no_coincidence(values, parts))
         if sums and (called or (any(sums) and 2 * len(sums) >= len(numbers))):
             return rows[marks]
         by_chance |= len(sums) == len(numbers)
@@ -88,8 +88,8 @@ def _add_up(values: Floats, marks: Bools, tolerance: float) -> bool:
     )
 
 
-def _is_telling(values: Floats, parts: int) -> bool:
-    """Whether the last value is too round or too intricate to be the others' sum by chance."""
+def _is_no_coincidence(values: Floats, parts: int) -> bool:
+    """Whether the last value is a usual sample size, or is large beside the common divisor."""
     cents = np.round(values.clip(-1e15, 1e15) * 100).astype(np.int64)
     return values[-1] in (100, 1000) or (
         values[-1] > 1 and cents[-1] >= parts * np.gcd.reduce(cents)

@@ -1,8 +1,8 @@
 """Weka's ARFF files: dense, sparse and weighted."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import TextIO
 
 from workbench.engine.beliefs.mass import check_frame
@@ -10,12 +10,11 @@ from workbench.engine.errors import DataError
 from workbench.files.data.formats.splitting import Words
 from workbench.files.data.raw_table import Heading, Row, Sheet, row_blocks
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _WORDS = Words(_QUOTED)
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
 _ATTRIBUTE = re.compile(rf"@attribute[\s,]+({_QUOTED}|[^\s,{{]+)[\s,]*(.*)", re.IGNORECASE)
 _WEIGHT = re.compile(r"\{\s*([-+\d.eE]+)\s*\}[\s,]*$")
-_SPECIAL = re.compile(r"['\"?]")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _UNLISTED_TYPES = ("numeric", "real", "integer", "string", "date")
 _WEIGHTS = "{weight}"
@@ -43,10 +42,14 @@ def open_arff(stream: TextIO, where: str) -> Sheet:
     weighted = any(text[-1] == "}" and _WEIGHT.search(text) for _, text in body)
 
     def rows() -> Iterator[Row]:
+        cell_of = cache(_cell)
         for line, text in body:
             weight = _WEIGHT.search(text) if weighted else None
             values = text[: weight.start()].rstrip(" \t,") if weight else text
-            cells = _row(values, zeros, f"{where}, line {line}")
+            try:
+                cells = _row(values, zeros, cell_of)
+            except ValueError as error:
+                raise DataError(f"{where}, line {line}", str(error)) from None
             yield line, [*cells, weight[1] if weight else "1"] if weighted else cells
 
     heading = Heading((*names, _WEIGHTS) if weighted else tuple(names))
@@ -74,28 +77,28 @@ def _states(kind: str, body: list[tuple[int, str]], where: str) -> tuple[str, ..
     return states
 
 
-def _row(text: str, zeros: list[str], where: str) -> list[str]:
+def _row(text: str, zeros: list[str], cell_of: Callable[[str], str]) -> list[str]:
     if not (text.startswith("{") and text.endswith("}")):
         cells = _WORDS.split(text, len(zeros))
-        if _SPECIAL.search(text):
-            cells = [_cell(value, where) for value in cells]
+        if "?" in text or "'" in text or '"' in text:
+            cells = list(map(cell_of, cells))
         if len(cells) != len(zeros):
-            raise DataError(where, f"it has {len(cells)} values for {len(zeros)} attributes")
+            raise ValueError(f"it has {len(cells)} values for {len(zeros)} attributes")
         return cells
     cells, words = zeros.copy(), iter(_WORDS.split(text[1:-1]))
     for number in words:
         value = next(words, "")
         if not (value and re.fullmatch(r"\d{1,9}", number) and int(number) < len(cells)):
-            raise DataError(where, f"'{number} {value}' is not an attribute's number and a value")
-        cells[int(number)] = _cell(value, where)
+            raise ValueError(f"'{number} {value}' is not an attribute's number and a value")
+        cells[int(number)] = cell_of(value)
     return cells
 
 
-def _cell(value: str, where: str) -> str:
+def _cell(value: str) -> str:
     if value[:1] not in ("'", '"'):
         return "" if value == "?" else value
     if len(value) < 2 or value[-1] != value[0]:
-        raise DataError(where, f"a quotation mark is out of place in {value[:40]}")
+        raise ValueError(f"a quotation mark is out of place in {value[:40]}")
     return _unquoted(value)
 
 

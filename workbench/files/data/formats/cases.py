@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from workbench.engine.errors import DataError
 from workbench.files.data.choices import ImportChoices, spell_lines
 from workbench.files.data.formats.splitting import Words
 from workbench.files.data.raw_table import Heading, Row, Sheet, row_blocks
 
-_QUOTED = r'"(?:[^"\n]|"")*+"'
+_QUOTED = r'"(?:[^"\n]++|"")*+"'
 _WORDS = Words(rf"{_QUOTED}|~?\{{[^{{}}]*+\}}|~?\[[^][]*+\]")
 _COMMENTS = {"netica": r"//.*|/\*(?s:.*?)(?:\*/|\Z)", "hugin": r"%.*"}
 _COUNTS = {"netica": ("NumCases",), "hugin": ("#", "##")}
@@ -19,12 +19,7 @@ _MISSING = ("*", "?", "N/A")
 def open_cases(text: str, where: str, choices: ImportChoices) -> Sheet:
     """Return the table in a case file. Its first line that is no comment names the columns."""
     conventions, skip = choices.conventions or "netica", set(choices.skip or ())
-    text = re.sub(
-        f"({_QUOTED})|{_COMMENTS[conventions]}",
-        lambda found: found[1] or "\n" * found[0].count("\n"),
-        text,
-    )
-    numbered = enumerate(text.split("\n"), 1)
+    numbered = enumerate(_uncommented(text, _COMMENTS[conventions]).split("\n"), 1)
     lines = [(at, line) for at, line in numbered if line.strip() and at not in skip]
     blank = [at for at, line in lines if not line.strip(", \t")]
     lines = [(at, line) for at, line in lines if line.strip(", \t")]
@@ -34,12 +29,13 @@ def open_cases(text: str, where: str, choices: ImportChoices) -> Sheet:
     names = list(map(_unquoted, _WORDS.split(lines[0][1], width)))
 
     def rows() -> Iterator[Row]:
+        cell_of = cache(_cell)
         for at, line in lines[1:]:
-            cells = list(map(_unquoted, _WORDS.split(line, len(names))))
+            cells = list(map(cell_of, _WORDS.split(line, len(names))))
             if len(cells) != len(names):
                 what = f"it has {len(cells)} values for {len(names)} columns; * is a missing value"
                 raise DataError(f"{where}, line {at}", what)
-            yield at, ["" if cell in _MISSING else cell for cell in cells]
+            yield at, cells
 
     notes = [f"It is read as a case file of {conventions.title()}, in which * is a gap."]
     notes += [f"Left out as blank: line {spell_lines(blank, 8)}."] if blank else []
@@ -47,6 +43,17 @@ def open_cases(text: str, where: str, choices: ImportChoices) -> Sheet:
     blocks = partial(row_blocks, rows(), lines[-1][0])
     heading = Heading(tuple(names))
     return Sheet(heading, blocks, loose=False, notes=notes, count=count, conventions=conventions)
+
+
+def _uncommented(text: str, comment: str) -> str:
+    """Drop the comments outside quotation marks, and keep every line where it is."""
+    mark = comment[0]
+    code = f'((?:[^"{mark}]++|{_QUOTED})++)'
+    return re.sub(f"{code}|{comment}", lambda found: found[1] or "\n" * found[0].count("\n"), text)
+
+
+def _cell(value: str) -> str:
+    return "" if (text := _unquoted(value)) in _MISSING else text
 
 
 def _unquoted(value: str) -> str:

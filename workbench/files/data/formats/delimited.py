@@ -23,12 +23,11 @@ from workbench.files.data.detection.dialects import propose_conventions, propose
 from workbench.files.data.formats.cases import open_cases
 from workbench.files.data.formats.heading import HEAD_ROWS, read_heading
 from workbench.files.data.formats.splitting import split_rows
-from workbench.files.data.raw_table import Block, Row, Schema, Sheet, block_of
+from workbench.files.data.raw_table import Block, Row, Schema, Sheet, row_blocks
 
 _BLOCK_LETTERS = 1 << 22
 # Each block costs a little for each column, so a wide table has larger ones.
 _COLUMNS_IN_BLOCK, _MOST_BLOCKS_IN_ONE = 100, 6
-_IRREGULAR_ROWS = 1 << 13
 _FOOTNOTE_LINES = 12
 _HEAD_LETTERS = 1 << 20
 _COMMENT = re.compile(r"#+(\s|$)")
@@ -105,9 +104,8 @@ class _Body:
             done = min(letters / size, 1.0)
             cells = None if self.remark else self._split_regular(text, schema)
             if cells is None:
-                rows = self._split_irregular(text)
-                while some := list(islice(rows, _IRREGULAR_ROWS)):
-                    yield block_of(some, schema, done)
+                for block in row_blocks(self._split_irregular(text), 1, schema):
+                    yield block._replace(done=done)
             else:
                 first, self.line = self.line, self.line + cells.height
                 yield Block(cells, np.arange(first, self.line, dtype=np.uint32), done)
@@ -122,18 +120,18 @@ class _Body:
             return None
         raw = text.encode()
         letters = np.frombuffer(raw, np.uint8)
-        parting, ends = letters == ord(self.separator), letters == _NEWLINE
+        separators, ends = letters == ord(self.separator), letters == _NEWLINE
         rows = np.count_nonzero(ends) + (raw[-1] != _NEWLINE)
         if _QUOTE in raw:
             quotes = letters == _QUOTE
             inside = np.logical_xor.accumulate(quotes)
-            plain = ~(inside | quotes | parting | ends)
+            plain = ~(inside | quotes | separators | ends)
             stray = (quotes[1:] & plain[:-1]).any() or (quotes[:-1] & plain[1:]).any()
             if stray or inside[-1] or (inside & ends).any():
                 return None
-            parting &= ~inside
+            separators &= ~inside
         # Polars refuses a long row, so with this total there is no short one either.
-        if np.count_nonzero(parting) != rows * (self.width - 1):
+        if np.count_nonzero(separators) != rows * (self.width - 1):
             return None
         try:
             cells = pl.read_csv(raw, has_header=False, separator=self.separator, schema=schema)

@@ -47,7 +47,7 @@ def _with_braces_joined(cells: list[str]) -> list[str]:
 
 
 class Words:
-    """Splits the lines of formats in which spaces part values, as commas and tabs do.
+    """Splits the lines of formats in which spaces separate values, as commas and tabs do.
 
     `enclosed` is the pattern of a value that may hold any of those.
     """
@@ -60,7 +60,7 @@ class Words:
 
     def split(self, text: str, width: int = 0) -> list[str]:
         """Return a line's values. For `width` of them, some may be empty or hold spaces."""
-        is_bare = not any(mark in text for mark in "\"'{[")
+        is_bare = not ('"' in text or "'" in text or "{" in text or "[" in text)
         words: list[str] = text.replace(",", " ").split() if is_bare else self._words.findall(text)
         if width and len(words) != width:
             for mark in self._cells:
