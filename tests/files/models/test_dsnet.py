@@ -221,6 +221,7 @@ def test_equal_sets_add_up(tmp_path):
         ('["no", "dry"]', '["no"]', r"tuples\[1\]: it needs one state for each"),
         ('["no", "dry"]', '["no", "dyr"]', r"tuples\[1\], Grass: there is no state 'dyr'"),
         ("then Grass != wet", "then Grass !=", "relation Gardener"),
+        ("then Grass != wet", "then Gras != wet", "there is no variable 'Gras'"),
         ('"rule": "Rain == yes or Hose == on", ', "", r"scenario Morning, findings\[1\]: it needs"),
         ('"label": "He says"', r'"label": "\ud800"', r"relations\[0\].label"),
         ('"Lawn"', "[" * 100_000, "nested too deeply"),

@@ -10,7 +10,6 @@ from tests.files.models.support import LAWNS, SAMPLES, text_of
 from workbench.engine.errors import WorkbenchError
 from workbench.files.models import dsnet, open_psa
 from workbench.files.models.formats import FORMATS
-from workbench.files.models.model_file import ModelFile
 from workbench.files.session.reading import session_in
 
 ROUNDS = 400
@@ -33,7 +32,7 @@ STRANGE = [
 def reader(sample):
     """Return a function from a text to all that is read of it."""
     if sample.endswith(".opsa"):
-        return lambda text: ModelFile(*open_psa.loads(text, mission_time=100))
+        return lambda text: open_psa.loads(text, mission_time=100)
     if sample.endswith(".dsnet"):
         return dsnet.loads_whole
     return next(each for each in FORMATS if sample.endswith(each.suffixes)).code().loads

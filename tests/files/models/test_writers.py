@@ -5,7 +5,8 @@ import pytest
 
 from tests.files.models.support import ODD_NAMES, SAMPLES, oddly_named
 from workbench.engine.errors import ModelError
-from workbench.engine.network.network import Network
+from workbench.engine.network import edits
+from workbench.engine.network.network import Group, Network
 from workbench.files.disk import FileError
 from workbench.files.models.formats import IgnoranceError, load, save
 
@@ -124,3 +125,11 @@ def test_dot_keeps_odd_names_inside_quotes(tmp_path):
         "  Q -> Q;",
         "}",
     }
+
+
+def test_in_xdsl_the_members_of_a_folded_group_get_places_too(tmp_path):
+    network = replace(load(SAMPLES / "lawn.bif"), captions={})
+    network = edits.add_group(network, "All", list(network.by_name))
+    save(edits.set_group(network, "All", Group(folded=True)), tmp_path / "lawn.xdsl")
+    back = load(tmp_path / "lawn.xdsl")
+    assert len({back.caption(name).position for name in back.by_name} - {None}) == len(back.by_name)

@@ -18,6 +18,7 @@ from workbench.files.disk import FileError, PathLike, decode, read_bytes, write_
 from workbench.files.models.bayesian.export import Export
 from workbench.files.models.mission import check_mission_time
 from workbench.files.models.model_file import ModelFile
+from workbench.files.places import inside
 
 _MOST_GATE_ROWS = 4_096
 
@@ -61,11 +62,12 @@ class Format:
         return import_module(f"{__package__}.{self.module}")
 
 
+_DSNET = Format("Belief Workbench", (".dsnet",), "dsnet")
 _OPEN_PSA = Format("Open-PSA", (".opsa", ".xml"), "open_psa", writable=False)
 # XMLBIF has the same extension, so the first element tells them apart.
 _OPEN_PSA_ROOT = re.compile(r"(?is)(?><!--.*?-->|<[?!]|[^<]+)*+<(\w+:)?(opsa-mef|open-psa)\b")
 FORMATS = (
-    Format("Belief Workbench", (".dsnet",), "dsnet"),
+    _DSNET,
     Format("BIF", (".bif",), "bayesian.bif"),
     Format("XMLBIF", (".xmlbif", ".xml", ".bifxml"), "bayesian.xmlbif"),
     Format("Hugin NET", (".net",), "bayesian.net"),
@@ -162,17 +164,17 @@ def load_whole(
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
         raise ModelError(str(path), "the file is empty")
-    try:
-        if ".xml" in kind.suffixes and (kind is _OPEN_PSA or _OPEN_PSA_ROOT.match(text)):
-            file = ModelFile(*_OPEN_PSA.code().loads(text, progress, mission_time))
-        elif kind is FORMATS[0]:
+    if ".xml" in kind.suffixes and _OPEN_PSA_ROOT.match(text):
+        kind = _OPEN_PSA
+    with inside(str(path)):
+        if kind is _OPEN_PSA:
+            file: ModelFile = kind.code().loads(text, progress, mission_time)
+        elif kind is _DSNET:
             file = kind.code().loads_whole(text, progress)
         else:
             file = kind.code().loads(text, progress)
         check_scenarios(file.network)
-    except WorkbenchError as error:
-        raise type(error)(f"{path}, {error.where}", error.what) from None
-    if kind is not FORMATS[0] and not file.network.name:
+    if kind is not _DSNET and not file.network.name:
         file = replace(file, network=replace(file.network, name=Path(path).stem))
     return file
 
@@ -221,7 +223,7 @@ def save(network: Network, path: PathLike, *, pignistic: bool = False) -> tuple[
         notes.append("This is the pignistic approximation: its answers differ from the model's.")
     if not kind.is_bayesian:
         check_scenarios(network)
-        kept = _saved_with(network, Path(path)) if kind is FORMATS[0] else ()
+        kept = _saved_with(network, Path(path)) if kind is _DSNET else ()
         write_text(path, kind.code().dumps(network, *kept))
         return tuple(notes)
     if not network.variables:
@@ -268,11 +270,9 @@ def format_to_save(path: PathLike) -> Format:
 def check_scenarios(network: Network) -> None:
     """Refuse a finding on a variable or a state that the network does not have."""
     for scenario in network.scenarios:
-        try:
+        with inside(f"scenario {scenario.name}"):
             for finding in scenario.findings:
                 finding.relation(network.by_name)
-        except ModelError as error:
-            raise ModelError(f"scenario {scenario.name}, {error.where}", error.what) from None
 
 
 def _declared_encoding(raw: bytes) -> str | None:

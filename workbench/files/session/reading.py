@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.engine.beliefs.source_table import SourceSheet
-from workbench.engine.errors import CancelledError, ModelError, WorkbenchError
+from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network.findings import Finding, applies
 from workbench.engine.network.variable import Variable
 from workbench.engine.progress import Progress, silent
 from workbench.files.data.choices import choices_from
 from workbench.files.disk import changed_at
 from workbench.files.models.model_file import ModelFile
+from workbench.files.places import inside
 from workbench.files.session import schema
 from workbench.files.session.links import digest_of, follow
 from workbench.files.session.values import LabInputs, Origin, RecordsFile, Session
@@ -25,7 +26,7 @@ def session_in(
     A linked file that is missing, changed or unreadable is a note, so the rest still opens.
     """
     folder, notes = path.resolve().parent, list(file.notes)
-    try:
+    with inside(f"{path}, session"):
         keys = schema.checked(file.session)
         lab = {name: _page(page, folder, notes) for name, page in keys.get("lab", {}).items()}
         session = Session(
@@ -36,10 +37,6 @@ def session_in(
         )
         if "records" in keys:
             session = _with_records(session, keys["records"], folder, notes, progress)
-    except CancelledError:
-        raise
-    except WorkbenchError as error:
-        raise type(error)(f"{path}, session, {error.where}", error.what) from None
     variables = file.network.by_name or ({} if session.data is None else session.data.by_name)
     findings = tuple(each for each in file.findings if applies(each, variables))
     listed = [Finding(name, (state,)) for name, state in keys.get("interventions", {}).items()]
@@ -75,8 +72,6 @@ def _with_records(
     try:
         if path.is_file():
             data = import_data(path, choices, model=file.variables, progress=progress).data
-    except CancelledError:
-        raise
     except WorkbenchError as error:
         news = f"{news} {error}.".lstrip()
     if data is None:

@@ -12,6 +12,7 @@ from workbench.engine.records.dataset import Dataset
 from workbench.files.data.choices import choices_beside, choices_keys, load_choices
 from workbench.files.disk import changed_at, replacing
 from workbench.files.models import dsnet, formats
+from workbench.files.models.dsnet.writing import unless_empty
 from workbench.files.session.links import digest_of, link_to
 from workbench.files.session.values import LabInputs, Origin, RecordsFile, Session
 
@@ -43,12 +44,12 @@ def write_records(data: Dataset, path: Path, progress: Progress) -> RecordsFile:
 
 def dumps(session: Session, folder: Path | None) -> str:
     """Return the text of a `.dsnet` file whose links start from `folder`."""
-    keys = _unless_empty(
+    keys = unless_empty(
         interventions={each.variable: each.states[0] for each in session.interventions},
         records=_records(session, folder),
         lab={name: _page(each, folder) for name, each in sorted(session.lab.items())},
         workspace=session.workspace != "network" and session.workspace,
-        choices=_unless_empty(**dict(sorted(session.choices.items()))),
+        choices=unless_empty(**dict(sorted(session.choices.items()))),
     )
     return dsnet.dumps(session.network, session.findings, keys)
 
@@ -60,19 +61,15 @@ def _free_path(folder: Path, stem: str) -> Path:
     return next(p for p in paths if not os.path.lexists(p) | os.path.lexists(choices_beside(p)))
 
 
-def _unless_empty(**keys: object) -> dict[str, object]:
-    return {key: value for key, value in keys.items() if value}
-
-
 def _link(path: Path, folder: Path | None, digest: str = "") -> dict[str, object]:
-    return _unless_empty(file=link_to(path, folder), sha256=digest or digest_of(path))
+    return unless_empty(file=link_to(path, folder), sha256=digest or digest_of(path))
 
 
 def _records(session: Session, folder: Path | None) -> Mapping[str, object]:
     if (file := session.origin.file) is None:
         return {}
     states = {each.name: each.states for each in file.variables or ()}
-    return _link(file.path, folder, file.digest) | _unless_empty(
+    return _link(file.path, folder, file.digest) | unless_empty(
         name=session.data_name != file.path.name and session.data_name,
         notes=session.origin.notes,
         variables="model" if states and file.variables == session.network.variables else states,
@@ -92,4 +89,4 @@ def _page(inputs: LabInputs, folder: Path | None) -> Mapping[str, object]:
             for row in (*inputs.sheet.rows, None)
         ],
     }
-    return _unless_empty(sheet=sheet, files=files, settings=inputs.settings)
+    return unless_empty(sheet=sheet, files=files, settings=inputs.settings)

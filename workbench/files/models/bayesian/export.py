@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine.arrays import Floats
+from workbench.engine.network.geometry.folding import without_groups
 from workbench.engine.network.geometry.layout import node_sizes, stored_positions
 from workbench.engine.network.geometry.spacing import arranged
 from workbench.engine.network.identifiers import STATE, VARIABLE, respellings
@@ -52,6 +53,7 @@ class Export:
     """A Bayesian network, ready to write. `changes` says which names became what."""
 
     def __init__(self, network: Network, spelling: Spelling, file_name: str) -> None:
+        network = without_groups(network) if network.groups else network
         if spelling.needs_positions and len(stored_positions(network)) < len(network.variables):
             network = arranged(network, dict.fromkeys(node_sizes(network), NODE_SIZE))
         self.name, self.description = network.name or file_name, network.description

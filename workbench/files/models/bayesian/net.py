@@ -16,7 +16,7 @@ from workbench.files.models.bayesian import blocks
 from workbench.files.models.bayesian.blocks import Block
 from workbench.files.models.bayesian.draft import Draft, unsupported
 from workbench.files.models.bayesian.export import IDENTIFIER, Export, Node, Spelling
-from workbench.files.models.bayesian.family import row_totals
+from workbench.files.models.bayesian.family import Family, row_totals
 from workbench.files.models.bayesian.words import point_in, words_in
 from workbench.files.models.model_file import ModelFile
 from workbench.files.models.numerals import numerals
@@ -105,13 +105,7 @@ def _add_table(draft: Draft[Block], block: Block) -> list[str]:
         raise ModelError(block.header[:60], "expected potential (child | parents), with one child")
     family = draft.family(children[0], words_in(found[2] or ""))
     if "data" in block.fields:
-        grid = family.grid(block.fields["data"])
-        # Hugin saves a row that was never filled in as all ones, and takes it as uniform.
-        grid[(grid == 1).all(axis=1)] = 1 / family.child.size
-        are_counts = _rescale_counts(grid)
-        unseen = np.flatnonzero(~grid.any(axis=1)).tolist()
-        draft.add_table(family, grid, unseen)
-        return [family.child.name] if are_counts or unseen else []
+        return _add_numbers(draft, family, family.grid(block.fields["data"]))
     if "model_data" in block.fields:
         what = "it is an expression; have Hugin generate its table, and save again"
         raise ModelError(family.where, what)
@@ -121,14 +115,20 @@ def _add_table(draft: Draft[Block], block: Block) -> list[str]:
     return []
 
 
-def _rescale_counts(grid: Floats) -> bool:
-    """Make each row sum to 1, as Hugin does, if the table holds counts. Say whether it did."""
-    totals = row_totals(grid)
+def _add_numbers(draft: Draft[Block], family: Family, grid: Floats) -> list[str]:
+    """Add a table as Hugin takes it, and return the node's name if it held counts."""
+    totals = row_totals(grid).tolist()
     # No slip in a row of probabilities doubles its sum.
-    if not (grid.min() >= 0 and 2 <= totals.max() < _MOST_RECORDS):
-        return False
-    grid[totals > 0] /= totals[totals > 0, np.newaxis]
-    return True
+    if min(totals) > 0 and max(totals) < 2:
+        draft.add_table(family, grid)
+        return []
+    # Hugin saves a row that was never filled in as all ones, and takes it as uniform.
+    grid[(grid == 1).all(axis=1)] = 1 / family.child.size
+    sums, unseen = row_totals(grid), np.flatnonzero(~grid.any(axis=1)).tolist()
+    if are_counts := grid.min() >= 0 and 2 <= sums.max() < _MOST_RECORDS:
+        grid[sums > 0] /= sums[sums > 0, np.newaxis]
+    draft.add_table(family, grid, unseen)
+    return [family.child.name] if are_counts or unseen else []
 
 
 _KEYWORDS = frozenset({"net", "node", "potential", "class", "discrete", "data", "states", *_KINDS})

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,12 +22,20 @@ def numbers(words: Sequence[str], *, where: str) -> Floats:
 
 def numbers_in(text: str, *, where: str) -> Floats:
     """Return the numbers of a list, however it is nested or separated."""
-    return numbers(words_in(text), where=where)
+    if spaced := _spaced(text).replace("\n", " ").strip():
+        # If numpy's parser refuses a word, `numbers` says which.
+        with suppress(ValueError):
+            return np.loadtxt([spaced], comments=None, ndmin=1)
+    return numbers(spaced.split(), where=where)
 
 
 def words_in(text: str) -> list[str]:
     """Return the words of a list, however it is nested or separated."""
-    return text.replace("(", " ").replace(")", " ").replace(",", " ").split()
+    return _spaced(text).split()
+
+
+def _spaced(text: str) -> str:
+    return text.replace("(", " ").replace(")", " ").replace(",", " ")
 
 
 def point_in(text: str) -> Point | None:

@@ -1,7 +1,6 @@
 """From the text of a `.dsnet` file to a network."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from workbench.engine import limits
@@ -29,6 +28,7 @@ from workbench.files.models.dsnet import schema
 from workbench.files.models.dsnet.gates import read_gate
 from workbench.files.models.dsnet.tables import read_set, read_table
 from workbench.files.models.model_file import ModelFile
+from workbench.files.places import inside
 
 Variables = Mapping[str, Variable]
 _PARSING = 0.8
@@ -50,8 +50,11 @@ def loads_whole(text: str, progress: Progress = silent) -> ModelFile:
 
 def _network(keys: schema.FileKeys, progress: Progress) -> Network:
     limits.check_limit(len(keys["variables"]), limits.VARIABLES, "variables", where="network")
-    listed = Network(tuple(Variable(v["name"], tuple(v["states"])) for v in keys["variables"]))
-    variables, relations = listed.by_name, keys.get("relations", [])
+    variables, relations = dict[str, Variable](), keys.get("relations", [])
+    for each in keys["variables"]:
+        if (name := each["name"]) in variables:
+            raise ModelError(name, "another variable has this name")
+        variables[name] = Variable(name, tuple(each["states"]))
     budget, tables = CellBudget(), []
     for at, table in enumerate(keys.get("tables", [])):
         progress(_PARSING + (1 - _PARSING) * at / len(keys["tables"]), "making the tables")
@@ -64,7 +67,7 @@ def _network(keys: schema.FileKeys, progress: Progress) -> Network:
         tables = [*map(as_gate, tables)]
     groups = _groups(keys.get("groups", []))
     return Network(
-        listed.variables,
+        tuple(variables.values()),
         tuple(tables),
         tuple(_relation(relation, variables) for relation in relations),
         name=keys.get("name", ""),
@@ -76,14 +79,6 @@ def _network(keys: schema.FileKeys, progress: Progress) -> Network:
         scenarios=tuple(_scenario(scenario, variables) for scenario in keys.get("scenarios", [])),
         training=_training(keys["training"]) if "training" in keys else None,
     )
-
-
-@contextmanager
-def _inside(where: str) -> Iterator[None]:
-    try:
-        yield
-    except ModelError as error:
-        raise ModelError(f"{where}, {error.where}", error.what) from None
 
 
 def _point(position: list[float]) -> Point:
@@ -99,7 +94,7 @@ def _captions(
             continue
         if group := keys.get("group", ""):
             look_up(group, groups, where=keys["name"], kind="group")
-        with _inside(keys["name"]):
+        with inside(keys["name"]):
             captions[keys["name"]] = Caption(
                 _point(keys["position"]) if "position" in keys else None,
                 keys.get("label", ""),
@@ -117,7 +112,7 @@ def _groups(entries: Sequence[schema.GroupKeys]) -> dict[str, Group]:
     for at, keys in enumerate(entries):
         if (name := keys["name"]) in groups or not name.strip():
             raise ModelError(f"groups[{at}]", "each group needs a name of its own")
-        with _inside(f"group {name}"):
+        with inside(f"group {name}"):
             groups[name] = Group(
                 _point(keys["position"]) if "position" in keys else None,
                 keys.get("colour", ""),
@@ -130,7 +125,7 @@ def _groups(entries: Sequence[schema.GroupKeys]) -> dict[str, Group]:
 def _relation(keys: schema.RelationKeys, variables: Variables) -> Relation:
     where = f"relation {keys['name']}"
     scope = tuple(look_up(name, variables, where=where) for name in keys["scope"])
-    with _inside(where):
+    with inside(where):
         focal = tuple(
             (_focal_set(each, scope, f"focal set {number}"), each["mass"])
             for number, each in enumerate(keys["focal"], 1)
@@ -143,7 +138,7 @@ def _focal_set(keys: schema.FocalKeys, scope: Scope, where: str) -> FocalSet:
         raise ModelError(where, 'it needs exactly one of "tuples", "rule" and "box"')
     if "rule" in keys:
         return Rule(keys["rule"])
-    with _inside(where):
+    with inside(where):
         if "tuples" in keys:
             return _tuples(keys["tuples"], scope)
         in_scope = {variable.name: variable for variable in scope}
@@ -168,7 +163,7 @@ def _tuples(listed: list[list[str]], scope: Scope) -> Tuples:
 
 
 def _scenario(keys: schema.ScenarioKeys, variables: Variables) -> Scenario:
-    with _inside(f"scenario {keys['name']}"):
+    with inside(f"scenario {keys['name']}"):
         findings = tuple(
             _finding(each, variables, f"findings[{at}]") for at, each in enumerate(keys["findings"])
         )

@@ -22,7 +22,7 @@ def dumps(
     """Return the text of a `.dsnet` file from which `loads` gives back an equal network."""
     CellBudget().charge(sum(table.masses.size for table in network.tables if not table.gate))
     head = {"format": FORMAT, "version": VERSION, "name": network.name}
-    head |= _unless_empty(description=network.description)
+    head |= unless_empty(description=network.description)
     parts = [f'"{key}": {as_json(value)}' for key, value in head.items()]
     lists = {
         "variables": [_variable(v, network.captions.get(v.name)) for v in network.variables],
@@ -31,7 +31,7 @@ def dumps(
             _relation(each, network.relation_captions.get(each.name)) for each in network.relations
         ],
         "groups": [
-            as_json({"name": name, **_unless_empty(**asdict(group))})
+            as_json({"name": name, **unless_empty(**asdict(group))})
             for name, group in network.groups.items()
         ],
         "notes": [as_json({"text": n.text, "position": n.position}) for n in network.notes],
@@ -45,14 +45,15 @@ def dumps(
         keys: Keys = {"records": training.records, "fingerprint": training.fingerprint}
         given = asdict(training.options) if training.options else {}
         options = {key: value for key, value in given.items() if value is not None}
-        keys |= _unless_empty(open_arcs=training.open_arcs, options=options)
+        keys |= unless_empty(open_arcs=training.open_arcs, options=options)
         parts.append(f'"training": {as_json(keys)}')
     if session:
         parts.append(f'"session": {_spread(session, depth=1)}')
     return "{\n " + ",\n ".join(parts) + "\n}\n"
 
 
-def _unless_empty(**keys: object) -> Keys:
+def unless_empty(**keys: object) -> Keys:
+    """Return the keys that have something to say."""
     return {key: value for key, value in keys.items() if value}
 
 
@@ -85,9 +86,9 @@ def _ending_in_list(keys: Keys, last: str, lines: Iterable[str]) -> str:
 def _caption(caption: Caption | None) -> Keys:
     if caption is None:
         return {}
-    return _unless_empty(**{key: getattr(caption, key) for key in Caption.__slots__}) or {
-        "label": ""
-    }
+    keys = unless_empty(**{key: getattr(caption, key) for key in Caption.__slots__})
+    # An empty caption needs some key, or it would read back as none.
+    return keys or {"label": ""}
 
 
 def _variable(variable: Variable, caption: Caption | None) -> str:
@@ -105,7 +106,7 @@ def _table(table: Table) -> str:
 
 def _relation(relation: Relation, caption: Caption | None) -> str:
     keys: Keys = {"name": relation.name, "scope": [each.name for each in relation.scope]}
-    keys |= _unless_empty(signed=relation.signed) | _caption(caption)
+    keys |= unless_empty(signed=relation.signed) | _caption(caption)
     focal = (_focal_set(each, relation.scope) | {"mass": mass} for each, mass in relation.focal)
     return _ending_in_list(keys, "focal", map(as_json, focal))
 
@@ -121,9 +122,9 @@ def _focal_set(focal: FocalSet, scope: Scope) -> Keys:
 
 
 def _scenario(scenario: Scenario, variables: Mapping[str, Variable]) -> str:
-    keys = {"name": scenario.name, **_unless_empty(description=scenario.description)}
+    keys = {"name": scenario.name, **unless_empty(description=scenario.description)}
     if scenario.step:
-        keys["step"] = _unless_empty(**asdict(scenario.step))
+        keys["step"] = unless_empty(**asdict(scenario.step))
     findings = (as_json(_finding(each, variables)) for each in scenario.findings)
     return _ending_in_list(keys, "findings", findings)
 
@@ -144,4 +145,4 @@ def _finding(finding: AnyFinding, variables: Mapping[str, Variable]) -> Keys:
         keys["reliability"] = finding.reliability
     if not finding.enabled:
         keys["enabled"] = False
-    return keys | _unless_empty(source=finding.source)
+    return keys | unless_empty(source=finding.source)

@@ -14,6 +14,7 @@ from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian.markup import Markup
+from workbench.files.models.model_file import ModelFile
 from workbench.files.models.open_psa.definitions import Definition, Definitions, content
 from workbench.files.models.open_psa.expressions import Expressions
 
@@ -32,9 +33,7 @@ _KINDS: dict[str, GateKind] = {
 _ARGUMENTS = {"not": 1, "imply": 2}
 
 
-def loads(
-    text: str, progress: Progress = silent, mission_time: float | None = None
-) -> tuple[Network, list[str]]:
+def loads(text: str, progress: Progress = silent, mission_time: float | None = None) -> ModelFile:
     """Return the fault trees of a file as one network, and notes on how they were read."""
     markup = Markup(text)
     try:
@@ -54,7 +53,7 @@ def loads(
         description="\n".join([*labels, *notes]),
         captions=reader.captions,
     )
-    return network, notes
+    return ModelFile(network, notes)
 
 
 def _label(element: Element) -> str:
@@ -66,7 +65,7 @@ class _Reader:
         self._definitions, self._time = definitions, mission_time
         self._numbers = Expressions(definitions, mission_time)
         self._variables = {name: Variable(name, STATES) for name in definitions.events}
-        self._unknown: list[str] = []
+        self._unknown: dict[str, None] = {}
         self.tables: dict[str, Table] = {}
         self.captions: dict[str, Caption] = {}
 
@@ -96,10 +95,9 @@ class _Reader:
             notes.append(f"The chances are those at a mission time of {self._time:,g} hours.")
         if count := self._numbers.deviates:
             notes.append(f"The mean stands for each random deviate ({count:,} in all).")
-        if unknown := self._unknown:
-            some = listed(unknown[:3] + [f"{len(unknown) - 3:,} more"] * (len(unknown) > 3))
+        if unknown := list(self._unknown):
             events = counted(len(unknown), "event")
-            notes.append(f"The file gives no chance for {events}, left unknown: {some}.")
+            notes.append(f"The file gives no chance for {events}, left unknown: {listed(unknown)}.")
         return notes
 
     def _new(self, name: str) -> Variable:
@@ -109,7 +107,7 @@ class _Reader:
 
     def _chance(self, variable: Variable, chance: float | None) -> Variable:
         if chance is None:
-            self._unknown.append(variable.name)
+            self._unknown[variable.name] = None
             table = Table.vacuous(variable)
         else:
             masses = np.array([[chance, 1 - chance]], np.float64)
