@@ -1,8 +1,8 @@
 """Weka's ARFF files: dense, sparse and weighted."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import TextIO
 
 from workbench.engine.beliefs.mass import check_frame
@@ -42,12 +42,11 @@ def open_arff(stream: TextIO, where: str) -> Sheet:
     weighted = any(text[-1] == "}" and _WEIGHT.search(text) for _, text in body)
 
     def rows() -> Iterator[Row]:
-        cell_of = cache(_cell)
         for line, text in body:
             weight = _WEIGHT.search(text) if weighted else None
             values = text[: weight.start()].rstrip(" \t,") if weight else text
             try:
-                cells = _row(values, zeros, cell_of)
+                cells = _row(values, zeros)
             except ValueError as error:
                 raise DataError(f"{where}, line {line}", str(error)) from None
             yield line, [*cells, weight[1] if weight else "1"] if weighted else cells
@@ -77,11 +76,11 @@ def _states(kind: str, body: list[tuple[int, str]], where: str) -> tuple[str, ..
     return states
 
 
-def _row(text: str, zeros: list[str], cell_of: Callable[[str], str]) -> list[str]:
+def _row(text: str, zeros: list[str]) -> list[str]:
     if not (text.startswith("{") and text.endswith("}")):
         cells = _WORDS.split(text, len(zeros))
         if "?" in text or "'" in text or '"' in text:
-            cells = list(map(cell_of, cells))
+            cells = list(map(_cell, cells))
         if len(cells) != len(zeros):
             raise ValueError(f"it has {len(cells)} values for {len(zeros)} attributes")
         return cells
@@ -90,10 +89,11 @@ def _row(text: str, zeros: list[str], cell_of: Callable[[str], str]) -> list[str
         value = next(words, "")
         if not (value and re.fullmatch(r"\d{1,9}", number) and int(number) < len(cells)):
             raise ValueError(f"'{number} {value}' is not an attribute's number and a value")
-        cells[int(number)] = cell_of(value)
+        cells[int(number)] = _cell(value)
     return cells
 
 
+@lru_cache(maxsize=1 << 12)
 def _cell(value: str) -> str:
     if value[:1] not in ("'", '"'):
         return "" if value == "?" else value

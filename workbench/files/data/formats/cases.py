@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from workbench.engine.errors import DataError
 from workbench.files.data.choices import ImportChoices, spell_lines
@@ -29,9 +29,8 @@ def open_cases(text: str, where: str, choices: ImportChoices) -> Sheet:
     names = list(map(_unquoted, _WORDS.split(lines[0][1], width)))
 
     def rows() -> Iterator[Row]:
-        cell_of = cache(_cell)
         for at, line in lines[1:]:
-            cells = list(map(cell_of, _WORDS.split(line, len(names))))
+            cells = list(map(_cell, _WORDS.split(line, len(names))))
             if len(cells) != len(names):
                 what = f"it has {len(cells)} values for {len(names)} columns; * is a missing value"
                 raise DataError(f"{where}, line {at}", what)
@@ -52,6 +51,7 @@ def _uncommented(text: str, comment: str) -> str:
     return re.sub(f"{code}|{comment}", lambda found: found[1] or "\n" * found[0].count("\n"), text)
 
 
+@lru_cache(maxsize=1 << 12)
 def _cell(value: str) -> str:
     return "" if (text := _unquoted(value)) in _MISSING else text
 
