@@ -30,6 +30,22 @@ def test_a_trial_is_the_comparison_under_its_finding_and_the_verdict_is_the_mode
             assert trial.worst.p_value == pytest.approx(alone[trial.worst.name].p_value)
 
 
+def test_a_model_that_has_to_be_sampled_gives_each_trial_its_own_marginal():
+    model = random_network(40, 3, arcs=70, seed=1)
+    data = wb.sample(model, 1000, seed=1)
+    swept = wb.sweep(model, data)
+    assert swept.comparison.model.method == "sampled"
+    assert len(swept.trials) == 1 + 40 * 3
+    for trial in [each for each in swept.trials if each.finding][:3]:
+        name = trial.worst.name
+        for source, found, within in (
+            (data, trial.worst.data, 1e-9),
+            (model, trial.worst.model, 0.02),
+        ):
+            expected = wb.infer(source, [trial.finding], query=name, seed=1)[name]
+            assert wb.jousselme_distance(found, expected) < within
+
+
 def test_findings_with_few_records_do_not_crowd_out_the_rest():
     swept = wb.sweep(pump(), wb.sample(pump(), 80, seed=1))
     assert {trial.worst.verdict for trial in swept.trials} == {"agrees", "too few records"}

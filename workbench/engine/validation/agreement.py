@@ -5,14 +5,13 @@ times are pooled, and what is too rare even then gets an exact test of its own, 
 records which the model rules out are never lost in a large cell.
 """
 
-import math
 from collections.abc import Sequence
-from functools import reduce
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Floats
+from workbench.engine.arrays import Floats, Ints
 from workbench.engine.results import Marginal
 
 LEAST_EXPECTED = 5.0
@@ -31,21 +30,28 @@ class Agreement(NamedTuple):
     enough: bool
 
 
-class _Cell(NamedTuple):
-    """Some focal sets: their masses, and the variance that chance gives a unit of each mass."""
+class _Cells(NamedTuple):
+    """Groups of focal sets: their masses, and the variance that chance gives a unit of each."""
 
-    model: float
-    data: float
-    model_noise: float
-    data_noise: float
+    model: Floats
+    data: Floats
+    model_noise: Floats
+    data_noise: Floats
 
     @property
-    def noise(self) -> float:
+    def noise(self) -> Floats:
         return self.model_noise + self.data_noise
 
     @property
-    def expected(self) -> float:
+    def expected(self) -> Floats:
         return self.model / self.noise
+
+    def joined(self, order: Ints, starts: Sequence[int] | Ints) -> "_Cells":
+        """Put the cells in `order`, and merge each run from one of `starts` to the next."""
+        ways = np.add, np.add, np.maximum, np.maximum
+        return _Cells(
+            *(way.reduceat(each[order], starts) for way, each in zip(ways, self, strict=True))
+        )
 
 
 def agreement(model: Marginal, data: Marginal, fit_ratio: float = 0.0) -> Agreement:
@@ -55,12 +61,13 @@ def agreement(model: Marginal, data: Marginal, fit_ratio: float = 0.0) -> Agreem
     or 0 if the model owes nothing to other records.
     """
     cells = _cells(model, data, fit_ratio)
-    common, rarest = _pooled(_lumped(cells) if model.squared_shares else cells)
-    p_value = _pearson(common) if len(common) > 1 else 1.0
-    if rarest and rarest.data:
-        p_value = min(p_value, _excess(rarest) / (_RARE_SHARE if len(common) > 1 else 1.0))
+    pools, common = _pooled(_lumped(cells) if model.squared_shares else cells)
+    p_value = _pearson(_Cells(*(each[:common] for each in pools))) if common > 1 else 1.0
+    if pools.data[common:].any():
+        excess = _excess(*(each[common] for each in pools))
+        p_value = min(p_value, excess / (_RARE_SHARE if common > 1 else 1.0))
     all_but_certain = max(mass for _, mass in model.items()) >= 1 - LEAST_EXPECTED / LEAST_RECORDS
-    testable = len(common) > 1 or all_but_certain
+    testable = common > 1 or all_but_certain
     return Agreement(p_value, testable and data.effective_records >= LEAST_RECORDS)
 
 
@@ -83,85 +90,75 @@ def holm(p_values: Sequence[float] | Floats, share: float = 1.0) -> Floats:
     return adjusted
 
 
-def _cells(model: Marginal, data: Marginal, fit_ratio: float) -> list[_Cell]:
+def _cells(model: Marginal, data: Marginal, fit_ratio: float) -> _Cells:
     expected = {mask: mass for mask, mass in model.items() if mass > 0}
-    observed = dict(data.items())
-    total = sum(expected.values())
-    model_noises, data_noises = _noises(model), _noises(data)
-    cells = []
-    for mask in expected | observed:
-        # No record weighs more than 1, which bounds the noise of a set that none holds.
-        data_noise = data_noises.get(mask, 1 / data.records)
-        model_noise = model_noises.get(mask, 1 / model.effective_records) + fit_ratio * data_noise
-        masses = expected.get(mask, 0.0) / total, observed.get(mask, 0.0)
-        cells.append(_Cell(*masses, model_noise, data_noise))
-    return cells
+    masks = list(expected | dict(data.items()))
+    # No record weighs more than 1, which bounds the noise of a set that none holds.
+    observed, data_noise = _masses_and_noises(data, masks, 1 / data.records)
+    masses, model_noise = _masses_and_noises(model, masks, 1 / model.effective_records)
+    shares = np.maximum(masses, 0) / sum(expected.values())
+    return _Cells(shares, observed, model_noise + fit_ratio * data_noise, data_noise)
 
 
-def _noises(marginal: Marginal) -> dict[int, float]:
-    """Return 1/n for each counted set, with a smaller n where its records weigh more than most.
+def _masses_and_noises(
+    marginal: Marginal, masks: list[int], unseen: float
+) -> tuple[Floats, Floats]:
+    """A counted set's noise is 1/n, with a smaller n where its records weigh more than most.
 
     An uncertain finding gives a rare state few but heavy records, which (Σw)²/Σw² overlooks.
     """
-    squares, usual = marginal.squared_shares, 1 / marginal.effective_records
-    held = ((mask, mass) for mask, mass in marginal.items() if mask in squares)
-    return {mask: max(squares[mask] / abs(mass), usual) for mask, mass in held}
+    masses, squares = (
+        np.fromiter(map(each.get, masks, repeat(0.0)), float, len(masks))
+        for each in (dict(marginal.items()), marginal.squared_shares)
+    )
+    counted, noises = (squares > 0) & (masses != 0), np.full(len(masks), unseen)
+    noises[counted] = (squares[counted] / abs(masses[counted])).clip(1 / marginal.effective_records)
+    return masses, noises
 
 
-def _lumped(cells: list[_Cell]) -> list[_Cell]:
+def _lumped(cells: _Cells) -> _Cells:
     """Merge the sets that are rare in a sampled model's draws and the records together.
 
     Among very many sets, chance alone puts many records in those that no draw holds.
     """
-    kept, rare = list[_Cell](), list[_Cell]()
-    for cell in cells:
-        share = (cell.model * cell.data_noise + cell.data * cell.model_noise) / cell.noise
-        (kept if share / cell.noise >= LEAST_EXPECTED else rare).append(cell)
-    return [*kept, reduce(_joined, rare)] if rare else kept
+    shares = (cells.model * cells.data_noise + cells.data * cells.model_noise) / cells.noise
+    rare = shares / cells.noise < LEAST_EXPECTED
+    return cells.joined(np.argsort(rare, kind="stable"), np.arange((~rare).sum() + rare.any()))
 
 
-def _pooled(cells: list[_Cell]) -> tuple[list[_Cell], _Cell | None]:
-    """Return cells that are each expected often enough, and the sets that are left over."""
-    common: list[_Cell] = []
-    pool = None
-    for cell in sorted(cells, key=lambda each: -each.expected):
-        pool = _joined(pool, cell) if pool else cell
-        if pool.expected >= LEAST_EXPECTED:
-            common.append(pool)
-            pool = None
-    return common, pool
+def _pooled(cells: _Cells) -> tuple[_Cells, int]:
+    """Return pools, and how many are expected often enough. One more may hold what is left over."""
+    order = np.argsort(-cells.expected, kind="stable")
+    starts, mass, model_noise, data_noise = [0], 0.0, 0.0, 0.0
+    for end, (own, _, of_model, of_data) in enumerate(np.array(cells).T[order].tolist(), 1):
+        mass += own
+        model_noise, data_noise = max(model_noise, of_model), max(data_noise, of_data)
+        if mass / (model_noise + data_noise) >= LEAST_EXPECTED:
+            starts.append(end)
+            mass = model_noise = data_noise = 0.0
+    return cells.joined(order, [at for at in starts if at < len(order)]), len(starts) - 1
 
 
-def _joined(one: _Cell, other: _Cell) -> _Cell:
-    return _Cell(
-        one.model + other.model,
-        one.data + other.data,
-        max(one.model_noise, other.model_noise),
-        max(one.data_noise, other.data_noise),
-    )
+def _pearson(cells: _Cells) -> float:
+    from scipy.special import chdtrc, xlogy
 
-
-def _pearson(cells: list[_Cell]) -> float:
-    from scipy.special import chdtrc
-
-    scale = sum(cell.data / cell.noise for cell in cells) / sum(cell.expected for cell in cells)
-    if not scale:
+    seen, freedom = cells.data / cells.noise, len(cells.data) - 1
+    if not seen.any():
         return 1.0
-    counts = [(cell.data / cell.noise, scale * cell.expected) for cell in cells]
-    statistic = sum((seen - expected) ** 2 / expected for seen, expected in counts)
-    p_value = float(chdtrc(len(cells) - 1, statistic))
+    expected = cells.expected * (seen.sum() / cells.expected.sum())
+    p_value = float(chdtrc(freedom, ((seen - expected) ** 2 / expected).sum()))
     if p_value >= _FAR_TAIL:
         return p_value
-    ratio = 2 * sum(seen * math.log(seen / expected) for seen, expected in counts if seen)
-    return min(max(p_value, float(chdtrc(len(cells) - 1, ratio))), _FAR_TAIL)
+    ratio = 2 * np.sum(xlogy(seen, seen / expected))
+    return min(max(p_value, float(chdtrc(freedom, ratio))), _FAR_TAIL)
 
 
-def _excess(cell: _Cell) -> float:
+def _excess(model: float, data: float, model_noise: float, data_noise: float) -> float:
     """Return the chance of at least as many records as a rare cell holds."""
     from scipy.special import betainc, gammainc
 
-    seen = cell.data / cell.data_noise
-    if not cell.model_noise:
-        return float(gammainc(seen, cell.expected))
+    seen = data / data_noise
+    if not model_noise:
+        return float(gammainc(seen, model / data_noise))
     # The model's mass is itself a count, so ask how the two counts share their sum.
-    return float(betainc(seen, cell.model / cell.model_noise + 1, cell.model_noise / cell.noise))
+    return float(betainc(seen, model / model_noise + 1, model_noise / (model_noise + data_noise)))

@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, replace
 
-from workbench.engine.learning.learner import learn_with
 from workbench.engine.learning.parameters.fitting import fit, refit
 from workbench.engine.learning.settings import Settings
 from workbench.engine.network.findings import Findings
@@ -63,6 +62,9 @@ def hold_out(
     options = replace(network.fit_options, caution=0.0)
     if not relearn:
         return fit(network, training, **asdict(options), progress=progress), held
+    # Only relearning waits for the search's imports.
+    from workbench.engine.learning.learner import learn_with
+
     settings = Settings(prior=options.prior, tables=options.tables, target=options.target)
     learned = learn_with(training, settings, progress=progress).network
     return replace(learned, name=network.name, captions=network.captions), held

@@ -4,25 +4,30 @@ It reads the pair tables of the verdict's links line a state at a time, and so h
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import membership
-from workbench.engine.errors import DataError, LimitError, TotalConflictError
+from workbench.engine.errors import LimitError, TotalConflictError
 from workbench.engine.inference.queries import infer
+from workbench.engine.inference.samples import sample
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Network
 from workbench.engine.notebook import Displayable
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
+from workbench.engine.results import Marginal
 from workbench.engine.validation.agreement import agreement
 from workbench.engine.validation.comparison import Comparison, VariableComparison, compare
 from workbench.engine.validation.outcomes import PairTables
 from workbench.engine.validation.verdicts import ALPHA, Verdict, verdict_of
 
 _TINY = 1e-12
+# A finding that leaves fewer of a sampled model's draws is put to the model itself.
+_DRAWS, _FEWEST_DRAWS = 100_000, 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,14 +109,15 @@ def sweep(
     if whole.links.refusal:
         raise LimitError("sweep", whole.links.refusal)
     trials = [Trial(None, v, tuple(whole.disagreeing)) for v in [*whole.variables.values()][:1]]
-    skipped, tables = [], whole.links.tables
-    for done, (finding, ranked) in enumerate(_suspects(whole, tables) if tables else ()):
-        states = sum(network.variable(name).size for name in whole.variables)
-        progress(0.5 + done / states / 2, f"Trying {finding}")
-        if trial := _trial(whole, finding, ranked):
-            trials.append(trial)
-        else:
-            skipped.append(finding)
+    skipped, states = [], sum(network.variable(name).size for name in whole.variables)
+    if tables := whole.links.tables:
+        trying = _Trials(whole, portion(progress, 0.5, 0.6))
+        for done, (finding, ranked) in enumerate(_suspects(whole, tables)):
+            progress(0.6 + 0.4 * done / states, f"Trying {finding}")
+            if trial := trying.under(finding, ranked):
+                trials.append(trial)
+            else:
+                skipped.append(finding)
     # Ranked by distance, findings with a handful of records would crowd out the real misfits.
     trials.sort(key=lambda trial: (not trial.disagreeing, trial.worst.severity[1:]))
     return Sweep(tuple(trials), tuple(skipped), whole)
@@ -153,19 +159,32 @@ def _p_values(tables: PairTables, seen: Floats, model: Floats) -> Floats:
     return p_values
 
 
-def _trial(whole: Comparison, finding: Finding, suspects: dict[str, float]) -> Trial | None:
-    setting, (name, *others) = whole.setting, suspects
-    try:
-        model, data = (
-            infer(source, [finding], query=name, seed=setting.seed)[name]
-            for source in (setting.network, setting.mended.data)
-        )
-    except (TotalConflictError, DataError):
+class _Trials:
+    """Model and data under one finding after another. A sampled model is sampled only once."""
+
+    def __init__(self, whole: Comparison, progress: Progress) -> None:
+        from workbench.engine.validation.conditioning import Conditioning
+
+        self._whole, self._data, self._drawn = whole, Conditioning(whole.setting.mended.data), None
+        if whole.model.method == "sampled":
+            seed = whole.setting.own_seed + 2
+            self._drawn = Conditioning(sample(whole.network, _DRAWS, seed=seed, progress=progress))
+
+    def under(self, finding: Finding, suspects: dict[str, float]) -> Trial | None:
+        whole, (name, *others) = self._whole, suspects
+        data = self._data.marginal(name, finding)
+        if not data.records or (model := self._model(name, finding)) is None:
+            return None
+        p_value, enough = agreement(model, data, whole.setting.fit_ratio)
+        adjusted = max(p_value, float(suspects[name]))
+        verdict = verdict_of(adjusted, whole.alpha, enough=enough, training=whole.on_training_data)
+        worst = VariableComparison(name, model, data, p_value, adjusted, verdict, whole.alpha)
+        return Trial(finding, worst, (name, *others) if verdict is Verdict.DISAGREES else ())
+
+    def _model(self, name: str, finding: Finding) -> Marginal | None:
+        if self._drawn and (drawn := self._drawn.marginal(name, finding)).records >= _FEWEST_DRAWS:
+            return drawn
+        setting = self._whole.setting
+        with suppress(TotalConflictError):
+            return infer(setting.network, [finding], query=name, seed=setting.seed)[name]
         return None
-    if not data.records:
-        return None
-    p_value, enough = agreement(model, data, setting.fit_ratio)
-    adjusted = max(p_value, float(suspects[name]))
-    verdict = verdict_of(adjusted, whole.alpha, enough=enough, training=whole.on_training_data)
-    worst = VariableComparison(name, model, data, p_value, adjusted, verdict, whole.alpha)
-    return Trial(finding, worst, (name, *others) if verdict is Verdict.DISAGREES else ())

@@ -52,9 +52,11 @@ def likelihoods_of(cells: Sequence[int], answers: Sequence[int], reading: Readin
     """Return a row for each of the sets `cells`, with 1 for each answer that it allows."""
     if reading == "finding":
         rows = [[cell == GAP or bool(cell & answer) for answer in answers] for cell in cells]
-    else:
-        rows = [[cell in (GAP, answer) for answer in answers] for cell in cells]
-    return np.array(rows, np.float64).reshape(len(cells), len(answers))
+        return np.array(rows, np.float64).reshape(len(cells), len(answers))
+    places = {answer: place for place, answer in enumerate(answers)}
+    exact = np.equal.outer([places.get(cell, -1) for cell in cells], np.arange(len(answers)))
+    exact[[cell == GAP for cell in cells]] = True
+    return exact.astype(np.float64)
 
 
 def records_of(
