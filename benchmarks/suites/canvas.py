@@ -191,6 +191,13 @@ def _measure(bench):
         ):
             yield f"Longest stall: {work}, {nodes}", bench.stall(action), STALL
         if size == 500:
+            canvas.select(canvas.diagram.shapes)
+            bars = workspace.commands.cards.compact.trigger
+            bench.stall(bars)
+            bench.stall(workspace.commands.lay_out.trigger)
+            yield f"Longest stall: show the bars of {nodes}", bench.stall(bars), STALL
+            bench.stall(workspace.commands.lay_out.trigger)
+            canvas.select(canvas.diagram.shapes[:1])
             yield f"Click a finding to repainted bars, {nodes}", bench.click(10), STALL
             for suffix in ("svg", "pdf", "png"):
                 path = bench.folder / f"network.{suffix}"

@@ -25,20 +25,11 @@ if TYPE_CHECKING:
 Key = QKeySequence.StandardKey
 
 
-class _MenuKeys(QObject):
-    """While a menu is open a letter picks from it, and is not the canvas's shortcut."""
-
-    def eventFilter(self, menu: QObject, event: QEvent) -> bool:
-        is_offer = event.type() == QEvent.Type.ShortcutOverride
-        if is_offer:
-            event.accept()
-        return is_offer
-
-
-class WindowCommands:
+class WindowCommands(QObject):
     """The commands that every workspace has."""
 
     def __init__(self, window: "Window") -> None:
+        super().__init__(window)
         self._window = window
         self._action = partial(action, window)
         self.toolbar = toolbar("Toolbar")
@@ -57,9 +48,8 @@ class WindowCommands:
         self._add_help_commands()
         self.presentation = Presentation(window)
         _fill(teach, self.presentation.commands)
-        keys = _MenuKeys(window)
         for menu in (window.menuBar(), *window.findChildren(QMenu)):
-            menu.installEventFilter(keys)
+            menu.installEventFilter(self)
 
     def show_for(self, name: WorkspaceName, workspace: Workspace) -> None:
         """Offer this workspace's commands, in place of the last one's."""
@@ -73,6 +63,13 @@ class WindowCommands:
         own = [None, *workspace.toolbar] if workspace.toolbar else []
         _fill(self.toolbar, [self.new, self.open, self.save, None, *history, *own])
         self.workspaces[name].setChecked(True)
+
+    def eventFilter(self, menu: QObject, event: QEvent) -> bool:
+        # While a menu is open a letter picks from it, and is not the canvas's shortcut.
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut:
+            event.accept()
+        return is_shortcut
 
     def _add_file_commands(self) -> None:
         make, window, files = self._action, self._window, self._window.files
@@ -143,7 +140,8 @@ class WindowCommands:
         self.large = make("&Large type", self._restyle, checkable=True, shortcut="Ctrl+Shift+L")
         update = make("&Update results", window.document.recompute, shortcut="F5")
         self._viewing = [*self.workspaces.values(), None, update, None, self.dark, self.large]
-        self.show_theme()
+        theme.changed.connect(self._show_theme)
+        self._show_theme()
 
     def _add_help_commands(self) -> None:
         make, window = self._action, self._window
@@ -174,8 +172,7 @@ class WindowCommands:
         detail = "A desktop workbench for Dempster–Shafer belief networks, under the MIT licence."
         dialogs.inform(self._window, f"Belief Workbench {version('belief-workbench')}", detail)
 
-    def show_theme(self) -> None:
-        """Tick the theme in use."""
+    def _show_theme(self) -> None:
         self.dark.setChecked(theme.is_dark())
         self.large.setChecked(theme.is_large())
 

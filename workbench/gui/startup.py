@@ -25,7 +25,7 @@ _WARM_UP_AFTER_MS = 150
 
 
 def prepare(app: QApplication) -> None:
-    """Give the application its name, the user's theme, and a quick turn at the interpreter."""
+    """Give the application its name and theme, and let threads switch often."""
     # PySide reads the source of every module that is imported, for a feature that is not used
     # here. That is slow, and it can break a package that is importing itself.
     builtins.__import__ = vars(builtins)["__orig_import__"]

@@ -72,7 +72,6 @@ class Window(QMainWindow):
         self.document.file_changed.connect(self._show_title)
         self.document.replaced.connect(self._choices_due.clear)
         self.keeper.failed.connect(self.say)
-        theme.changed.connect(self._theme_changed)
         self._show_title()
         self.go_to("start")
         open_windows.append(self)
@@ -255,9 +254,6 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*]")
         self.setWindowModified(self.document.is_modified)
-
-    def _theme_changed(self) -> None:
-        self.commands.show_theme()
 
 
 def _local_files(dragged: QMimeData) -> list[Path]:

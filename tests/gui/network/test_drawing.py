@@ -266,3 +266,14 @@ def test_the_context_menu_adds_a_variable_where_it_was_opened(canvas):
     reason = QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(canvas, QContextMenuEvent(reason, point, canvas.mapToGlobal(point)))
     assert canvas.rect_of(Part("variable", "Node1")).contains(wanted)
+
+
+def test_several_arcs_are_added_in_one_step_or_not_at_all(workspace):
+    document = workspace.document
+    workspace.select(["Shoes", "Grass", "Rain"])
+    press("A")
+    assert document.network.arcs == [("Rain", "Grass")]
+    workspace.select(["Grass", "Rain", "Shoes"])
+    press("A")
+    assert [each.name for each in document.network.parents("Shoes")] == ["Grass", "Rain"]
+    assert document.undo_stack.count() == 1

@@ -164,11 +164,11 @@ class LessonPanel(QFrame):
         return not self.is_own and self._number + 1 < len(LESSONS)
 
     def _covers(self) -> bool:
-        """The canvas can show a model with no results. The other pages cannot."""
+        """Whether the page must be covered: only the canvas can show a model with no results."""
         return self._document.results_hidden and self._shell.current not in ("start", "network")
 
     def _go(self, step: int) -> None:
-        """Changed numbers are an exercise. Other variables, or a file, are the learner's work."""
+        """Go to a step. Offer to save first if the learner changed the variables or has a file."""
         self._shell.finish_typing()
         document = self._document
         if not self.is_own and (
@@ -264,7 +264,7 @@ class LessonPanel(QFrame):
         workspace.fit()
 
     def _follow_own_steps(self) -> None:
-        """Keep up with edits and Undo. The findings are left alone: no edit may start another."""
+        """Follow edits and Undo. The step's findings are not set: that would be another edit."""
         if not self.is_own:
             return
         before = self.scenes[self._step].title

@@ -21,8 +21,8 @@ _EXPORT = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_E)
 class _Line(QLineEdit):
     def event(self, event: QEvent) -> bool:
         # On Linux a line would take Ctrl+E, which exports, for End. This one often has the focus.
-        is_offer = event.type() == QEvent.Type.ShortcutOverride
-        if is_offer and isinstance(event, QKeyEvent) and event.keyCombination() == _EXPORT:
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and event.keyCombination() == _EXPORT:
             return False
         return super().event(event)
 

@@ -1,5 +1,6 @@
 """The edits that the canvas makes. Each is one undo step, and a refusal is shown on the canvas."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
@@ -55,14 +56,22 @@ def link_between(source: Part | None, target: Part | None) -> Part | None:
     return Part("tie", relation.name, variable.name) if is_tie else None
 
 
-def linked(network: Network, link: Part) -> Network:
-    """Return the network with an arc or a tie."""
-    if link.kind == "tie":
-        scope = [each.name for each in edits.relation_named(network, link.name).scope]
-        return edits.set_scope(network, link.name, list(dict.fromkeys([*scope, link.to])))
-    if cycle := edits.cycle_through(network, link.name, link.to):
-        raise ModelError("This arc would make a cycle", " → ".join(cycle))
-    return edits.add_arc(network, link.name, link.to)
+def linked(network: Network, *links: Part) -> Network:
+    """Return the network with more arcs or ties. Each table is widened only once."""
+    parents: defaultdict[str, list[str]] = defaultdict(list)
+    for kind, name, to in links:
+        if kind == "tie":
+            scope = [each.name for each in edits.relation_named(network, name).scope]
+            network = edits.set_scope(network, name, list(dict.fromkeys([*scope, to])))
+        elif cycle := edits.cycle_through(network, name, to):
+            raise ModelError("This arc would make a cycle", " → ".join(cycle))
+        else:
+            parents[to].append(name)
+    for child, new in parents.items():
+        network = edits.set_parents(
+            network, child, [*(p.name for p in network.parents(child)), *new]
+        )
+    return network
 
 
 def without(network: Network, parts: Iterable[Part]) -> Network:
@@ -176,16 +185,10 @@ class Editing(QObject):
 
     def link(self, links: list[Part]) -> None:
         """Add arcs or ties, and select what they lead to, whose table now needs numbers."""
-
-        def add(network: Network) -> Network:
-            for link in new:
-                network = linked(network, link)
-            return network
-
         new, last = [link for link in links if link not in self.canvas.diagram], links[-1]
         if not new:
             self.canvas.refused.emit(f"{last.name} is already linked to {last.to}")
-        elif self.attempt(f"Add {last.kind}", add):
+        elif self.attempt(f"Add {last.kind}", lambda network: linked(network, *new)):
             is_arc = last.kind == "arc"
             self.canvas.select(
                 [Part("variable", last.to) if is_arc else Part("relation", last.name)]

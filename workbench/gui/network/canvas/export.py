@@ -95,7 +95,7 @@ def _whiten(image: QImage) -> None:
 def _paint(painter: QPainter, diagram: Diagram, faces: Faces, progress: Progress) -> None:
     paint_halos(painter, diagram, diagram.bounds, theme.LIGHT)
     links = np.arange(len(diagram.links))
-    paint_all_links(painter, diagram, faces, links, theme.LIGHT.muted, quick=False)
+    paint_all_links(painter, diagram, faces, links, theme.LIGHT.muted, on_screen=False)
     shapes = ShapePainter(painter, theme.LIGHT)
     for at, part in enumerate(diagram.shapes):
         progress(at / len(diagram.shapes), "Drawing")

@@ -15,7 +15,7 @@ HALO = 30.0
 
 
 def paint_halos(painter: QPainter, diagram: Diagram, visible: QRectF, colors: theme.Colors) -> None:
-    """Paint behind each card in view that is in an open group. A frame could take in strangers."""
+    """Paint behind each card of an open group. One frame round them could enclose others."""
     network, boxes = diagram.network, defaultdict(list)
     if not network.groups:
         return

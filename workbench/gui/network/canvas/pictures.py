@@ -19,7 +19,7 @@ from workbench.gui.network.canvas.shapes import OVERHANG, ShapePainter
 READABLE_ZOOM = 0.42
 _MOST_PICTURES = 1200
 _LEAST_PICTURE_ZOOM = 0.1
-# What one frame may spend on pictures that say something new, and on those that are only blurred.
+# What one frame may spend on drawing changed cards, and on redrawing those made at another zoom.
 _NEW_SECONDS, _SHARPEN_SECONDS = 0.025, 0.004
 _KEPT_BYTES = 32 << 20
 _DOT_PIXELS = 2
@@ -64,8 +64,8 @@ class Pictures:
         for shape, (x, y), size in zip(shapes.tolist(), corners, sizes, strict=True):
             part, start = diagram.shapes[shape], time.perf_counter()
             picture = self._picture(part, faces, size) if spent < _NEW_SECONDS else None
-            blurred = picture and picture.scale != scale and sharpen
-            if spent < (_SHARPEN_SECONDS if blurred else 0 if picture else _NEW_SECONDS):
+            is_blurred = sharpen and picture and picture.scale != scale
+            if (not picture and spent < _NEW_SECONDS) or (is_blurred and spent < _SHARPEN_SECONDS):
                 picture = self._render(part, faces, size, scale, far=zoom < READABLE_ZOOM)
                 spent += time.perf_counter() - start
             if picture is None:

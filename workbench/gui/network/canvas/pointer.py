@@ -22,7 +22,7 @@ _LINK_PIXELS = 6
 
 
 class Pointer(QObject):
-    """A press decides both what a click and what a drag would do; the hand then picks one."""
+    """A press prepares a click and a drag. Moving far enough starts the drag; else it clicks."""
 
     states_wanted = Signal(str)
     unfolding_wanted = Signal()

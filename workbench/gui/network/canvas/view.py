@@ -28,8 +28,10 @@ HANDLE_PIXELS = 6.0
 CLICKABLE_ZOOM = 0.2
 _SHARPEN_AFTER_MS = 90
 _MOST_ROUNDED_RINGS = 60
-# With more selected, their neighbours are most of the network. With fewer arcs, none need fade.
-_MOST_LIT, _FEW_LINKS = 12, 30
+# The links of up to this many selected shapes are lit. More would light most of the network.
+_MOST_LIT = 12
+# With more links than this in view, the others fade while some are lit.
+_FEW_LINKS = 30
 
 
 class Gesture(Protocol):
@@ -211,7 +213,7 @@ class Canvas(ZoomView):
         """Light the selected shapes' links, and the shapes that they lead to."""
         colors, diagram = theme.colors(), self.diagram
         lit = diagram.links_of(self.selected_shapes if len(self.selection) <= _MOST_LIT else [])
-        is_faint = self.zoom <= 0.2 or (lit.size and len(links) > _FEW_LINKS)
+        is_faint = self.zoom <= CLICKABLE_ZOOM or (lit.size and len(links) > _FEW_LINKS)
         rest = np.setdiff1d(links, lit, assume_unique=True)
         paint_all_links(
             painter, diagram, self.faces, rest, colors.disabled if is_faint else colors.muted
