@@ -218,6 +218,7 @@ class NetworkWorkspace(Workspace):
         self._whole = split(self._main, self.side, sizes=widths)
         for splitter, key in ((self._main, "editor"), (self._whole, "side")):
             splitter.setStretchFactor(0, 1)
+            splitter.setHandleWidth(theme.GAP // 2)
             self.remember(splitter, f"network-{key}")
         self.setLayout(column(self._whole))
 

@@ -7,7 +7,7 @@ from workbench.gui.network.inspector.ranges import RANGE
 from workbench.gui.widgets.table import ResultView
 
 _MOST_LINES, _CELL_PADDING, _LEAST_NAME_WIDTH = 6, 12, 64
-_TEXT_MARGINS, _MOST_WRAPPED_ROWS = 7, 300
+_MOST_WRAPPED_ROWS = 300
 
 
 class WrappingTable(ResultView):
@@ -38,7 +38,7 @@ class WrappingTable(ResultView):
             self._squeeze([[headings[c], *texts[c]] for c in range(last + 1)])
         usual = self.verticalHeader().defaultSectionSize()
         for row in rows:
-            rooms = {c: QRect(0, 0, self.columnWidth(c) - _TEXT_MARGINS, 0) for c in (0, last)}
+            rooms = {c: QRect(0, 0, self.columnWidth(c) - _CELL_PADDING, 0) for c in (0, last)}
             boxes = (
                 metrics.boundingRect(r, Qt.TextFlag.TextWordWrap, texts[c][row])
                 for c, r in rooms.items()
