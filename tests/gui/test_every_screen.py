@@ -64,7 +64,7 @@ class Walk:
         if shown.width() > self.size[0] or shown.height() > self.size[1]:
             self.faults.append(f"{name}: it needs {shown.width()} × {shown.height()}")
         room = self.window.findChild(Room)
-        if not self.window.lesson and room.widget().size() != room.size():
+        if room.widget().size() != room.size():
             self.faults.append(f"{name}: it scrolls, at {room.widget().size().toTuple()}")
         if folder := os.environ.get("SCREENSHOTS"):
             file = re.sub(r"\W+", "_", name)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
+from workbench.gui import theme
 from workbench.engine.beliefs.combination import RULES
 from workbench.engine.beliefs.decisions import Utilities
 from workbench.engine.beliefs.mass import MassFunction
@@ -131,6 +132,8 @@ class CalculatorPanel(SheetPanel[_Answer]):
             for side, name in enumerate(("Source in rows", "Source in columns"))
         ]
         self.views = Choice("Show", tables.VIEWS, self._choose_view)
+        for widget in (self.views, self.bars):
+            widget.setMinimumWidth(theme.scaled(56))
         self.conflict, self.summary = Label(role="muted"), Label(role="small", wrap=True)
         self._detail = Card("Dempster", self.bars, self.summary)
         meetings, rivals = Card("Intersections", self.grid), Card("Rules side by side", self.rules)

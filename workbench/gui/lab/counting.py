@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
+from workbench.gui import theme
 from workbench.engine.applications import clustering
 from workbench.engine.beliefs.source_table import SourceSheet
 from workbench.engine.progress import Progress
@@ -52,6 +53,7 @@ class CountingPanel(SheetPanel[_Answer]):
         self.summary = Label(role="muted", wrap=True)
         self.views = Choice[str]("Show", {}, self._choose_view)
         self.views.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.views.setMinimumWidth(theme.scaled(72))
         card = Card("Least-conflict grouping", self.summary, self.table)
         card.header.addWidget(self.views)
         cards = column(Card("", self.figure), card, stretch=(1, 1))

@@ -34,7 +34,7 @@ class GraphView(ZoomView):
         self.setToolTip(
             in_native_keys("Click an edge or a variable for its reasons. Ctrl+wheel zooms")
         )
-        self.setMinimumSize(140, 120)
+        self.setMinimumSize(100, 120)
         theme.changed.connect(self.update)
 
     def show_picture(self, picture: Picture) -> None:

@@ -58,7 +58,8 @@ class SearchPage(Page[Outcome]):
         self.current.show_picture(result.current)
         for change, label in self._counts.items():
             count = sum(line.link.change == change for line in result.lines)
-            label.setText(f"{count:,} {change.lower()}" if count else "")
+            label.setText(f"{count:,} {change.lower()}")
+            label.setVisible(bool(count))
         self._learned_card.heading.setText(f"Learned: {counted(len(result.learned.edges), 'edge')}")
         self.as_saved.setVisible(result.learned.settings.method == "fci")
         self._draw_learned()
