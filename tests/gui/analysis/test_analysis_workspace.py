@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 import workbench as wb
 from tests.engine.analysis.cases import case, pump
@@ -183,10 +184,12 @@ def test_a_narrow_axis_has_a_scale():
     assert ticks(-0.0041, 0.0041, 3) == [-0.004, 0, 0.004]
 
 
-def test_a_report_names_the_interventions(window, tmp_path):
+def test_the_page_and_its_report_name_the_interventions(window, tmp_path):
     workspace = opened(window, pump(), "sensitivity:Bearing=worn")
     window.document.set_findings("Set", [], interventions=[Finding("Oil", ("old",))])
     settle()
+    shown = [each.text() for each in workspace.findChildren(QLabel) if each.isVisible()]
+    assert any("with Oil set to old" in each for each in shown)
     with answering(tmp_path / "report.html"):
         workspace.report.trigger()
     assert "with Oil set to old" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -46,6 +46,7 @@ class ExplainPage(AnalysisPage["ExplanationDescription"]):
             self.analyse(asked, work, rate)
         else:
             self.lack(
+                "crosshairs-question",
                 "Choose a belief to explain",
                 "You will see how it changes without each finding, table and relation. "
                 "Add findings to see where their conflict comes from.",

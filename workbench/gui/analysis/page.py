@@ -11,7 +11,7 @@ from workbench.engine.network.network import Network
 from workbench.engine.progress import Progress
 from workbench.gui.document import meaning
 from workbench.gui.widgets.layout import column, holder
-from workbench.gui.widgets.notices import Banner, EmptyState
+from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.reports.description import Description
 
@@ -38,8 +38,6 @@ class AnalysisPage(Page[Told]):
     def __init__(self, label: str, body: QLayout) -> None:
         self.banner = Banner()
         super().__init__(label, holder(column(self.banner, body, stretch=(0, 1))))
-        self._lacking = EmptyState("crosshairs-question", "", "")
-        self.addWidget(self._lacking)
 
     def ask(self, asked: Asked) -> None:
         """Bring the page up to date."""
@@ -58,13 +56,7 @@ class AnalysisPage(Page[Told]):
         else:
             self.lack_target()
 
-    def lack(self, title: str, text: str) -> None:
-        """Drop the result, and say what is needed for one."""
-        self._lacking.title.setText(title)
-        self._lacking.text.setText(text)
-        self._lacking.setAccessibleName(title)
-        self.show_instead(self._lacking)
-
     def lack_target(self) -> None:
         """Ask for a target."""
-        self.lack("Choose a target", "Pick a state above, or select a card in Network.")
+        text = "Pick a state above, or select a card in Network."
+        self.lack("crosshairs-question", "Choose a target", text)

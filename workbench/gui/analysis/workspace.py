@@ -135,6 +135,8 @@ class AnalysisWorkspace(PagedWorkspace[AnalysisPage[Any]]):
     def refresh(self) -> None:
         network = self.document.intervened
         self._asking.setVisible(bool(network.variables))
+        self._interventions.setText(f"These results are for {model_name(self.document)}.")
+        self._interventions.setVisible(bool(self.document.interventions))
         if self._found and not applies(self._found, network.by_name):
             self._is_aimed = False
         if self.isVisible() and network.variables:
@@ -162,7 +164,9 @@ class AnalysisWorkspace(PagedWorkspace[AnalysisPage[Any]]):
         self._splitter.setStretchFactor(0, 1)
         # A page must not keep the editor from its room.
         self.stack.setMinimumHeight(200)
-        self._asking = holder(row(Label("Target"), self.target, self.findings, stretch=(0, 0, 1)))
+        self._interventions = Label(role="warning", wrap=True)
+        question = row(Label("Target"), self.target, self.findings, stretch=(0, 0, 1))
+        self._asking = holder(column(question, self._interventions))
         parts = row(self.tabs, None), self._asking, self._splitter
         self.setLayout(column(*parts, margin=theme.MARGIN, stretch=(0, 0, 1)))
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
-from workbench.gui import theme
 from workbench.engine.beliefs.combination import RULES
 from workbench.engine.beliefs.decisions import Utilities
 from workbench.engine.beliefs.mass import MassFunction
@@ -19,6 +18,7 @@ from workbench.engine.errors import WorkbenchError
 from workbench.engine.formatting import format_share
 from workbench.engine.progress import Progress, portion
 from workbench.files.session.values import LabInputs
+from workbench.gui import theme
 from workbench.gui.choices import Kept, together
 from workbench.gui.lab.discounts import Discounts
 from workbench.gui.lab.fields import FileField, chosen_files, settings_of
@@ -29,7 +29,7 @@ from workbench.gui.lab.transforms import Transforms
 from workbench.gui.widgets.fields import Choice, Entry, narrow
 from workbench.gui.widgets.layout import Card, column, row
 from workbench.gui.widgets.table import ResultView
-from workbench.gui.widgets.text import Label
+from workbench.gui.widgets.text import ElidedLabel, Label
 from workbench.reports.lab import calculator_tables as tables
 from workbench.reports.marginals import BELIEF_BAR, BETP, STATE, state_table
 from workbench.reports.table import TEXT, Cell, ResultTable
@@ -135,19 +135,18 @@ class CalculatorPanel(SheetPanel[_Answer]):
         for widget in (self.views, self.bars):
             widget.setMinimumWidth(theme.scaled(56))
         self.conflict, self.summary = Label(role="muted"), Label(role="small", wrap=True)
-        self._detail = Card("Dempster", self.bars, self.summary)
+        self._rule = ElidedLabel(role="heading")
+        detail = Card("", self._rule, self.bars, self.summary)
         meetings, rivals = Card("Intersections", self.grid), Card("Rules side by side", self.rules)
         for each in self._sides:
             each.setToolTip(each.accessibleName())
             meetings.header.addWidget(narrow(each))
-        self._detail.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._detail.header.setStretch(0, 100)
-        self._detail.body.setStretch(1, 1)
+        detail.body.setStretch(1, 1)
         rivals.header.insertWidget(1, self.conflict)
         rivals.header.addWidget(self.views)
         for table in (self.grid, self.bars, self.rules):
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        top = row(meetings, self._detail, stretch=(4, 3))
+        top = row(meetings, detail, stretch=(4, 3))
         return Results("Combining", column(top, rivals, stretch=(2, 3)), self._show)
 
     def _start_afresh(self) -> None:
@@ -194,7 +193,7 @@ class CalculatorPanel(SheetPanel[_Answer]):
             self._line, cells = line, answer.listing.rows[line]
             summaries = [rule.summary for rule in RULES.values()]
             usual = summaries[line] if line < len(RULES) else "A source, after its discount"
-            self._detail.heading.setText(str(cells[0]))
+            self._rule.setText(str(cells[0]))
             self.summary.setText(f"No result: {cells[-1]}." if cells[-1] else f"{usual}.")
             self.bars.show_table(answer.details[line], stretch=1)
 

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-from workbench.gui import theme
 from workbench.engine.applications import clustering
 from workbench.engine.beliefs.source_table import SourceSheet
 from workbench.engine.progress import Progress
 from workbench.files.session.values import LabInputs
+from workbench.gui import theme
 from workbench.gui.choices import Kept, together
 from workbench.gui.lab.fields import OptionalNumber, settings_of
 from workbench.gui.lab.panel import EXAMPLES, Outcome, Results

@@ -33,6 +33,12 @@ if TYPE_CHECKING:
 
 _SEARCH, _FIT, _TEST, _NO_DATA = range(4)
 _ADOPT_TIP = "Replace the model by the learned network. Undo brings it back"
+_READY = (
+    "auto-fix",
+    "Learn a network from these data",
+    "Choose the variables and what you already know, and press Learn. "
+    "The model stays as it is until you adopt the result.",
+)
 _TABS = {
     "Learn arcs": "Learn a whole network, arcs and tables, from the data",
     "Fit tables": "Keep the arcs that are drawn, and estimate their tables from the data",
@@ -56,24 +62,13 @@ class LearnWorkspace(Workspace):
         self._outdated.setToolTip("Learn again to apply them")
         self._adoption = button("Adopt", self._adopt, primary=True, tip=_ADOPT_TIP)
         self._offers = holder(row(self._outdated, self._adoption))
-        self._ready = EmptyState(
-            "auto-fix",
-            "Learn a network from these data",
-            "Choose the variables and what you already know, and press Learn. "
-            "The model stays as it is until you adopt the result.",
-        )
         self._no_model = EmptyState(
             "graph-outline",
             "There are no arcs to fit",
             "Draw a network whose variables are named as the columns are, or learn one.",
             button("Draw a model", lambda: shell.go_to("network"), primary=True),
         )
-        self._one_column = EmptyState(
-            "table-column", "A test needs two columns", "These data have one."
-        )
-        self.search.addWidget(self._ready)
         self.fit.addWidget(self._no_model)
-        self.test.addWidget(self._one_column)
         self._lay_out()
         self._add_commands()
         self.document.changed.connect(self._follow_data)
@@ -149,7 +144,7 @@ class LearnWorkspace(Workspace):
         self.setLayout(column(top, self._stack, margin=theme.MARGIN, stretch=(0, 1)))
         self.remember(self.search.splitter, "learn/search")
         self.remember(self.fit.splitter, "learn/fit")
-        self.search.show_instead(self._ready)
+        self.search.lack(*_READY)
 
     def _follow_data(self) -> None:
         """Drop at once, even while hidden, whatever rests on data or a model that have gone."""
@@ -157,7 +152,7 @@ class LearnWorkspace(Workspace):
         if self.document.dataset is not self._data:
             self._data = self.document.dataset
             self._forget_result()
-            self.search.show_instead(self._ready)
+            self.search.lack(*_READY)
             self.test.start_afresh()
             names = list(self._data.by_name) if self._data is not None else []
             self.form.offer(names)
@@ -199,7 +194,7 @@ class LearnWorkspace(Workspace):
         else:
             self.fit.show_instead(self._no_model)
         if len(data.columns) < 2:
-            self.test.show_instead(self._one_column)
+            self.test.lack("table-column", "A test needs two columns", "These data have one.")
         elif tab == _TEST:
             self.test.request(*self.question.question(data))
 

@@ -52,16 +52,22 @@ class EmptyState(QWidget):
 
     def __init__(self, icon: str, title: str, text: str, *buttons: QWidget) -> None:
         super().__init__()
-        self.title = Label(title, "title", wrap=True)
-        self.text = Label(text, "muted", wrap=True)
+        self._sign = Glyph(QIcon(), 52)
+        self.title, self.text = Label(role="title", wrap=True), Label(role="muted", wrap=True)
         for label in (self.title, self.text):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text.setMaximumWidth(520)
         self.text.setContentsMargins(0, 0, 0, theme.GAP)
-        sign = row(None, Glyph(named_icon(icon, "disabled"), 52), None)
         words = row(None, self.text, None, stretch=[1, 100, 1])
-        parts = sign, self.title, words, row(None, *buttons, None)
+        parts = row(None, self._sign, None), self.title, words, row(None, *buttons, None)
         self.setLayout(column(None, *parts, None, margin=theme.MARGIN))
+        self.say(icon, title, text)
+
+    def say(self, icon: str, title: str, text: str) -> None:
+        """Show another message."""
+        self._sign.set_icon(named_icon(icon, "disabled"))
+        self.title.setText(title)
+        self.text.setText(text)
         self.setAccessibleName(title)
 
 

@@ -31,12 +31,12 @@ class Page(QStackedWidget, Generic[T]):
         self._inputs: object = None
         self._work: Work[T] | None = None
         self._job = LatestJob(self, label)
-        self._waiting = EmptyState("timer-sand", f"{label}…", "Progress and Cancel are below.")
-        again = button("Run again", self._start, icon="refresh")
-        self._stopped = EmptyState("stop-circle-outline", "Stopped", "There is no result.", again)
-        self._failed = EmptyState("alert-circle-outline", "There is no result", "")
-        for each in (self._waiting, self._stopped, self._failed, content):
-            self.addWidget(each)
+        self._waiting = "timer-sand", f"{label}…", "Progress and Cancel are below."
+        self._again = button("Run again", self._start, icon="refresh")
+        self._notice = EmptyState(*self._waiting, self._again)
+        self._again.hide()
+        self.addWidget(self._notice)
+        self.addWidget(content)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._show_waiting)
         self._job.cancelled.connect(self._show_stopped)
@@ -57,10 +57,15 @@ class Page(QStackedWidget, Generic[T]):
 
     def clear(self) -> None:
         """Drop the result."""
-        self.show_instead(self._waiting)
+        self.lack(*self._waiting)
+
+    def lack(self, icon: str, title: str, text: str) -> None:
+        """Drop the result, and say what is needed for one."""
+        self._forget()
+        self._say(icon, title, text)
 
     def show_instead(self, empty: EmptyState) -> None:
-        """Drop the result, and say what is needed for one.
+        """Do the same with a message that has buttons.
 
         Add `empty` to the page when it is made: with no parent it would outlive the window.
         """
@@ -83,10 +88,11 @@ class Page(QStackedWidget, Generic[T]):
 
     def _show_waiting(self) -> None:
         if self._job.running:
-            self.setCurrentWidget(self._waiting)
+            self._say(*self._waiting)
 
     def _show_stopped(self) -> None:
-        self.setCurrentWidget(self._stopped)
+        self._say("stop-circle-outline", "Stopped", "There is no result.")
+        self._again.show()
 
     def _show_result(self, result: T) -> None:
         self.result = result
@@ -95,5 +101,9 @@ class Page(QStackedWidget, Generic[T]):
         self.changed.emit()
 
     def _show_failure(self, error: WorkbenchError) -> None:
-        self._failed.text.setText(str(error))
-        self.setCurrentWidget(self._failed)
+        self._say("alert-circle-outline", "There is no result", str(error))
+
+    def _say(self, icon: str, title: str, text: str) -> None:
+        self._notice.say(icon, title, text)
+        self._again.hide()
+        self.setCurrentWidget(self._notice)
