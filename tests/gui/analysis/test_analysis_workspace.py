@@ -104,7 +104,7 @@ def test_a_bar_plots_its_curve_and_opens_its_cell(window):
     QTest.keyClicks(grid, "0")
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     settle()
-    assert page.result.sensitivity.bel == pytest.approx(0.55 * 0.08) == expected[0]
+    assert page.result.found.bel == pytest.approx(0.55 * 0.08) == expected[0]
 
 
 @pytest.mark.parametrize("kind", ["noisy", "relations", "by_answer", "by_set"])
@@ -165,7 +165,7 @@ def test_a_target_that_is_deleted_gives_way_to_the_usual_one(window):
     workspace = opened(window, pump(), "sensitivity:Alarm=on")
     window.document.edit("Delete", lambda network: wb.edits.remove_variables(network, ["Alarm"]))
     settle()
-    assert workspace.sensitivity.result.sensitivity.statement == "Oil=old"
+    assert workspace.sensitivity.result.found.statement == "Oil=old"
 
 
 def test_an_export_does_not_cancel_a_report_that_is_being_written(window, tmp_path, monkeypatch):
