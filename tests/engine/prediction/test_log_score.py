@@ -1,10 +1,14 @@
 import math
+from contextlib import suppress
 
 import numpy as np
 import pytest
 
 import workbench as wb
+from tests.engine.prediction.test_predictions import any_cells
 from tests.engine.validation.cases import parity, pump, table_of
+from tests.random_networks import random_network
+from workbench.engine.prediction.cases import record_findings
 from workbench.engine.prediction.log_score import log_scores, measure_of, unlinked_log_scores
 
 
@@ -23,3 +27,13 @@ def test_any_other_model_gives_the_log_plausibility():
     data = table_of(model, {("old", *rest): 1, ("*", *rest): 1})
     assert measure_of(model) == "plausibility"
     assert log_scores(model, data) == pytest.approx([math.log(wb.infer(model)["Oil"].pl("old")), 0])
+
+
+def test_whole_and_partial_records_of_a_network_with_ignorance_score_their_plausibility():
+    model = random_network(2, "by_state")
+    data = any_cells(model, 150, 1)
+    expected = np.full(len(data), -math.inf)
+    for row in range(len(data)):
+        with suppress(wb.TotalConflictError):
+            expected[row] = wb.infer(model, record_findings(model, data, row)).log_plausibility
+    np.testing.assert_allclose(log_scores(model, data), expected, atol=1e-9)

@@ -12,7 +12,7 @@ from tests.reference import reference
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.prediction.cases import blanked, record_findings
 from workbench.engine.prediction.relevance import groups_of
-from workbench.engine.prediction.shared_draws import from_shared_draws
+from workbench.engine.prediction.shared_draws import from_draws
 from workbench.engine.progress import silent
 from workbench.engine.records.alignment import column_of
 
@@ -77,7 +77,7 @@ def test_shared_draws_agree_with_exact_answers(kind):
         groups = groups_of(compiled, data := data.take(exact.answered), target.name)
         pl = exact.pl[exact.answered][groups.firsts]
         possible = {at: pl[at] > 0 for at in range(len(pl)) if groups.used[at].any()}
-        drawn = from_shared_draws(compiled, data, target, groups, possible, 1, silent)
+        drawn = from_draws(compiled, data, target, groups, possible, 1, silent)
         answered += len(drawn)
         for at, marginal in drawn.items():
             np.testing.assert_allclose([marginal.pl(s) for s in target.states], pl[at], atol=0.02)

@@ -6,6 +6,7 @@ sets or gaps, all the records go through one join tree side by side, one in each
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -13,18 +14,33 @@ import numpy as np
 from workbench.engine import limits
 from workbench.engine.arrays import Floats, Indices, Words
 from workbench.engine.errors import LimitError
+from workbench.engine.exact.batch.answers import AnswerNetwork, records_of
 from workbench.engine.exact.batch.propagation import BayesianNetwork, Propagated, Records, propagate
 from workbench.engine.jointree.lanes import BOTH_OWN, LEFT_OWN, RIGHT_OWN, rescale, step_in_lanes
 from workbench.engine.jointree.loops import Offsets, lay_out
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import kernel
 from workbench.engine.progress import Progress, silent
+from workbench.engine.records.dataset import Dataset
 from workbench.engine.vectors import LANES, aligned_rows
 
 # A cell takes about this many times as long in one record alone as in many side by side.
 _SLOWER_ALONE = 20
 # The product of two numbers above this cannot underflow.
 _TINY = 1e-150
+
+
+def propagate_findings(
+    model: AnswerNetwork,
+    data: Dataset,
+    wanted: Sequence[int] = (),
+    *,
+    barren: bool = False,
+    progress: Progress = silent,
+) -> Propagated:
+    """Propagate each record's cells as findings."""
+    records = records_of(data, model.variables, model.answers, "finding")
+    return propagate_records(model.bayesian, records, wanted, barren=barren, progress=progress)
 
 
 def propagate_records(
@@ -51,9 +67,10 @@ def propagate_records(
     ways = [side_by_side, alone] if _suits_one_tree(network, records) else [alone, side_by_side]
     for way in ways:
         if len(rows := np.flatnonzero(np.isnan(logs))):
-            codes, order = records.codes[rows], np.arange(len(rows))
+            codes, weights = records.codes[rows], records.weights[rows]
+            some = replace(records, codes=codes, weights=weights, group_of=np.arange(len(rows)))
             with suppress(LimitError):
-                found = way(Records(records.likelihoods, codes, np.ones(len(rows)), order))
+                found = way(some)
                 logs[rows] = found.log_probabilities
                 for v in wanted:
                     posteriors[v][rows] = found.posteriors[v]
@@ -66,11 +83,9 @@ def _suits_one_tree(network: BayesianNetwork, records: Records) -> bool:
     count, (parents, tables) = len(records.codes), network
     if count < LANES:
         return False
-    sample = records.codes[:: count // 100 + 1].T
-    left = [
-        1 + (own.shape[1] - 1) * np.mean(np.count_nonzero(own, axis=1)[codes] > 1)
-        for own, codes in zip(records.likelihoods, sample, strict=True)
-    ]
+    firsts = np.cumsum([0, *map(len, records.likelihoods)])[:-1]
+    unknown = records.meanings[firsts + records.codes[:: count // 100 + 1]] < 0
+    left = (1 + unknown.mean(axis=0) * [table.shape[-1] - 1 for table in tables]).tolist()
     alone = _SLOWER_ALONE * sum(
         prod(left[u] for u in (*above, v)) for v, above in enumerate(parents)
     )

@@ -8,21 +8,25 @@ import numpy as np
 
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.beliefs.sets import membership
+from workbench.engine.errors import LimitError
 from workbench.engine.exact.batch.answers import (
     AnswerNetwork,
     likelihoods_of,
     over_answers,
-    records_of,
 )
-from workbench.engine.exact.batch.propagation import Propagated, propagate
+from workbench.engine.exact.batch.propagation import Propagated
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.network import Network
+from workbench.engine.prediction.batches import propagate_findings
 from workbench.engine.prediction.cases import Cases, blanked
 from workbench.engine.prediction.contour import contour_network
 from workbench.engine.prediction.surprises import Surprise, Surprises
 from workbench.engine.progress import Progress, portion, silent
+from workbench.engine.records.alignment import column_of
 from workbench.engine.records.dataset import GAP, Dataset
 from workbench.engine.records.selection import take
+
+_RECORDS_AT_ONCE = 500
 
 
 def find_surprises(
@@ -51,10 +55,31 @@ class _Model(NamedTuple):
     def propagate(
         self, data: Dataset, wanted: list[int], progress: Progress = silent
     ) -> Propagated:
-        variables, answers, bayesian = self.network
-        records = records_of(data, variables, answers, "finding")
         barren = not self.sums_to_one
-        return propagate(bayesian, records, posteriors=wanted, barren=barren, progress=progress)
+        found = propagate_findings(self.network, data, wanted, barren=barren, progress=progress)
+        if np.isnan(found.log_probabilities).any():
+            raise LimitError(
+                "network", "its loops tie too many of a record's unknown variables together"
+            )
+        return found
+
+    def without_each(
+        self, data: Dataset, progress: Progress
+    ) -> Iterator[tuple[int, Floats, Floats]]:
+        """Leave out each column in turn. Yield its variable's place, its posteriors and logs."""
+        count, number = len(data), {v: at for at, v in enumerate(self.network.variables)}
+        step = _RECORDS_AT_ONCE // count + 1
+        for start in range(0, len(data.columns), step):
+            progress(start / len(data.columns), "Finding the unlikely cells")
+            wanted = [number[each.variable] for each in data.columns[start : start + step]]
+            copies = take(data, np.tile(np.arange(count), len(wanted)))
+            columns, copy_of = list(copies.columns), np.arange(len(copies)) // count
+            for copy, column in enumerate(columns[start : start + step]):
+                codes = np.where(copy_of == copy, len(column.sets), column.codes.astype(np.int32))
+                columns[start + copy] = column_of(column.variable, [*column.sets, GAP], codes)
+            logs, _, posteriors = self.propagate(Dataset(tuple(columns)), wanted)
+            for copy, at in enumerate(wanted):
+                yield at, posteriors[at][copy_of == copy], logs[copy_of == copy]
 
 
 def _blamed(
@@ -67,16 +92,14 @@ def _blamed(
     data = take(cases.data, rows)
     found = [Surprise(row, values.item(row)) for row in rows.tolist()]
     highest = np.full(len(rows), -math.inf)
-    for done, column in enumerate(data.columns):
-        progress(done / len(data.columns), "Finding the unlikely cells")
-        variable, name = column.variable, column.variable.name
-        at = model.network.variables.index(variable)
-        answers, rest = model.network.answers[at], model.propagate(blanked(data, name), [at])
-        masses, members = rest.posteriors[at], membership(answers, variable.size)
+    left_out = model.without_each(data, progress)
+    for column, (at, masses, rest) in zip(data.columns, left_out, strict=True):
+        variable, name, answers = column.variable, column.variable.name, model.network.answers[at]
+        members = membership(answers, variable.size)
         best = np.nan_to_num(masses / members.sum(axis=1) @ members).argmax(axis=1)
         chances = (masses * likelihoods_of(column.sets, answers, "finding")[column.codes]).sum(1)
         telling = np.array([mask not in (GAP, variable.whole) for mask in column.sets])
-        mended = rest.log_probabilities + np.log((masses @ members)[np.arange(len(rows)), best])
+        mended = rest + np.log((masses @ members)[np.arange(len(rows)), best])
         logs = np.where(telling[column.codes], mended, -math.inf)
         if strange := cases.strange.get(name):
             logs[strange.rows[rows]], chances[strange.rows[rows]] = math.inf, 0.0

@@ -64,10 +64,10 @@ def fill_gaps(
     >>> wb.infer(wb.fill_gaps(network, new))["Grass"].bel("wet")
     0.5
     """
-    from workbench.engine.prediction.answering import beliefs_of
+    from workbench.engine.prediction.answering import Predictor
 
     cases, generator = Cases.of(network, data), np.random.default_rng(seed)
-    known, free = cases.data, ~_tied(data)
+    known, free, predictor = cases.data, ~_tied(data), Predictor(network, seed or 0)
     names = [name for name in known.by_name if gaps_of(data.column(cases.titles[name])).any()]
     for at, name in enumerate(names):
         variable, title = known.by_name[name], cases.titles[name]
@@ -76,7 +76,7 @@ def fill_gaps(
             continue
         step = portion(progress, at / len(names), (at + 1) / len(names))
         step(0.0, "Filling gaps")
-        betp = beliefs_of(network, take(known, rows), variable, seed or 0, step).betp
+        betp = predictor.beliefs(take(known, rows), variable, step).betp
         answered = ~np.isnan(betp[:, 0])
         rows, betp = rows[answered], betp[answered]
         states = _drawn(betp, generator) if draw else betp.argmax(axis=1)

@@ -14,10 +14,15 @@ from workbench.engine.errors import TotalConflictError
 from workbench.engine.exact.batch.answers import Reading, likelihoods_of, over_answers, records_of
 from workbench.engine.exact.batch.propagation import propagate
 from workbench.engine.inference.queries import Settings, infer
+from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.network import Network
-from workbench.engine.prediction.cases import findings_of
+from workbench.engine.prediction.batches import propagate_findings
+from workbench.engine.prediction.cases import cells_of, findings_of
+from workbench.engine.prediction.contour import contour_network
+from workbench.engine.prediction.relevance import distinct_rows
 from workbench.engine.progress import portion, silent
 from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.selection import take
 from workbench.engine.results import Marginal, Result
 
 # A record's mass is a proper score. Its plausibility is not: a vacuous model gets the best.
@@ -46,20 +51,34 @@ def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) ->
     if model := over_answers(network):
         records = records_of(data, model.variables, model.answers, reading_of(network))
         return propagate(model.bayesian, records, progress=progress).log_probabilities
-    codes = [column.codes for column in data.columns]
-    _, firsts, row_of = np.unique(codes, axis=1, return_index=True, return_inverse=True)
-    logs = np.empty(len(firsts))
-    for at, row in enumerate(firsts.tolist()):
-        step = portion(progress, at / len(logs), (at + 1) / len(logs))
+    logs = _of_whole_configurations(network, data)
+    if not len(rows := np.flatnonzero(np.isnan(logs))):
+        return logs
+    firsts, kinds = distinct_rows([column.codes[rows] for column in data.columns])
+    found = np.empty(len(firsts))
+    for at, row in enumerate(rows[firsts].tolist()):
+        step = portion(progress, at / len(found), (at + 1) / len(found))
         step(0, "Scoring records")
         findings = findings_of(data, row)
         try:
-            logs[at] = infer(
+            found[at] = infer(
                 network, findings, query=(), **settings | {"progress": step}
             ).log_plausibility
         except TotalConflictError:
-            logs[at] = -math.inf
-    return logs[row_of.ravel()]
+            found[at] = -math.inf
+    logs[rows] = found[kinds]
+    return logs
+
+
+def _of_whole_configurations(network: Network, data: Dataset) -> Floats:
+    """One configuration's plausibility is a product over the tables. Other records get NaN."""
+    compiled, logs = CompiledNetwork.of(network), np.full(len(data), np.nan)
+    cells = (cells_of(data, each.name) for each in compiled.variables)
+    whole = np.all([np.take([m.bit_count() == 1 for m in sets], at) for sets, at in cells], axis=0)
+    if whole.any() and not compiled.relations and not compiled.signed:
+        found = propagate_findings(contour_network(compiled), take(data, np.flatnonzero(whole)))
+        logs[whole] = found.log_probabilities
+    return logs
 
 
 def unlinked_log_scores(marginals: Result, data: Dataset, reading: Reading) -> Floats:

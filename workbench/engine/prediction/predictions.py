@@ -187,10 +187,10 @@ def predict(
     True
     """
     # The kernels are slow to import, and the window's thread needs this module.
-    from workbench.engine.prediction.answering import beliefs_of
+    from workbench.engine.prediction.answering import Predictor
 
     variable = look_up(target, network.by_name, where="target")
     cases = Cases.of(network, data)
     return Prediction(
-        variable, cases, beliefs_of(network, cases.data, variable, seed or 0, progress)
+        variable, cases, Predictor(network, seed or 0).beliefs(cases.data, variable, progress)
     )

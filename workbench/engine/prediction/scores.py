@@ -241,7 +241,7 @@ def scored(
     cases: Cases, parts: Sequence[Part], target: str | None, seed: int, progress: Progress
 ) -> Score:
     """Score each part's model on its rows. The models have the variables of `cases`."""
-    from workbench.engine.prediction.answering import beliefs_of
+    from workbench.engine.prediction.answering import Predictor
 
     if not cases.data.total:
         raise DataError("data", "there are no records to score")
@@ -255,6 +255,6 @@ def scored(
     for at, (network, rows) in enumerate(parts):
         step = portion(progress, at / len(parts), (at + 1) / len(parts))
         own = cases.data if len(rows) == len(cases.data) else take(cases.data, rows)
-        found = beliefs_of(network, Cases.of(network, own).data, variable, seed, step)
+        found = Predictor(network, seed).beliefs(Cases.of(network, own).data, variable, step)
         beliefs.put(rows, found)
     return Score(cases, parts, Prediction(variable, cases, beliefs))

@@ -2,23 +2,27 @@
 
 Each record slices the draws by its cells, and keeps only the valuations that bear on the target.
 So a draw is lost only to the few cells around the target, however unlikely the whole record is.
-A record that would still lose nearly all its draws gets no answer here.
+A record that would still lose nearly all its draws gets witness draws of those valuations.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
 
+from workbench.engine import limits
 from workbench.engine.arrays import Bools, Ints, Words
 from workbench.engine.beliefs.sets import indices_of, membership
 from workbench.engine.errors import LimitError
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.random_sets import RandomSets
+from workbench.engine.network.relation import Box, Relation
+from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
 from workbench.engine.prediction.cases import cells_of
 from workbench.engine.prediction.relevance import Groups
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, portion
 from workbench.engine.records.dataset import GAP, Dataset
 from workbench.engine.records.projection import Projector
 from workbench.engine.records.random_cells import Choices
@@ -26,11 +30,13 @@ from workbench.engine.records.tally import count as count_bits
 from workbench.engine.records.tally import tally
 from workbench.engine.results import Marginal
 from workbench.engine.sampling.drawing import block_size, every_row
+from workbench.engine.sampling.marginals import Run
+from workbench.engine.sampling.witness.draws import WitnessDraws
 
 # This many surviving draws keep every standard error within 0.005.
 _SURVIVORS = 10_000
-# Estimated nanoseconds: `infer`'s time for a hard record, and the fixed cost of a block of draws.
-_MOST_EFFORT, _BLOCK_EFFORT = 1e9, 2e5
+# Estimated nanoseconds: of a record's own witness draws, and the fixed cost of a block of draws.
+_MOST_EFFORT, _BLOCK_EFFORT = 1e8, 2e5
 _UNSEEN = 0.5
 
 
@@ -38,13 +44,14 @@ class _Question:
     """One group's slices of the draws, and the sets that its survivors gave so far."""
 
     def __init__(
-        self, scopes: dict[int, Scope], masks: dict[Variable, int], target: Variable
+        self, used: dict[int, Table | Relation], masks: dict[Variable, int], target: Variable
     ) -> None:
         self.target, self.survivors = target, 0
         self.sets: dict[int, float] = {}
         self._slices: list[tuple[int, Ints]] = []
         left: list[Scope] = []
-        for at, scope in scopes.items():
+        for at, valuation in used.items():
+            scope = valuation.scope
             # An unknown variable keeps all its states, and its own cell then takes some away.
             known = {v: masks[v].bit_length() - 1 for v in scope if masks[v].bit_count() == 1}
             grid = np.arange(configuration_count(scope)).reshape(shape_of(scope))
@@ -78,7 +85,7 @@ class _Question:
         return Marginal.counted(self.target.states, totals, totals, self.survivors)
 
 
-def from_shared_draws(
+def from_draws(
     compiled: CompiledNetwork,
     data: Dataset,
     target: Variable,
@@ -88,20 +95,22 @@ def from_shared_draws(
     progress: Progress,
 ) -> dict[int, Marginal]:
     """Answer what can be of the groups in `possible`, which has the states that each can have."""
-    valuations, cells = compiled.valuations, [cells_of(data, name) for name in compiled.number]
+    valuations, cells = compiled.valuations, {v: cells_of(data, v.name) for v in compiled.variables}
+
+    def blanket(group: int) -> tuple[dict[int, Table | Relation], dict[Variable, int]]:
+        used = {at: valuations[at] for at in np.flatnonzero(groups.used[group]).tolist()}
+        near = {v: cells[v] for each in used.values() for v in each.scope}
+        return used, {v: sets[codes[groups.firsts[group]]] for v, (sets, codes) in near.items()}
+
     questions: dict[int, _Question] = {}
     for group in possible:
         progress(0.0, "Preparing records")
-        row, used = groups.firsts[group], np.flatnonzero(groups.used[group]).tolist()
-        masks = {v: sets[at[row]] for v, (sets, at) in zip(compiled.variables, cells, strict=True)}
-        try:
-            questions[group] = _Question({at: valuations[at].scope for at in used}, masks, target)
-        except LimitError:
-            continue
+        with suppress(LimitError):
+            questions[group] = _Question(*blanket(group), target)
     wanted = np.flatnonzero(groups.used[list(possible)].any(axis=0)).tolist()
     choices = {at: Choices.of(*RandomSets.of(valuations[at])) for at in wanted}
     words = block_size(sum(configuration_count(valuations[at].scope) for at in wanted)) // 64
-    generator, found = np.random.default_rng(seed), {}
+    generator, found = np.random.default_rng(seed), dict[int, Marginal]()
     for block in count(1):
         if not questions:
             break
@@ -109,10 +118,30 @@ def from_shared_draws(
         draws = {at: every_row(choices[at], words, generator) for at in wanted}
         drawing = 12 * sum(choices[at].chances.size for at in wanted) / len(questions)
         for group, question in list(questions.items()):
-            progress(1 - len(questions) / len(possible), "Sampling")
+            progress(len(found) / len(possible), "Sampling")
             question.add(draws, words)
             if question.survivors >= _SURVIVORS:
                 found[group] = questions.pop(group).marginal(possible[group])
             elif question.effort_left(block, words, drawing) > _MOST_EFFORT:
                 del questions[group]
+    for group in sorted(possible.keys() - found.keys()):
+        step = portion(progress, len(found) / len(possible), (len(found) + 1) / len(possible))
+        with suppress(LimitError):
+            found[group] = _from_witnesses(*blanket(group), target, seed, step)
     return found
+
+
+def _from_witnesses(
+    used: dict[int, Table | Relation],
+    masks: dict[Variable, int],
+    target: Variable,
+    seed: int,
+    progress: Progress,
+) -> Marginal:
+    tables = (each for each in used.values() if isinstance(each, Table))
+    relations = (each for each in used.values() if isinstance(each, Relation))
+    cells = [Relation(v.name, (v,), ((Box((mask,)), 1.0),)) for v, mask in masks.items() if mask]
+    part = CompiledNetwork(tuple(masks), tables, [*relations, *cells])
+    draws = WitnessDraws(part, (), [(target,)], seed, limits.MEMORY_BYTES)
+    run = Run(draws, [(target,)], draws.blocks(progress), signed=False, hurried=True)
+    return run.finish(limits.SAMPLING_SECONDS * 1e9, progress, None)[target.name]

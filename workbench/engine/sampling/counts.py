@@ -4,13 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
-from itertools import compress
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.engine.arrays import Bools, Floats, Words
+from workbench.engine.arrays import Floats, Words
 from workbench.engine.errors import LimitError
 from workbench.engine.kernels import ONE, kernel, lowest_bit
 from workbench.engine.network.variable import Scope, configuration_count, joint_frame, scope_name
@@ -116,30 +115,16 @@ class Counts:
             self._sums += _plane_sums(planes & draws, weights) * [[sign], [1]]
 
     def plausibilities(self) -> tuple[Floats, Floats]:
-        """Return Pl of every target's every state, and the standard errors."""
-        net, whole = self._sums[:, 0]
-        shares, own = self._sums[0, 1:] / net, self._sums[1, 1:]
-        return shares, np.sqrt((1 - shares) ** 2 * own + shares**2 * (whole - own).clip(0)) / net
-
-    def fewest_believing(self, cells: Bools) -> float:
-        """Return the least effective number of draws that hold one of these states alone."""
-        sizes = map(configuration_count, self._targets)
-        states = [(at, state) for at, size in enumerate(sizes) for state in range(size)]
-        return min(
-            (
-                self._totals[at].get(1 << state, 0.0) ** 2 / self._squares[at].get(1 << state, 1.0)
-                for at, state in compress(states, cells)
-            ),
-            default=math.inf,
-        )
+        """Return Pl of every state that some draw allowed, and the standard errors."""
+        return self._shares(*self._sums[:, 1:].compress(self._sums[1, 1:] > 0, axis=1))
 
     def largest_error(self) -> float:
         """Return the largest standard error of any mass or Pl, or else that of the total."""
-        net, whole = self._sums[:, 0].tolist()
-        shares = np.array([total for each in self._totals for total in each.values()]) / net
-        own = np.array([total for each in self._squares for total in each.values()])
-        masses = np.sqrt((1 - shares) ** 2 * own + shares**2 * (whole - own).clip(0)) / net
-        errors = np.concatenate([masses, self.plausibilities()[1]])
+        totals, squares = (
+            np.array([value for each in sums for value in each.values()])
+            for sums in (self._totals, self._squares)
+        )
+        errors = np.concatenate([self._shares(totals, squares)[1], self.plausibilities()[1]])
         # Of a wide joint one asks about large sets, whose errors no single mass shows.
         spread = 0.5 if is_wide(self._targets) else 0.1
         return float(errors.max(initial=spread / math.sqrt(self.worth)))
@@ -154,6 +139,12 @@ class Counts:
             )
             for scope, totals, squares, mask in parts
         }
+
+    def _shares(self, totals: Floats, squares: Floats) -> tuple[Floats, Floats]:
+        """Return some sums' shares of all the weight, and the standard errors of those ratios."""
+        net, whole = self._sums[:, 0]
+        shares, others = totals / net, (whole - squares).clip(0)
+        return shares, np.sqrt((1 - shares) ** 2 * squares + shares**2 * others) / net
 
     def _weights(self, block: Block) -> Floats | None:
         if (logs := block.log_weights) is None:

@@ -2,6 +2,10 @@
 
 Plain draws are fast where the findings are likely and no state is rare. Witness sampling
 serves the rest. Each draws a pilot block, and the one with less estimated work left goes on.
+
+Sampling stops once no standard error is above `FAIR_ERROR`, nor above `RELATIVE_ERROR` of its Pl.
+If that is soon, it goes on for up to `USUAL_EFFORT`, towards `SHARP_ERROR`. Effort is counted, in
+about nanoseconds, so that a seed gives the same result on a busy machine.
 """
 
 import math
@@ -16,15 +20,8 @@ from workbench.engine.progress import Progress
 from workbench.engine.results import Preview, Result
 from workbench.engine.sampling.counts import Block, Counts, is_wide
 
-TARGET_ERROR = 0.002
-# Past `USUAL_EFFORT`, this standard error is accepted. Effort estimates nanoseconds of work.
-FAIR_ERROR = 0.005
-USUAL_EFFORT = 3e8
-# Each Pl's error must also be within this share of its value.
-RELATIVE_ERROR = 0.025
-# 400 hits give a rare state's Bel to 5%. Its Bel may be 0, so the effort to get them is capped.
-_BELIEVING_DRAWS = 400
-_BELIEF_EFFORT = 1.5e9
+FAIR_ERROR, RELATIVE_ERROR = 0.005, 0.025
+SHARP_ERROR, USUAL_EFFORT = 0.002, 3e8
 _LONGEST_EFFORT = limits.SAMPLING_SECONDS * 1e9
 # The other sampler is not tried if the first will finish within this effort.
 _QUICK_EFFORT = 5e8
@@ -52,13 +49,19 @@ class Draws(Protocol):
 
 
 class Run:
-    """A sampler with the counts of its draws so far."""
+    """A sampler with the counts of its draws so far. A `hurried` one stops at `FAIR_ERROR`."""
 
     def __init__(
-        self, draws: Draws, targets: Sequence[Scope], blocks: Iterator[Block], *, signed: bool
+        self,
+        draws: Draws,
+        targets: Sequence[Scope],
+        blocks: Iterator[Block],
+        *,
+        signed: bool,
+        hurried: bool = False,
     ) -> None:
         self.draws, self._blocks, self._signed = draws, blocks, signed
-        self.counts = Counts(targets)
+        self.counts, self._hurried = Counts(targets), hurried
         # Signed masses can cancel to 0, and then no relative error can be reached.
         self._seeks_rare_states = not signed and not is_wide(targets)
         # Why the other samplers could not be used.
@@ -69,22 +72,24 @@ class Run:
         """Count one more block, and foresee the effort that is left."""
         counts = self.counts
         counts.add(next(self._blocks))
-        self.doubt = counts.doubt
-        self.misses_states = False
+        self.doubt, self.misses_states = counts.doubt, False
         if self.doubt:
             self.to_fair_error = self.left = math.inf
             return
+        # An error falls with the root of the effort.
         spent, error = counts.effort, counts.largest_error()
-        fair, target = (spent * (error / goal) ** 2 for goal in (FAIR_ERROR, TARGET_ERROR))
-        needed = max(fair, min(target, USUAL_EFFORT))
+        fair, sharp = (spent * (error / goal) ** 2 for goal in (FAIR_ERROR, SHARP_ERROR))
+        relative = 0.0
         if self._seeks_rare_states:
             self.misses_states = counts.seen != self.draws.possible(counts)
             shares, errors = counts.plausibilities()
-            relative = (errors[shares > 0] / shares[shares > 0]).max(initial=0.0)
-            believing = counts.fewest_believing((shares > 0) & (shares < TARGET_ERROR))
-            for_bel = min(spent * _BELIEVING_DRAWS / (believing + 1), _BELIEF_EFFORT)
-            needed = max(needed, spent * (relative / RELATIVE_ERROR) ** 2, for_bel)
-        self.to_fair_error, self.left = fair - spent, needed - spent
+            relative = spent * ((errors / shares).max(initial=0.0) / RELATIVE_ERROR) ** 2
+            # A sharp error says nothing of a Pl that is smaller still, nor of the Bel below it.
+            sharp = math.inf if (shares < SHARP_ERROR).any() else sharp
+        self.to_fair_error = fair - spent
+        self.left = (
+            max(fair, 0 if self._hurried else max(relative, min(sharp, USUAL_EFFORT))) - spent
+        )
 
     @property
     def rank(self) -> tuple[float, bool, float]:
@@ -112,6 +117,9 @@ class Run:
         shown, deadline = -math.inf, time.thread_time() + limits.SAMPLING_SECONDS
         while self.left > 0 and (spent := self.counts.effort) < effort:
             if (self.doubt and spent > _HOPELESS_EFFORT) or time.thread_time() > deadline:
+                break
+            # Plain draws cannot favour a rare state, so one that is out of their reach stays so.
+            if self.draws.rejects and self.to_fair_error <= 0 and self.left > _LONGEST_EFFORT:
                 break
             if preview and not self.doubt and (now := time.monotonic()) > shown + _PREVIEW_SECONDS:
                 preview(self.result())

@@ -41,7 +41,7 @@ class Records:
     @cached_property
     def meanings(self) -> Ints:
         """What each code of each variable says, kept for the many rounds of EM."""
-        return np.concatenate([_meanings(each) for each in self.likelihoods])
+        return _meanings(self.likelihoods)
 
     @classmethod
     def merged(
@@ -203,9 +203,14 @@ def _layout(network: BayesianNetwork, records: Records) -> Layout:
     )
 
 
-def _meanings(likelihoods: Floats) -> Ints:
+def _meanings(likelihoods: Sequence[Floats]) -> Ints:
     """Return the answer that each row makes certain, or else whether it says anything."""
-    certain = (likelihoods.sum(axis=1) == 1) & (likelihoods.max(axis=1) == 1)
-    unknown = np.where(likelihoods.min(axis=1) == likelihoods.max(axis=1), ANYTHING, SEVERAL)
-    unknown[likelihoods[:, 0] != 1] = SEVERAL
-    return np.where(certain, likelihoods.argmax(axis=1), unknown)
+    heights, widths = zip(*(each.shape for each in likelihoods), strict=True)
+    cells, lengths = np.concatenate(likelihoods, axis=None), np.repeat(widths, heights)
+    starts = lengths.cumsum() - lengths
+    sums, least, most = (f.reduceat(cells, starts) for f in (np.add, np.minimum, np.maximum))
+    places = np.add.reduceat(
+        (np.arange(len(cells)) - starts.repeat(lengths)) * (cells == 1), starts
+    )
+    unknown = np.where((least == 1) & (most == 1), ANYTHING, SEVERAL)
+    return np.where((sums == 1) & (most == 1), places, unknown)

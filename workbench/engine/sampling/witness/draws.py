@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from workbench.engine.arrays import Bools, Floats, Indices
 from workbench.engine.beliefs.sets import masks_from
 from workbench.engine.errors import LimitError
-from workbench.engine.exact.satisfiability import check_possible
+from workbench.engine.exact.satisfiability import check_possible, possible_states
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.variable import Scope
@@ -30,18 +30,20 @@ from workbench.engine.records.bits import everyone, pack, word_count
 from workbench.engine.sampling.counts import Block, Counts
 from workbench.engine.sampling.witness.factors import Factors
 from workbench.engine.sampling.witness.guide import Guide
-from workbench.engine.sampling.witness.kernels import Bench, complete
+from workbench.engine.sampling.witness.kernels import CELL_BYTES, Bench, complete
 
-# Efforts, in about nanoseconds: of a factor in a draw, of a cell in a bucket, and of a block.
-_FACTOR_EFFORT = 90
-_CELL_EFFORT = 2.5
-_BLOCK_EFFORT = 4e7
+# Efforts, in about nanoseconds: of a factor in a draw, of a cell multiplied into a bucket, and of
+# a cell of a guide's room.
+_FACTOR_EFFORT, _CELL_EFFORT, _ROOM_EFFORT = 90, 2.5, 6
+# A block is this long, or long enough for counting each target to take a small part of it.
+_BLOCK_EFFORT, _TARGET_EFFORT = 4e7, 3e5
 _PILOTS = (256, 512, 1024)
 _LONGEST_BLOCK = 4096
 # Rare states are topped up to this share of the draws each, as far as half of the draws go.
 # The share is larger where no other state is in enough doubt to need the rest.
 _RARE = 0.05
-_RARE_STATES_EFFORT = 4e9
+# The guide is propagated for each rare state. It must be cheap enough to serve all, or many.
+_RARE_STATES_EFFORT, _MANY_STATES = 4e9, 200
 _WITNESS_BYTES = 1 << 26
 
 
@@ -60,26 +62,40 @@ class WitnessDraws:
     ) -> None:
         self._compiled, self._evidence, self._targets = compiled, evidence, targets
         self._seed, self._memory, self._rng = seed, memory, np.random.default_rng([seed, 2])
-        self._factors = factors = Factors(compiled, evidence, targets, memory)
-        self._bench = Bench.for_factors(factors)
-        self._guide = Guide(factors, self._bench)
+        self._factors = guided = factors = Factors.of(compiled, evidence, targets)
+        # Barren variables are in the guide only for the sake of their rare states.
+        states = min(int(factors.layout.target_starts[-1]), _MANY_STATES)
+        self._finds_rare_states = (
+            CELL_BYTES * factors.room <= memory
+            and 0 < states * _ROOM_EFFORT * (factors.room + 1) <= _RARE_STATES_EFFORT
+        )
+        if not self._finds_rare_states:
+            guided = factors.without_barren()
+        if CELL_BYTES * guided.room > memory:
+            raise LimitError("network", "its loops make tables too large to draw witnesses from")
+        self._guided = len(guided.factors)
+        self._bench, self._guide = (
+            Bench.for_factors(factors, memory),
+            Guide(factors, guided, memory),
+        )
         if self._guide.propagate() == -math.inf:
             check_possible(compiled, evidence, silent)
             raise LimitError("network", "no configuration is possible under these findings")
         self._overhead = _FACTOR_EFFORT * len(factors.factors)
-        self._guide_effort = _CELL_EFFORT * int(self._bench.work[0]) + self._overhead + 3e4
+        self._guide_effort = _CELL_EFFORT * self._guide.work + self._overhead + 3e4
         # Until some draws are made, each is taken to cost a part of what the guide does.
-        self._draw_effort = self._guide_effort / 16
+        self._draw_effort = self._overhead + self._guide_effort / 16
         self._chances = self._guide.chances()
+        self._possible: list[int] | None = None
         self._runs = factors.layout.target_starts[1:-1]
 
     def pilots(self, progress: Progress) -> Iterator[Block]:
         """Yield a few small blocks with no shares for rare states, and fit the guide to each."""
-        factors, boosts = self._factors, np.zeros_like(self._chances)
+        boosts = np.zeros(self._factors.layout.target_starts[-1])
         for most in _PILOTS:
             draws = min(most, self._block_size)
             witnesses = self._witnesses(draws, [None], [1.0], progress)
-            used = np.empty((draws, len(factors.factors)), np.int64)
+            used = np.empty((draws, self._guided), np.int64)
             block = self._block(witnesses, 1.0, boosts, used)
             yield block
             assert block.log_weights is not None
@@ -90,18 +106,23 @@ class WitnessDraws:
     def blocks(self, progress: Progress, *, rare_states: bool = True) -> Iterator[Block]:
         """Yield blocks without end, with shares for the targets' `rare_states` or without."""
         *_, pilot = self.pilots(progress)
-        self._guide.propagate()
-        chances = self._guide.chances()
-        hits = np.array([n for bits in pilot.bits for n in np.bitwise_count(bits).sum(axis=1)])
-        rare, shares = self._rare_states(
-            np.maximum(chances, hits / pilot.size), (chances > 1e-300) & rare_states
-        )
-        boosts, usual = np.zeros_like(chances), 1 - shares.sum()
-        boosts[rare] = shares / chances[rare]
+        boosts = np.zeros(self._factors.layout.target_starts[-1])
+        rare, shares = np.zeros(0, np.int64), np.zeros(0)
+        if rare_states and self._finds_rare_states:
+            self._guide.propagate()
+            chances, hits = (
+                self._guide.chances(),
+                np.bitwise_count(np.vstack(pilot.bits)).sum(axis=1),
+            )
+            rare, shares = self._rare_states(
+                np.maximum(chances, hits / pilot.size), chances > 1e-300
+            )
+            boosts[rare] = shares / chances[rare]
+        usual = 1 - shares.sum()
         # The guide is propagated for each rare state in each round, so rounds must be long.
         round_effort = (len(rare) + 1) * self._guide_effort
         longest = _WITNESS_BYTES // (2 * len(self._factors.sizes))
-        used = np.empty((1, len(self._factors.factors)), np.int64)
+        used = np.empty((1, self._guided), np.int64)
         for number in numbers():
             wanted = int(round_effort / self._draw_effort * min(2**number, 8) / 2)
             draws = max(min(wanted, longest), self._block_size)
@@ -111,8 +132,15 @@ class WitnessDraws:
                 yield block._replace(effort=block.effort + round_effort * len(part) / draws)
 
     def possible(self, counts: Counts) -> list[int]:
-        runs = zip(np.split(self._chances > 0, self._runs), counts.seen, strict=False)
-        return [masks_from(run[np.newaxis])[0] | seen for run, seen in runs]
+        if self._possible is None and self._finds_rare_states:
+            self._possible = [
+                masks_from(run[np.newaxis])[0] for run in np.split(self._chances > 0, self._runs)
+            ]
+        elif self._possible is None:
+            self._possible = possible_states(
+                self._compiled, self._evidence, self._targets, counts.seen
+            )
+        return [own | seen for own, seen in zip(self._possible, counts.seen, strict=True)]
 
     def log_plausibility(self, counts: Counts) -> tuple[float, float]:
         if not self._evidence:
@@ -136,7 +164,8 @@ class WitnessDraws:
 
     @property
     def _block_size(self) -> int:
-        return int(np.clip(_BLOCK_EFFORT / self._draw_effort, 8, _LONGEST_BLOCK))
+        effort = max(_BLOCK_EFFORT, _TARGET_EFFORT * len(self._targets))
+        return int(np.clip(effort / self._draw_effort, 8, _LONGEST_BLOCK))
 
     def _next_seed(self) -> int:
         return int(self._rng.integers(1 << 63))
@@ -173,10 +202,12 @@ class WitnessDraws:
     ) -> Block:
         factors, bench, draws = self._factors, self._bench, len(witnesses)
         bits = np.zeros((word_count(draws), len(boosts)), np.uint64)
-        log_sums, boosted, negative = np.empty(draws), np.zeros(draws), np.empty(draws, np.bool_)
+        log_sums, boosted, negative = *np.zeros((2, draws)), np.zeros(draws, np.bool_)
         allowed, out = (factors.counts, factors.states), (bits, log_sums, boosted, negative, used)
         shares, bench.work[0] = self._guide.shares, 0
         complete(factors.layout, bench, allowed, shares, boosts, witnesses, self._next_seed(), out)
+        if np.isnan(log_sums).any():
+            raise LimitError("network", "its loops tie too many of a draw's states together")
         self._draw_effort = self._overhead + _CELL_EFFORT * int(bench.work[0]) / draws
         planes = np.split(bits.T.copy(), self._runs) if self._targets else []
         log_weights = self._guide.log_total - log_sums - np.log(usual + boosted)

@@ -7,9 +7,9 @@ it only takes states away.
 """
 
 from collections.abc import Iterable, Sequence
-from math import prod
+from math import inf, prod
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -61,62 +61,60 @@ class Factor(NamedTuple):
 
 
 class Factors:
-    """The factors of `compiled` under `evidence`, and the room that their propagation needs.
+    """Some factors and targets, and the room that propagating all their states needs.
 
-    Variable v is left `counts[v]` states, which start its run of `states`.
+    Variable v is left the `counts[v]` states of `allowed[v]`, which start its run of `states`.
     """
 
     def __init__(
-        self,
-        compiled: CompiledNetwork,
-        evidence: Sequence[Relation],
-        targets: Sequence[Scope],
-        memory: int,
+        self, factors: list[Factor], targets: list[Domain], sizes: list[int], allowed: list[int]
     ) -> None:
-        compiled = compiled.part(frozenset(compiled.number), evidence)
-        self._compiled, self._allowed = compiled, [each.whole for each in compiled.variables]
-        self.factors = self._factors()
-        self.targets = [compiled.domain(scope) for scope in targets]
-        self.sizes = [variable.size for variable in compiled.variables]
-        self.counts = np.array([mask.bit_count() for mask in self._allowed], np.int64)
-        runs = zip(self._allowed, self.sizes, strict=True)
+        self.factors, self.targets, self.sizes, self.allowed = factors, targets, sizes, allowed
+        self.counts = np.array([mask.bit_count() for mask in allowed], np.int64)
+        runs = zip(allowed, sizes, strict=True)
         self.states = _flat([*indices_of(mask), *[0] * size][:size] for mask, size in runs)
-        domains = [*(each.given + each.own for each in self.factors), *self.targets]
-        order, self.widest, self.room = _elimination(domains, self.counts.tolist())
-        if 8 * (self.room + self.widest) > memory // 2:
-            raise LimitError("network", "its loops make tables too large to draw witnesses from")
+        counts, domains = self.counts.tolist(), [*(f.given + f.own for f in factors), *targets]
+        # The cells of the factors and targets themselves, and of the tables that sums make.
+        self.cells = sum(prod([counts[v] for v in each]) for each in domains)
+        order, self.room = _elimination(domains, counts)
         self.layout = self._layout(domains, order)
 
-    def _factors(self) -> list[Factor]:
-        compiled, relations = self._compiled, []
+    @classmethod
+    def of(
+        cls, compiled: CompiledNetwork, evidence: Sequence[Relation], targets: Sequence[Scope]
+    ) -> Self:
+        """Return the factors of `compiled` under `evidence`: parents first, and the barren last."""
+        compiled = compiled.part(frozenset(compiled.number), evidence)
+        allowed, relations = [each.whole for each in compiled.variables], []
         for each in compiled.relations:
             if len(each.scope) == 1 and len(each.focal) == 1:
-                self._allowed[compiled.number[each.scope[0].name]] &= focal_of(each)[0][0]
+                allowed[compiled.number[each.scope[0].name]] &= focal_of(each)[0][0]
             else:
                 relations.append(each)
         relations += [as_relation(table) for table in compiled.tables if is_signed(table)]
-        tables = [table for table in compiled.tables if not is_signed(table)]
-        tied = [
-            variable.name for each in (*compiled.relations, *relations) for variable in each.scope
+        factors = [
+            Factor((), compiled.domain(r.scope), *RandomSets.of(r), False) for r in relations
         ]
-        above = compiled.ancestry(tied)
+        tables = [table for table in compiled.tables if not is_signed(table)]
         drawn = {table.variable.name for table in tables}
         vacuous = [Table.vacuous(each) for each in compiled.variables if each.name not in drawn]
-        return [
-            *map(self._of_relation, relations),
-            *(
-                self._of_table(each, each.variable.name not in above)
-                for each in (*vacuous, *tables)
-            ),
-        ]
+        above = compiled.ancestry(
+            v.name for r in (*compiled.relations, *relations) for v in r.scope
+        )
+        for table in (*vacuous, *tables):
+            *given, child = compiled.domain(table.scope)
+            members = membership([s & allowed[child] for s in table.sets], table.variable.size)
+            barren = table.variable.name not in above
+            factors.append(Factor(tuple(given), (child,), table.masses, members, barren))
+        factors.sort(key=lambda each: each.barren)
+        sizes = [variable.size for variable in compiled.variables]
+        return cls(factors, [*map(compiled.domain, targets)], sizes, allowed)
 
-    def _of_table(self, table: Table, barren: bool) -> Factor:
-        *given, child = self._compiled.domain(table.scope)
-        members = membership([s & self._allowed[child] for s in table.sets], table.variable.size)
-        return Factor(tuple(given), (child,), table.masses, members, barren)
-
-    def _of_relation(self, relation: Relation) -> Factor:
-        return Factor((), self._compiled.domain(relation.scope), *RandomSets.of(relation), False)
+    def without_barren(self) -> "Factors":
+        """Return only the factors that the findings bear on, with no targets."""
+        barren = {each.own[0] for each in self.factors if each.barren}
+        allowed = [1 if v in barren else mask for v, mask in enumerate(self.allowed)]
+        return Factors([each for each in self.factors if not each.barren], [], self.sizes, allowed)
 
     def _layout(self, domains: Sequence[Domain], order: list[int]) -> Layout:
         factors, scope_starts = self.factors, _starts(map(len, domains))
@@ -141,14 +139,18 @@ class Factors:
         )
 
 
-def _elimination(domains: Sequence[Domain], counts: list[int]) -> tuple[list[int], int, int]:
-    """Return an order of all the variables, the cells of the widest table, and those of all."""
+def _elimination(domains: Sequence[Domain], counts: list[int]) -> tuple[list[int], float]:
+    """Return an order of all the variables, and the cells of its tables: infinite if hopeless."""
     open_domains = [tuple([v for v in domain if counts[v] > 1]) for domain in domains]
-    tree = elimination_tree(open_domains, counts)
-    order, cells = tree.order.tolist(), [1, *tree.cells[: len(domains)].tolist()]
-    for variable, message in zip(order, tree.cells[len(domains) : -1].tolist(), strict=True):
-        cells += [message * counts[variable], message, message]
-    return [*order, *sorted(set(range(len(counts))).difference(order))], max(cells), sum(cells)
+    try:
+        tree = elimination_tree(open_domains, counts)
+    except LimitError:
+        # One draw may still leave few enough states. Children go first.
+        order, room = [*reversed(dict.fromkeys(v for each in open_domains for v in each))], inf
+    else:
+        order, messages = tree.order.tolist(), tree.cells[len(domains) : -1].tolist()
+        room = sum(each * (counts[v] + 1) for v, each in zip(order, messages, strict=True))
+    return [*order, *sorted(set(range(len(counts))).difference(order))], room
 
 
 def _starts(lengths: Iterable[int]) -> Indices:

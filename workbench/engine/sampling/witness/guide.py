@@ -21,10 +21,10 @@ _ROOT, _STEP = 4, 3
 
 
 class Guide:
-    """The guide of some factors. It is propagated on `bench`, which draws also use."""
+    """The shares of all the `factors`, and the guide of the first of them, the `guided`."""
 
-    def __init__(self, factors: Factors, bench: Bench) -> None:
-        self._factors, self._bench = factors, bench
+    def __init__(self, factors: Factors, guided: Factors, memory: int) -> None:
+        self._factors, self._bench = guided, Bench.for_factors(guided, memory)
         each_factor = factors.factors
         columns, cells = factors.layout.columns, factors.layout.cells
         self._members = np.concatenate([each.members.ravel() for each in each_factor])
@@ -37,11 +37,16 @@ class Guide:
         factor_of = np.repeat(np.arange(len(columns)), columns)
         groups = np.where(sizes > 1, len(columns) + np.arange(len(sizes)), factor_of)
         self._groups, self._fixed = groups, barren
-        lengths = np.repeat(cells, np.diff(factors.layout.row_starts))
+        lengths = np.repeat(guided.layout.cells, np.diff(guided.layout.row_starts))
         self._rows = lengths.cumsum() - lengths
         # As of the last `propagate` with no cell observed.
         self.log_total = -math.inf
         self._fill()
+
+    @property
+    def work(self) -> int:
+        """The cells that were multiplied so far."""
+        return int(self._bench.work[0])
 
     def fit(self, used: Indices, log_weights: Floats) -> None:
         """Raise the shares of sets whose draws were heavy: a step of the cross-entropy method."""
@@ -86,7 +91,7 @@ class Guide:
 
     def _fill(self) -> None:
         self.shares = self._members * self._column_shares[self._column_of]
-        runs = np.split(self.shares, self._factors.layout.share_starts[1:-1])
-        pairs = zip(self._factors.factors, runs, strict=True)
+        runs = np.split(self.shares, self._factors.layout.share_starts[1:])
+        pairs = zip(self._factors.factors, runs, strict=False)
         tables = [abs(each.masses) @ run.reshape(each.members.shape) for each, run in pairs]
-        self._values = np.concatenate([table.ravel() for table in tables])
+        self._values = np.concatenate([np.zeros(0), *(table.ravel() for table in tables)])

@@ -8,7 +8,7 @@ Random numbers are hashed from the seed, the draw and the row, so a row's number
 depend on what else was drawn.
 """
 
-from math import inf, log
+from math import inf, log, nan
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,9 @@ from workbench.engine.sampling.witness.factors import Factors, Layout
 _CELLS, _AXES, _END, _NEXT = range(4)
 # A row of `Bench.buckets`: its first table, where its product is, and the product's length.
 _FIRST, _PRODUCT, _LENGTH = range(3)
-_MOST_AXES = 42
+_MOST_AXES = 32
+# A cell of the room, and about as much again that is touched in the other arrays.
+CELL_BYTES = 24
 
 
 class Bench(NamedTuple):
@@ -50,8 +52,13 @@ class Bench(NamedTuple):
     work: Indices
 
     @classmethod
-    def for_factors(cls, factors: Factors) -> "Bench":
-        """Make the room for these factors."""
+    def for_factors(cls, factors: Factors, memory: int) -> "Bench":
+        """Make the room for these factors, or as much of it as `memory` allows."""
+        room = (
+            factors.cells
+            + int(min(factors.room, memory // CELL_BYTES))
+            + max(factors.sizes, default=1)
+        )
         layout, variables = factors.layout, len(factors.sizes)
         found = int(layout.target_starts[-1])
         return cls(
@@ -59,12 +66,12 @@ class Bench(NamedTuple):
             factors.states.copy(),
             np.zeros((len(layout.own_starts) + variables, 4), np.int64),
             np.zeros((variables, 3), np.int64),
-            np.zeros(len(layout.scopes) + _MOST_AXES * variables, np.int64),
+            np.zeros(len(layout.scopes) + (_MOST_AXES + 1) * variables, np.int64),
             np.zeros(variables, np.int64),
-            np.empty(factors.widest, np.uint32),
-            np.empty(factors.widest, np.uint32),
-            np.empty(factors.room),
-            np.empty(max(factors.widest, *factors.sizes, 1)),
+            np.empty(room, np.uint32),
+            np.empty(room, np.uint32),
+            np.empty(room),
+            np.empty(room),
             np.empty(found, np.int64),
             np.empty(found),
             np.zeros(1, np.int64),
@@ -140,7 +147,7 @@ def _times(total: float, log_scale: float, factor: float) -> tuple[float, float]
 def inward(layout: Layout, bench: Bench, values: Floats, rows: Indices) -> float:
     """Return the logarithm of the sum, over what is left, of the factors' products.
 
-    The cells of a factor's row start at `values[rows[row]]`.
+    The cells of a factor's row start at `values[rows[row]]`. NaN means too little room.
     """
     log_total, top, first_axis = _fill_buckets(layout, bench, values, rows)
     total = 1.0
@@ -149,6 +156,8 @@ def inward(layout: Layout, bench: Bench, values: Floats, rows: Indices) -> float
         if count == 1:
             continue
         length, end = _join_axes(bench, variable, first_axis)
+        if top + length + length // count > len(bench.room):
+            return nan
         bench.tables[message, _AXES], bench.tables[message, _END] = first_axis + 1, end
         bench.buckets[variable, _PRODUCT], bench.buckets[variable, _LENGTH] = top, length
         summed, log_scale = _multiply(layout, bench, variable)
@@ -212,7 +221,7 @@ def _join_axes(bench: Bench, variable: int, first_axis: int) -> tuple[int, int]:
         for at in range(tables[table, _AXES], tables[table, _END]):
             if not met[axes[at]]:
                 axes[end], met[axes[at]] = axes[at], 1
-                length *= bench.counts[axes[at]]
+                length = min(length * bench.counts[axes[at]], 1 << _MOST_AXES)
                 end += 1
         table = tables[table, _NEXT]
     for at in range(first_axis, end):
@@ -347,8 +356,8 @@ def _draw_sets(
 ) -> bool:
     """Draw a set in each row that is reached, and take away the states that none of them has.
 
-    Note in `used` which share the witness has in each factor. Return whether the signs of the
-    masses multiply to minus.
+    The witness passes through the first `len(used)` factors, and `used` gets its share in each.
+    Return whether the signs of the masses multiply to minus.
     """
     masses, offsets, states, negative = layout.masses, bench.offsets, bench.states, False
     for factor in range(len(layout.columns)):
@@ -374,7 +383,7 @@ def _draw_sets(
             row = np.int64(offsets[at])
             mass, column, passed = layout.mass_starts[factor] + row * columns, 0, 0.0
             luck = _uniform(key, first_row + row)
-            if row == own_row:
+            if row == own_row and factor < len(used):
                 for each in range(columns):
                     passed += abs(masses[mass + each]) * shares[sets + each * cells + own_cell]
                 luck, passed = luck * passed, 0.0
@@ -430,7 +439,8 @@ def complete(
     """Draw a random set around each witness, starting from the `allowed` counts and states.
 
     For each draw, `out` gets the targets' bits, log W, the sum of the targets' cells' `boosts`
-    times their shares of W, its sign, and the shares that its witness used.
+    times their shares of W, its sign, and the shares that its witness used. A draw
+    with too little room gets NaN, and is the last.
     """
     bits, log_sums, boosted, negative, used = out
     rows = np.zeros(layout.row_starts[-1], np.int64)
@@ -442,6 +452,8 @@ def complete(
         key, noted = _hashed(np.uint64(seed), draw), used[draw % len(used)]
         negative[draw] = _draw_sets(layout, bench, shares, witnesses[draw], key, rows, noted)
         log_sums[draw] = inward(layout, bench, shares, rows)
+        if np.isnan(log_sums[draw]):
+            return
         for at in range(outward(layout, bench)):
             bits[draw >> 6, bench.found[at]] |= ONE << np.uint64(draw & 63)
             boosted[draw] += boosts[bench.found[at]] * bench.found_shares[at]
