@@ -54,6 +54,8 @@ from .engine.network.findings import Finding as Finding
 from .engine.network.findings import MassFinding as MassFinding
 from .engine.network.findings import RuleFinding as RuleFinding
 from .engine.network.network import Network as Network
+from .engine.network.network import Note as Note
+from .engine.network.network import Scenario as Scenario
 from .engine.network.relation import Relation as Relation
 from .engine.network.table import Table as Table
 from .engine.network.variable import Variable as Variable

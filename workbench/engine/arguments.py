@@ -2,9 +2,11 @@
 
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial, wraps
+from dataclasses import fields
+from functools import cache, partial, reduce, wraps
 from inspect import Parameter, signature
 from numbers import Integral, Real
+from operator import call
 from os import PathLike
 from types import NoneType, UnionType
 from typing import (
@@ -47,7 +49,7 @@ _PLAIN = {
     Any: _ANYTHING,
     NoneType: _instance_of(NoneType, "None"),
     bool: _instance_of((np.bool_, Integral), "True or False"),
-    int: _Kind(lambda v: type(v) is not bool and isinstance(v, Integral), "a whole number"),
+    int: _Kind(lambda v: type(v) is not bool and isinstance(v, (int, Integral)), "a whole number"),
     float: _instance_of((float, Real), "a number"),
     str: _instance_of(str, "a text"),
     PathLike: _instance_of(PathLike, "a path"),
@@ -68,17 +70,21 @@ def _kind(hint: Any) -> _Kind:
     if origin in (Union, UnionType):
         kinds = [_kind(part) for part in parts]
         words = " or ".join(dict.fromkeys(kind.words for kind in kinds))
-        return _Kind(lambda value: any(kind.fits(value) for kind in kinds), words)
+        return _Kind(reduce(_either, [kind.fits for kind in kinds]), words)
     if origin in (Mapping, dict):
         return _mapping(*map(_kind, parts or (Any, Any)))
     if origin is tuple and parts and parts[-1] is not ...:
-        kinds = [_kind(part) for part in parts]
-        return _Kind(partial(_fit_in_turn, kinds), f"({', '.join(each.words for each in kinds)})")
+        tests, names = zip(*map(_kind, parts), strict=True)
+        return _Kind(partial(_fit_in_turn, tests), f"({', '.join(names)})")
     if origin in _LISTS:
         return _listing(_kind(parts[0] if parts else Any), origin is Iterable)
     if isinstance(origin, type) and not getattr(origin, "_is_protocol", False):
         return _instance_of(origin, f"a {origin.__name__}")
     return _ANYTHING
+
+
+def _either(one: Callable[[Any], bool], other: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: one(value) or other(value)
 
 
 def _mapping(keys: _Kind, values: _Kind) -> _Kind:
@@ -92,7 +98,7 @@ def _mapping(keys: _Kind, values: _Kind) -> _Kind:
 
 def _listing(items: _Kind, is_read_once: bool) -> _Kind:
     def fits(given: Any) -> bool:
-        if isinstance(given, Collection):
+        if isinstance(given, (tuple, Collection)):
             is_table = hasattr(given, "columns") or getattr(given, "ndim", 1) == 0
             return not is_table and all(map(items.fits, given))
         # To look inside a generator would use it up.
@@ -101,9 +107,9 @@ def _listing(items: _Kind, is_read_once: bool) -> _Kind:
     return _Kind(fits, f"a list (each {items.words})")
 
 
-def _fit_in_turn(kinds: list[_Kind], given: Any) -> bool:
-    is_row = isinstance(given, Collection) and not isinstance(given, str)
-    return is_row and len(given) == len(kinds) and all(map(lambda k, v: k.fits(v), kinds, given))
+def _fit_in_turn(tests: Sequence[Callable[[Any], bool]], given: Any) -> bool:
+    is_row = isinstance(given, (tuple, Collection)) and not isinstance(given, str)
+    return is_row and len(given) == len(tests) and all(map(call, tests, given))
 
 
 class Parameters:
@@ -195,18 +201,29 @@ def _adapted(value: Any, hint: Any) -> Any:
 
 
 def check_fields(made: object, *names: str) -> None:
-    """Refuse a dataclass whose fields of these names do not hold what their hints say."""
+    """Refuse a dataclass whose fields of these names, or else all, do not fit their hints.
+
+    A list that was given for a tuple becomes one.
+    """
     owner: type = type(made)
-    for name in names:
-        value, kind = getattr(made, name), _field_kind(owner, name)
-        if not (isinstance(value, Iterator) or kind.fits(value)):
+    kinds = _field_kinds(owner)
+    for name in names or kinds:
+        value, (kind, is_tuple) = getattr(made, name), kinds[name]
+        if is_tuple and type(value) is not tuple and isinstance(value, Iterator):
+            value = tuple(value)
+        if not kind.fits(value):
             what = f"it must be {kind.words}, not {described(value)}"
             raise ModelError(f"{owner.__name__}, {name}", what)
+        if is_tuple:
+            object.__setattr__(made, name, tuple(value))
 
 
 @cache
-def _field_kind(owner: type, name: str) -> _Kind:
-    return _kind(get_type_hints(owner)[name])
+def _field_kinds(owner: type) -> dict[str, tuple[_Kind, bool]]:
+    """Return the kind of each field that a caller gives, and whether it is a tuple."""
+    hints = get_type_hints(owner)
+    given = (each.name for each in fields(owner) if each.init)
+    return {name: (_kind(hints[name]), get_origin(hints[name]) is tuple) for name in given}
 
 
 def described(value: object) -> str:
@@ -223,5 +240,21 @@ def checked(function: Callable[P, R]) -> Callable[P, R]:
     def checking(*arguments: P.args, **keywords: P.kwargs) -> R:
         result: R = parameters().call(parameters().named(arguments, keywords))
         return result
+
+    return checking
+
+
+def checked_on_failure(function: Callable[P, R]) -> Callable[P, R]:
+    """Do as `checked` does, but only once the call has failed, for a method that must be quick."""
+
+    @wraps(function)
+    def checking(*arguments: P.args, **keywords: P.kwargs) -> R:
+        try:
+            return function(*arguments, **keywords)
+        except (AttributeError, TypeError):
+            parameters = Parameters(function)
+            for name, value in parameters.named(arguments, keywords).items():
+                parameters.check(name, value)
+            raise
 
     return checking

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from numbers import Integral
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -148,3 +149,10 @@ def look_up(name: str, known: Mapping[str, T], *, where: str, kind: str = "varia
     except TypeError:
         raise ModelError(where, f"give one {kind}'s name, not a {type(name).__name__}") from None
     raise ModelError(where, f"there is no {kind} {name!r}{suggestion(name, known)}")
+
+
+def item_at(position: int, items: Sequence[T], *, where: str, kind: str) -> T:
+    """Return the item at a position, which counts from 0 and never from the end."""
+    if not (isinstance(position, (int, Integral)) and 0 <= position < len(items)):
+        raise ModelError(where, f"it has no {kind} at position {position!r}")
+    return items[position]

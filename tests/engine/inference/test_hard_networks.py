@@ -387,3 +387,11 @@ def test_a_trace_lists_each_message_on_the_join_tree():
 
 def test_an_empty_network_has_an_empty_result():
     assert (dict(wb.infer(wb.Network())), wb.infer(wb.Network()).conflict) == ({}, 0)
+
+
+def test_a_new_relation_on_every_variable_changes_nothing():
+    network = wb.random_network(120, kind="precise", seed=1)
+    tied = wb.edits.add_relation(network, "All", list(network.by_name))
+    before, after = wb.infer(network), wb.infer(tied)
+    assert after.method == "exact"
+    assert [each.betp() for each in after.values()] == [each.betp() for each in before.values()]

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from workbench.engine.inference.planner import Planner
 from workbench.engine.inference.query import Found
 from workbench.engine.jointree.schedule import Schedule
-from workbench.engine.network.network import Network
 
 
-def describe(network: Network, found: Sequence[Found]) -> str:
+def describe(planner: Planner, found: Sequence[Found]) -> str:
     """Say which method gave which marginals, and each method's price or why it was not used."""
     main, *others = sorted(found, key=lambda each: (each.method == "exact", -len(each.names)))
-    lines = [_prices(network, main)]
+    lines = [_prices(planner, main)]
     names_by_way = defaultdict[str, list[str]](list)
     for each in others:
         names_by_way[each.how] += each.names
@@ -21,8 +21,9 @@ def describe(network: Network, found: Sequence[Found]) -> str:
     return "\n".join(lines)
 
 
-def _prices(network: Network, found: Found) -> str:
-    plan, compiled = found.plan, found.plan.compiled
+def _prices(planner: Planner, found: Found) -> str:
+    plan = found.plan or planner.whole
+    network, compiled = planner.network, plan.compiled
     prices = dict.fromkeys(("commonality tables", "focal lists", "sampling"), "not used")
     if boxes := plan.boxes:
         size = f"{boxes.schedule.work:,} products, {boxes.memory / 2**20:,.2f} MB"

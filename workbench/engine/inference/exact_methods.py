@@ -63,7 +63,7 @@ def fault_tree(planner: Planner, query: Query, gate_steps: int = USUAL_STEPS) ->
     if log_share == -math.inf:
         raise total_conflict(query.evidence, is_possible, "the network")
     log_share, how = _unrounded(planner, log_share), "a decision diagram of the fault tree"
-    found = Found(marginals.keys(), marginals.__getitem__, log_share, how, planner.whole)
+    found = Found(marginals.keys(), marginals.__getitem__, log_share, how)
     return [found] if marginals else []
 
 

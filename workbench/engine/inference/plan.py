@@ -12,7 +12,7 @@ from workbench.engine.exact.focal.propagation import FocalMethod
 from workbench.engine.exact.method import ExactMethod
 from workbench.engine.network.compiled import CompiledNetwork, title_of
 from workbench.engine.network.evidence import NO_FINDINGS
-from workbench.engine.network.variable import Scope, scope_name
+from workbench.engine.network.variable import Scope
 from workbench.engine.progress import Progress
 from workbench.engine.sampling.counts import is_wide
 from workbench.engine.sampling.plain import KeptDraws
@@ -38,7 +38,6 @@ class Plan:
 
     def __init__(self, compiled: CompiledNetwork, targets: Sequence[Scope], memory: int) -> None:
         self.compiled, self.targets, self._memory = compiled, targets, memory
-        self.names = dict.fromkeys(map(scope_name, targets))
         self.refusals: dict[str, str] = {}
         self.chosen = ""
         # For each effort that was tried, the prior total or why it was out of reach.

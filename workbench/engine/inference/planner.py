@@ -6,9 +6,9 @@ from functools import cached_property
 
 from workbench.engine.exact.fault_tree.circuit import is_fault_tree
 from workbench.engine.exact.fault_tree.solver import FaultTree
-from workbench.engine.exact.gates import narrowed
 from workbench.engine.inference.plan import INSTANT, Plan
 from workbench.engine.inference.query import ParsedFinding, Query
+from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.evidence import NO_FINDINGS, Pooled, pool
 from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Relation
@@ -22,18 +22,26 @@ class Planner:
 
     def __init__(self, network: Network, memory: int) -> None:
         self.network, self.memory = network, memory
-        self.compiled = narrowed(network)
-        self.whole = self._whole_plan()
+        self._every_variable = [(each,) for each in network.variables]
         self._plans: OrderedDict[Hashable, Plan] = OrderedDict()
         self._parts: dict[frozenset[str], Planner] = {}
 
     @property
     def memory_held(self) -> int:
         """Roughly the bytes that the kept plans hold."""
-        trees = [tree] if (tree := vars(self).get("fault_tree")) else []
-        plans = [self.whole, *self._plans.copy().values(), *trees]
-        parts = sum(part.memory_held for part in self._parts.copy().values())
-        return parts + sum(plan.memory_held for plan in plans)
+        made = vars(self).get("whole"), vars(self).get("fault_tree")
+        kept = [*made, *self._plans.copy().values(), *self._parts.copy().values()]
+        return sum(each.memory_held for each in kept if each)
+
+    @cached_property
+    def compiled(self) -> CompiledNetwork:
+        """The network as every method but the fault tree's takes it."""
+        return CompiledNetwork.of(self.network, simplify=True)
+
+    @cached_property
+    def whole(self) -> Plan:
+        """The plan for every variable's marginal."""
+        return Plan(self.compiled, self._every_variable, self.memory)
 
     @cached_property
     def fault_tree(self) -> FaultTree | None:
@@ -51,12 +59,12 @@ class Planner:
 
     def targets(self, query: Query) -> Sequence[Scope]:
         """Return the scopes whose marginals a query wants."""
-        return self.whole.targets if query.targets is None else query.targets
+        return self._every_variable if query.targets is None else query.targets
 
     def names(self, query: Query) -> Collection[str]:
         """Return the names of the marginals that a query wants."""
         targets = query.targets
-        return self.whole.names if targets is None else dict.fromkeys(map(scope_name, targets))
+        return self.network.by_name if targets is None else dict.fromkeys(map(scope_name, targets))
 
     def part(self, names: frozenset[str]) -> "Planner":
         """Return the planner of some variables that no arc or relation joins to the others."""
@@ -108,9 +116,9 @@ class Planner:
             if self.memory_held > self.memory // 4:
                 self._plans.clear()
                 self._parts.clear()
-                self.whole = self._whole_plan()
+                vars(self).pop("whole", None)
             compiled = self.compiled.part(names, more)
-            everything = [scope for scope in self.whole.targets if scope[0].name in names]
+            everything = [scope for scope in self._every_variable if scope[0].name in names]
             self._plans[key] = Plan(
                 compiled, everything if targets is None else targets, self.memory
             )
@@ -118,6 +126,3 @@ class Planner:
                 self._plans.popitem(last=False)
         self._plans.move_to_end(key)
         return self._plans[key]
-
-    def _whole_plan(self) -> Plan:
-        return Plan(self.compiled, [(each,) for each in self.network.variables], self.memory)

@@ -237,9 +237,11 @@ def describe_plan(
     'Plan: focal lists, on 3 tables and 0 relations over 3 variables'
     """
     from workbench.engine.inference.description import describe
+    from workbench.engine.inference.reasoner import reasoner_for
 
     _, found = _on_network(network, findings, _targets(network, query), (), **settings)
-    return describe(network, found)
+    planner = reasoner_for(network, settings.get("memory", limits.MEMORY_BYTES)).planner
+    return describe(planner, found)
 
 
 def _targets(source: Network | Dataset, query: str | Iterable[str] | None) -> Targets:

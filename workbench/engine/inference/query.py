@@ -65,14 +65,14 @@ class Query:
 class Found(NamedTuple):
     """The marginals of `names`, some or all of those wanted. `how` names the algorithm.
 
-    `effort` is what was spent on sampling.
+    A fault tree's methods need no `plan`. `effort` is what was spent on sampling.
     """
 
     names: Collection[str]
     read: Reader
     log_plausibility: float
     how: str
-    plan: Plan
+    plan: Plan | None = None
     method: Method = "exact"
     log_plausibility_error: float = 0.0
     effort: float = 0.0

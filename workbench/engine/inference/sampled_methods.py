@@ -44,12 +44,12 @@ def fault_tree_draws(planner: Planner, query: Query) -> list[Found]:
     sampler = GateSampler(planner.fault_tree, local, query.seed, query.progress)
     log_share, marginals = sampler.log_plausibility, sampler.marginals(wanted)
     how = "sampling, from a decision diagram of the fault tree"
-    return [Found(wanted, marginals.__getitem__, min(log_share, 0), how, planner.whole, "sampled")]
+    return [Found(wanted, marginals.__getitem__, min(log_share, 0), how, None, "sampled")]
 
 
 def first_look(planner: Planner, query: Query, preview: Preview) -> None:
     """Preview a few draws, where the exact methods may take a while or fail."""
-    if planner.prepare(query)[0].box_effort < math.inf or planner.fault_tree:
+    if planner.fault_tree or planner.prepare(query)[0].box_effort < math.inf:
         return
     with suppress(LimitError):
         # The work is kept, so the first method has it for nothing.

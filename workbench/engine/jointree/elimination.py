@@ -47,6 +47,8 @@ class EliminationTree(NamedTuple):
 
 def elimination_tree(leaves: Sequence[Domain], sizes: Sequence[int] | Indices) -> EliminationTree:
     """Return the tree of a good order for the variables of `leaves`, which have `sizes` values."""
+    if max(map(len, leaves), default=0) > MOST_NEIGHBOURS + 1:
+        raise LimitError("network", "a table or relation ties too many variables together")
     axes = np.fromiter(chain.from_iterable(leaves), np.int64)
     starts = np.fromiter(accumulate(map(len, leaves), initial=0), np.int64)
     used = np.bincount(axes, minlength=len(sizes)).nonzero()[0]
@@ -95,14 +97,14 @@ def _eliminate(  # noqa: C901
                 variable = touched.pop()
                 if scored[variable] == node or clique_of[variable]:
                     continue
-                scored[variable], fill, cost, cells = node, missing[variable], inf, inf
+                scored[variable], fill, cost, cells = node, float(missing[variable]), inf, inf
                 if degrees[variable] <= MOST_NEIGHBOURS:
                     neighbours[variable] = [v for v in neighbours[variable] if not clique_of[v]]
                     cells = float(sizes[variable])
                     for each in neighbours[variable]:
-                        cells *= sizes[each]
+                        cells *= float(sizes[each])
                     by_fill = fill == 0 or fill_weight == inf
-                    cost = float(fill) if by_fill else cells * (1 + fill_weight * float(fill))
+                    cost = fill if by_fill else cells * (1 + fill_weight * fill)
                 heappush(queue, (cost, cells, variable, node))
             while True:
                 _, cells, variable, when = heappop(queue)

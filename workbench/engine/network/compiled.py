@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from workbench.engine.network.answers import are_states, rows_for
+from workbench.engine.network.chains import with_functions_chained
 from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Box, Relation, as_box
 from workbench.engine.network.table import Table
@@ -28,20 +29,28 @@ class CompiledNetwork:
         self.precise = {name for each in self.relations for name in _made_precise(each)}
         self.tables: list[Table] = []
         for table in tables:
-            used = used_sets(table)
-            if used == (table.variable.whole,) and table.variable.size > 1:
+            variable, used = table.variable, used_sets(table)
+            if used == (variable.whole,) and variable.size > 1:
                 continue
-            embedded = self.is_precise(table.parents)
-            if (embedded or table.kind == "by_set") and are_states(used):
-                self.precise.add(table.variable.name)
-            self.tables.append(_by_state(table) if embedded and table.kind == "by_set" else table)
+            if table.kind == "by_set" and self.is_precise(table.parents):
+                table = _by_state(table)
+            if are_states(used) and (table.kind == "by_set" or self.is_precise(table.parents)):
+                self.precise.add(variable.name)
+            self.tables.append(table)
 
     @classmethod
-    def of(cls, network: Network, tables: Iterable[Table] | None = None) -> "CompiledNetwork":
-        """Return all that a network knows, by its own `twinned_tables` or by their equals."""
-        tables = list(twinned_tables(network) if tables is None else tables)
+    def of(cls, network: Network, *, simplify: bool = False) -> "CompiledNetwork":
+        """Return all that a network knows.
+
+        With `simplify`, wide tables that are functions become chains, and vacuous relations go.
+        """
+        tables, relations = list(twinned_tables(network)), network.relations
+        if simplify:
+            relations = tuple(each for each in relations if not _is_vacuous(each))
+            taken = {*network.by_name, *(each.variable.name for each in tables)}
+            tables = list(with_functions_chained(tables, taken))
         hidden = [each.variable for each in tables if each.variable.name not in network.by_name]
-        return cls((*network.variables, *hidden), tables, network.relations)
+        return cls((*network.variables, *hidden), tables, relations)
 
     @property
     def valuations(self) -> list[Table | Relation]:
@@ -108,6 +117,10 @@ def with_boxes(relation: Relation) -> Relation:
     """Return the relation without its zero masses, and with a `Box` for each box."""
     focal = tuple((as_box(each, relation.scope) or each, m) for each, m in relation.focal if m)
     return relation if focal == relation.focal else replace(relation, focal=focal)
+
+
+def _is_vacuous(relation: Relation) -> bool:
+    return all(focal == Box.whole(relation.scope) for focal, mass in relation.focal if mass)
 
 
 def _made_precise(relation: Relation) -> list[str]:

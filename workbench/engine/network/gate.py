@@ -1,7 +1,7 @@
 """Gates: tables that are kept as their few parameters, so that they can have any width."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate
 from operator import or_
 from typing import Literal, NamedTuple, TypeAlias
@@ -39,10 +39,15 @@ def usual_active_state(variable: Variable) -> str:
 
     Without one, return the first that is not called something like `working` or `no`.
     """
-    by_word = {state.casefold(): state for state in variable.states}
+    return _usual_among(variable.states)
+
+
+@lru_cache(maxsize=256)
+def _usual_among(states: tuple[str, ...]) -> str:
+    by_word = {state.casefold(): state for state in states}
     active = [by_word[word] for word in _ACTIVE_WORDS if word in by_word]
-    others = [state for state in variable.states if state.casefold() not in _QUIET_WORDS]
-    return (active or others or variable.states)[0]
+    others = [state for state in states if state.casefold() not in _QUIET_WORDS]
+    return (active or others or states)[0]
 
 
 def two_outputs(variable: Variable, active: SetLike) -> tuple[int, int]:

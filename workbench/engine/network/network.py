@@ -41,6 +41,7 @@ class Caption:
     group: str = ""
 
     def __post_init__(self) -> None:
+        check_fields(self)
         _check_colour(self.colour)
 
 
@@ -57,6 +58,7 @@ class Group:
     within: str = ""
 
     def __post_init__(self) -> None:
+        check_fields(self)
         _check_colour(self.colour)
 
 
@@ -67,10 +69,32 @@ def _check_colour(colour: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """Free text on the canvas."""
+    """Free text on the canvas.
+
+    Parameters
+    ----------
+    text
+        What it says.
+    position
+        Its (x, y).
+
+    Raises
+    ------
+    ModelError
+        If the text is no text, or the position is not two numbers.
+
+    Examples
+    --------
+    >>> import workbench as wb
+    >>> wb.Network(notes=[wb.Note("Draft", (0, 40))]).notes[0].position
+    (0, 40)
+    """
 
     text: str
     position: Point
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,15 +111,47 @@ class Step:
     answer: str = ""
     tab: str = ""
 
+    def __post_init__(self) -> None:
+        check_fields(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
-    """Findings saved under a name. Those with a `step` make up the model's lesson, in order."""
+    """Findings saved under a name.
+
+    Parameters
+    ----------
+    name
+        Its name, which no other scenario of the network has.
+    findings
+        `Finding`, `RuleFinding` and `MassFinding` objects.
+    description
+        Text for people.
+    step
+        How it is shown in the model's lesson, which the window edits. Scenarios without one are
+        not in the lesson.
+
+    Raises
+    ------
+    ModelError
+        If a finding is not one of those objects.
+
+    Examples
+    --------
+    >>> import workbench as wb
+    >>> wet = wb.Scenario("Wet", [wb.Finding("Rain", "yes")])
+    >>> net = wb.Network([wb.Variable("Rain", ("yes", "no"))], scenarios=[wet])
+    >>> wb.infer(net, net.scenarios[0].findings)["Rain"].bel("yes")
+    1.0
+    """
 
     name: str
     findings: tuple[AnyFinding, ...]
     description: str = ""
     step: Step | None = None
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,9 +235,7 @@ class Network(Displayable):
     parents_first: Scope = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        for part in ("variables", "tables", "relations"):
-            check_fields(self, part)
-            object.__setattr__(self, part, tuple(getattr(self, part)))
+        check_fields(self)
         limits.check_limit(len(self.variables), limits.VARIABLES, "variables", where="network")
         _refuse_repeats((v.name for v in self.variables), "another variable has this name")
         _refuse_repeats((t.variable.name for t in self.tables), "this variable has two tables")
@@ -200,16 +254,17 @@ class Network(Displayable):
                 check_answers(table, answers)
 
     def annotated(self, **changes: object) -> Self:
-        """Return a copy with other captions, notes, groups or scenarios.
+        """Return a copy with other captions, groups, notes or scenarios.
 
-        Unlike `dataclasses.replace`, it does not check the tables and sort the variables again.
+        Unlike `replace`, it does not check the variables, tables and relations again.
         """
         assert changes.keys() <= {"captions", "relation_captions", "notes", "groups", "scenarios"}
-        changed = copy(self)
-        for part, value in changes.items():
-            object.__setattr__(changed, part, value)
-        changed._check_annotations()
-        return changed
+        made = copy(self)
+        for name, value in changes.items():
+            object.__setattr__(made, name, value)
+            check_fields(made, name)
+        made._check_annotations()
+        return made
 
     def variable(self, name: str) -> Variable:
         """Return the variable called `name`."""
@@ -217,14 +272,18 @@ class Network(Displayable):
 
     def table(self, name: str) -> Table:
         """Return a variable's table, which is vacuous if it has none."""
-        return self.table_by_name.get(name) or Table.vacuous(self.variable(name))
+        variable = self.variable(name)
+        return self.table_by_name.get(name) or Table.vacuous(variable)
 
     def parents(self, name: str) -> Scope:
         """Return a variable's parents."""
-        return self.table_by_name[name].parents if name in self.table_by_name else ()
+        table = self.table_by_name.get(self.variable(name).name)
+        return table.parents if table else ()
 
     def caption(self, name: str) -> Caption:
-        """Return how a variable is shown."""
+        """Return how a variable is shown. One that is not there has a blank caption."""
+        if not isinstance(name, str):
+            self.variable(name)
         return self.captions.get(name) or _PLAIN
 
     def groups_around(self, group: str) -> list[str]:
@@ -274,9 +333,6 @@ class Network(Displayable):
                 raise ModelError(where, f"its states of {variable.name} are not the network's")
 
     def _check_annotations(self) -> None:
-        for part in ("notes", "scenarios"):
-            check_fields(self, part)
-            object.__setattr__(self, part, tuple(getattr(self, part)))
         _refuse_repeats((s.name for s in self.scenarios), "another scenario has this name")
         for name, group in self.groups.items():
             if group.within:
@@ -284,7 +340,8 @@ class Network(Displayable):
                 self.groups_around(name)
 
     def _sorted_parents_first(self) -> Scope:
-        graph = {name: [parent.name for parent in self.parents(name)] for name in self.by_name}
+        graph: dict[str, Iterable[str]] = dict.fromkeys(self.by_name, ())
+        graph |= {t.variable.name: [parent.name for parent in t.parents] for t in self.tables}
         try:
             return tuple(self.by_name[name] for name in TopologicalSorter(graph).static_order())
         except CycleError as cycle:

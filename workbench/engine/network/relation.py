@@ -125,7 +125,7 @@ class Relation:
     signed: bool = False
 
     def __post_init__(self) -> None:
-        check_fields(self, "name", "scope", "focal")
+        check_fields(self)
         where = f"relation {self.name}"
         if not self.name.strip():
             raise ModelError("relation", "it needs a name")

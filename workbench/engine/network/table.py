@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arguments import check_fields, checked
+from workbench.engine.arguments import check_fields, checked, checked_on_failure
 from workbench.engine.arrays import Floats, read_only
 from workbench.engine.beliefs.mass import SUM_TOLERANCE, MassFunction, check_masses
-from workbench.engine.errors import ModelError
+from workbench.engine.errors import ModelError, item_at
 from workbench.engine.network.gate import Gate
 from workbench.engine.network.variable import Scope, Variable, configuration_count
 from workbench.engine.notebook import Displayable
@@ -36,9 +36,10 @@ def tidied(masses: Floats) -> Floats:
 def columns_of(sets: Sequence[int], masses: Floats, wanted: Sequence[int]) -> Floats:
     """Return the columns of the `wanted` sets, with zeros for any that `sets` lacks."""
     position = {mask: at for at, mask in enumerate(sets)}
-    present = [at for at, mask in enumerate(wanted) if mask in position]
-    columns = np.zeros((len(masses), len(wanted)))
-    columns[:, present] = masses[:, [position[wanted[at]] for at in present]]
+    columns = masses.take([position.get(mask, 0) for mask in wanted], axis=1)
+    for at, mask in enumerate(wanted):
+        if mask not in position:
+            columns[:, at] = 0
     return columns
 
 
@@ -108,11 +109,17 @@ class Table(Displayable):
     gate: Gate | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
-        check_fields(self, "variable", "parents")
+        check_fields(self, "variable", "parents", "kind", "cases", "sets")
+        if len(self.cases) != len(self.parents):
+            raise ModelError(self._where, "it needs cases for each of its parents")
+        object.__setattr__(self, "cases", tuple(map(tuple, self.cases)))
         check_table_size(self.variable.name, self.row_count, len(self.sets))
-        object.__setattr__(self, "masses", read_only(np.array(self.masses, np.float64, order="C")))
-        if self.support is not None:
-            object.__setattr__(self, "support", read_only(np.array(self.support, np.float64)))
+        for name in ("masses",) if self.support is None else ("masses", "support"):
+            try:
+                numbers = np.array(getattr(self, name), np.float64, order="C")
+            except (TypeError, ValueError):
+                raise ModelError(f"Table, {name}", "it must be an array of numbers") from None
+            object.__setattr__(self, name, read_only(numbers))
         if len({each.name for each in self.scope}) < len(self.scope):
             raise ModelError(self._where, "a variable is listed twice among it and its parents")
         for parent, cases in zip(self.parents, self.cases, strict=True):
@@ -120,6 +127,7 @@ class Table(Displayable):
         self._check_masses()
 
     @classmethod
+    @checked_on_failure
     def by_state(
         cls,
         variable: Variable,
@@ -179,6 +187,7 @@ class Table(Displayable):
         return Table, (*family, self.sets, self.masses, self.support)
 
     @classmethod
+    @checked_on_failure
     def vacuous(cls, variable: Variable, parents: Sequence[Variable] = ()) -> Self:
         """Make a table that says nothing."""
         rows = configuration_count(parents)
@@ -260,6 +269,7 @@ class Table(Displayable):
 
     def row(self, row: int) -> MassFunction:
         """Return one row as a mass function on the child."""
+        item_at(row, range(len(self.masses)), where=self._where, kind="row")
         return MassFunction.unchecked(self.variable.states, self.sets, self.masses[row].tolist())
 
     def describe_row(self, row: int) -> str:

@@ -100,7 +100,7 @@ def set_cases(network: Network, name: str, cases: Sequence[Sequence[int]]) -> Ne
     Raises
     ------
     ModelError
-        If the name is unknown.
+        If the name is unknown, the table is not by set, or a mask is no set of its parent's states.
 
     Examples
     --------
@@ -111,9 +111,15 @@ def set_cases(network: Network, name: str, cases: Sequence[Sequence[int]]) -> Ne
     >>> wb.edits.set_cases(net, "B", [[a.mask("yes"), a.mask("*")]]).table("B").row_count
     2
     """
-    table = network.table(name)
-    for axis, masks in enumerate(cases):
-        if set(masks) | {table.parents[axis].whole} != set(table.cases[axis]):
+    table, where = network.table(name), f"table of {name}"
+    if table.kind != "by_set":
+        raise ModelError(where, "only a table by set lets you choose its parents' sets")
+    if len(cases) != len(table.parents):
+        raise ModelError(where, f"it needs sets for each of its {len(table.parents)} parents")
+    for axis, (parent, masks) in enumerate(zip(table.parents, cases, strict=True)):
+        if not all(0 < mask <= parent.whole for mask in masks):
+            raise ModelError(where, f"a set of {parent.name} is empty, or has states that it lacks")
+        if {*masks, parent.whole} != set(table.cases[axis]):
             table = with_cases(table, axis, masks)
     return set_table(network, table)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from workbench.engine.errors import item_at
 from workbench.engine.network.edits.relations import relation_named
 from workbench.engine.network.network import Caption, Network, Note, Point
 
@@ -35,20 +36,19 @@ def set_caption(network: Network, name: str, caption: Caption) -> Network:
     'Did it rain?'
     """
     network.variable(name)
-    return network.annotated(captions=_with(network.captions, name, caption))
+    return network.annotated(captions=_with(network.captions, {name: caption}))
 
 
 def restyle(network: Network, names: Collection[str], **changes: Any) -> Network:
     """Change the same fields, such as `colour` or `compact`, in several variables' captions."""
     changed = {n: replace(network.caption(network.variable(n).name), **changes) for n in names}
-    blank, captions = Caption(), {**network.captions, **changed}
-    return network.annotated(captions={n: each for n, each in captions.items() if each != blank})
+    return network.annotated(captions=_with(network.captions, changed))
 
 
 def set_relation_caption(network: Network, name: str, caption: Caption) -> Network:
     """Set a relation's position, label and description."""
     relation_named(network, name)
-    return network.annotated(relation_captions=_with(network.relation_captions, name, caption))
+    return network.annotated(relation_captions=_with(network.relation_captions, {name: caption}))
 
 
 def move(
@@ -71,7 +71,7 @@ def move(
     Raises
     ------
     ModelError
-        If a name is unknown.
+        If a name or a note is unknown.
 
     Examples
     --------
@@ -84,7 +84,8 @@ def move(
         network.variable(name)
     for name in relations or ():
         relation_named(network, name)
-    places = notes or {}
+    for at in (places := notes or {}):
+        note_at(network, at)
     return network.annotated(
         captions=_moved(network.captions, variables or {}),
         relation_captions=_moved(network.relation_captions, relations or {}),
@@ -113,27 +114,34 @@ def add_note(network: Network, note: Note) -> Network:
     Examples
     --------
     >>> import workbench as wb
-    >>> from workbench.engine.network.network import Note
-    >>> wb.edits.add_note(wb.Network(), Note("Draft", (0.0, 0.0))).notes[0].text
+    >>> wb.edits.add_note(wb.Network(), wb.Note("Draft", (0.0, 0.0))).notes[0].text
     'Draft'
     """
     return network.annotated(notes=(*network.notes, note))
 
 
+def note_at(network: Network, index: int) -> Note:
+    """Return a note by its position among the notes."""
+    return item_at(index, network.notes, where=network.name or "network", kind="note")
+
+
 def set_note(network: Network, index: int, note: Note) -> Network:
     """Replace a note."""
+    note_at(network, index)
     return network.annotated(notes=(*network.notes[:index], note, *network.notes[index + 1 :]))
 
 
 def remove_notes(network: Network, indices: Collection[int]) -> Network:
     """Remove some notes."""
+    for index in indices:
+        note_at(network, index)
     kept = (note for at, note in enumerate(network.notes) if at not in indices)
     return network.annotated(notes=tuple(kept))
 
 
-def _with(captions: Mapping[str, Caption], name: str, caption: Caption) -> dict[str, Caption]:
-    blank = Caption()
-    return {key: each for key, each in {**captions, name: caption}.items() if each != blank}
+def _with(captions: Mapping[str, Caption], changed: Mapping[str, Caption]) -> dict[str, Caption]:
+    blank = {name for name, caption in changed.items() if caption == Caption()}
+    return {name: each for name, each in {**captions, **changed}.items() if name not in blank}
 
 
 def _moved(captions: Mapping[str, Caption], places: Mapping[str, Point]) -> dict[str, Caption]:

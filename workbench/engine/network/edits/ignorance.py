@@ -1,7 +1,7 @@
 """Adding ignorance: discounting every mass, or widening chances by a factor."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
 from workbench.engine.network.edits.answering import with_tables
-from workbench.engine.network.gate import Input, Interval
+from workbench.engine.network.gate import Gate, Input, Interval
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table, tidied
 
@@ -92,20 +92,31 @@ def widen(network: Network, factor: float, names: Collection[str] | None = None)
         if network.variable(name).size != 2:
             raise ModelError(name, "only a variable with two states can be widened")
     chosen = {v.name for v in network.variables if v.size == 2} if names is None else set(names)
-    tables = [_widened(t, factor) if t.variable.name in chosen else t for t in network.tables]
-    if factor == 1 or tuple(tables) == network.tables:
+    asked = [table for table in network.tables if table.variable.name in chosen and factor > 1]
+    wider = [_widened_gate(each, each.gate, factor) for each in asked if each.gate]
+    wider += _widened_rows([each for each in asked if not each.gate], factor)
+    tables = {**network.table_by_name, **{each.variable.name: each for each in wider}}.values()
+    if tuple(tables) == network.tables:
         return network
     return with_tables(network, tables, training=None)
 
 
-def _widened(table: Table, factor: float) -> Table:
-    if not (gate := table.gate):
-        before = table.columns(_TWO_STATES)
-        if np.array_equal(masses := _wider(before, factor), before):
-            return table
+def _widened_rows(tables: list[Table], factor: float) -> Iterator[Table]:
+    """Yield the tables that change. All rows are widened at once, as a fault tree has thousands."""
+    before = np.concatenate([np.empty((0, 3)), *(each.columns(_TWO_STATES) for each in tables)])
+    after, end = _wider(before, factor), 0
+    changed = (after != before).any(axis=1).tolist()
+    for table in tables:
+        start, end = end, end + len(table.masses)
+        if not any(changed[start:end]):
+            continue
         if table.kind == "by_state":
-            return Table.unchecked(table.variable, table.parents, _TWO_STATES, masses)
-        return replace(table, sets=_TWO_STATES, masses=masses, support=None)
+            yield Table.unchecked(table.variable, table.parents, _TWO_STATES, after[start:end])
+        else:
+            yield replace(table, sets=_TWO_STATES, masses=after[start:end], support=None)
+
+
+def _widened_gate(table: Table, gate: Gate, factor: float) -> Table:
     if not gate.is_noisy or len(gate.outputs) != 2:
         return table
     leak, *causes = (_wider(each, factor) for each in gate.causes(table.parents))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from workbench.engine.network.edits.captions import move, restyle
+from workbench.engine.network.edits.captions import move, note_at, restyle
 from workbench.engine.network.edits.focal_sets import finding_among, recoded_relation
 from workbench.engine.network.edits.names import unused_name
 from workbench.engine.network.edits.recoding import Recoding
@@ -30,7 +30,7 @@ def extract(network: Network, variables: Collection[str], notes: Collection[int]
     Raises
     ------
     ModelError
-        If a name is unknown.
+        If a name or a note is unknown.
 
     Examples
     --------
@@ -41,13 +41,13 @@ def extract(network: Network, variables: Collection[str], notes: Collection[int]
     """
     chosen = {network.variable(name).name for name in variables}
     inside = tuple(r for r in network.relations if {each.name for each in r.scope} <= chosen)
-    kept_notes = tuple(network.notes[at] for at in sorted(notes))
+    kept_notes = tuple(note_at(network, at) for at in sorted(notes))
     bare = replace(network, relations=inside, notes=kept_notes, scenarios=(), training=None)
     # A group comes along only if all of it does.
     whole = {g: e for g, e in network.groups.items() if set() < set(network.members([g])) <= chosen}
     groups = {g: e if e.within in whole else replace(e, within="") for g, e in whole.items()}
     strays = [name for name in chosen if network.caption(name).group not in groups]
-    bare = restyle(replace(bare, groups=groups), strays, group="")
+    bare = restyle(bare.annotated(groups=groups), strays, group="")
     return remove_variables(bare, network.by_name.keys() - chosen)
 
 
@@ -138,7 +138,7 @@ def _shifted(part: Network, offset: Point) -> Network:
         k: replace(g, position=g.position and shift(g.position)) for k, g in part.groups.items()
     }
     return move(
-        replace(part, groups=groups),
+        part.annotated(groups=groups),
         {name: shift(c.position) for name, c in part.captions.items() if c.position},
         {name: shift(c.position) for name, c in part.relation_captions.items() if c.position},
         {at: shift(note.position) for at, note in enumerate(part.notes)},

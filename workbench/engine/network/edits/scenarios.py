@@ -19,7 +19,7 @@ def set_scenario(network: Network, scenario: Scenario) -> Network:
     network
         The model.
     scenario
-        Its name, and a tuple of findings.
+        Its name and findings.
 
     Raises
     ------
@@ -29,9 +29,9 @@ def set_scenario(network: Network, scenario: Scenario) -> Network:
     Examples
     --------
     >>> import workbench as wb
-    >>> from workbench.engine.network.network import Scenario
     >>> net = wb.Network([wb.Variable("Rain", ("yes", "no"))])
-    >>> wb.edits.set_scenario(net, Scenario("Wet", (wb.Finding("Rain", "yes"),))).scenarios[0].name
+    >>> wet = wb.Scenario("Wet", [wb.Finding("Rain", "yes")])
+    >>> wb.edits.set_scenario(net, wet).scenarios[0].name
     'Wet'
     """
     _check_name(scenario.name)

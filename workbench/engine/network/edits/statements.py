@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from workbench.engine.beliefs.mass import SUM_TOLERANCE
-from workbench.engine.errors import ModelError
+from workbench.engine.errors import ModelError, item_at
 from workbench.engine.network.edits.focal_sets import rescoped
 from workbench.engine.network.edits.relations import relation_named, set_relation
 from workbench.engine.network.edits.table_draft import left_over
@@ -75,7 +75,7 @@ def set_focal_set(
     """
     relation = relation_named(network, name)
     stated = statements_of(relation)
-    if index is not None and stated[_position(relation, index)] == (focal, mass):
+    if index is not None and _statement_at(relation, index) == (focal, mass):
         return network
     if isinstance(focal, Rule):
         scope = widened_scope(network, relation, focal)
@@ -114,14 +114,15 @@ def remove_focal_set(network: Network, name: str, index: int) -> Network:
     """
     relation = relation_named(network, name)
     stated = statements_of(relation)
-    del stated[_position(relation, index)]
+    _statement_at(relation, index)
+    del stated[index]
     return set_relation(network, _stating(relation, relation.scope, stated))
 
 
-def _position(relation: Relation, index: int) -> int:
-    if not 0 <= index < len(statements_of(relation)):
-        raise ModelError(f"relation {relation.name}", f"it has no statement at position {index}")
-    return index
+def _statement_at(relation: Relation, index: int) -> Statement:
+    return item_at(
+        index, statements_of(relation), where=f"relation {relation.name}", kind="statement"
+    )
 
 
 def _stating(relation: Relation, scope: Scope, stated: list[Statement]) -> Relation:
