@@ -15,6 +15,8 @@ from pathlib import Path
 from shutil import copyfile, copyfileobj
 from time import process_time
 
+import numpy as np
+
 from benchmarks.harness import REFERENCE, Row, against, best_time, duration, within
 
 MILLION = 1_000_000
@@ -38,6 +40,7 @@ def rows():
         yield from _million(f"{len(linked.joints)} joint columns", linked, folder)
         yield from _other_formats(linked, folder)
         yield from _wide(folder)
+        yield from _typed_by_others(folder)
         yield _against_pyagrum(folder)
 
 
@@ -92,6 +95,27 @@ def _wide(folder):
         work(path)
         title = f"{verb} 50,000 records of 300 variables with joint columns, CPU time"
         yield within(title, process_time() - start, 3)
+
+
+def _typed_by_others(folder):
+    import polars as pl
+
+    import workbench as wb
+    from workbench.files.data.writing import records_frame
+
+    network = wb.random_network(40, seed=1, ignorance=0)
+    frame = records_frame(wb.sample(network, 100_000, seed=1))
+    body = frame.write_csv(include_header=False)
+    head = "".join(f"@attribute {v.name} {{{','.join(v.states)}}}\n" for v in network.variables)
+    decimals = np.random.default_rng(1).normal(50, 10, (100_000, 20)).round(3)
+    for name, kind, text in (
+        ("a.arff", "40 variables from ARFF", f"@relation r\n{head}@data\n{body}"),
+        ("a.cas", "40 variables from a case file", frame.write_csv(separator="\t")),
+        ("a.csv", "20 decimals from CSV", pl.DataFrame(decimals).write_csv()),
+    ):
+        (folder / name).write_text(text)
+        seconds = best_time(partial(wb.read_data, folder / name), repeats=2, clock=process_time)
+        yield within(f"Read 100,000 records of {kind}, CPU time", seconds, 1.5)
 
 
 def _against_pyagrum(folder):

@@ -19,6 +19,7 @@ from workbench.files.models.budget import CellBudget
 
 # A block or an element of the file.
 Part = TypeVar("Part")
+_NO_CAPTION = Caption()
 
 
 def unsupported(name: str, kind: str) -> ModelError:
@@ -84,7 +85,7 @@ class Draft(Generic[Part]):
             caption = replace(caption, description="\n".join([caption.description, *lines]).strip())
         if caption.label == name:
             caption = replace(caption, label="")
-        if caption != Caption():
+        if caption != _NO_CAPTION:
             self._captions[name] = caption
 
     def scope(self, child: str, parents: Iterable[str]) -> tuple[Variable, Scope]:

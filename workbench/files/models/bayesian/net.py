@@ -9,7 +9,7 @@ import numpy as np
 from workbench.engine.arrays import Floats
 from workbench.engine.errors import ModelError
 from workbench.engine.formatting import listed
-from workbench.engine.network.geometry.layout import stored_positions, with_positions
+from workbench.engine.network.geometry.layout import with_positions
 from workbench.engine.network.network import Caption, Network
 from workbench.engine.progress import Progress, silent
 from workbench.files.models.bayesian import blocks
@@ -54,12 +54,12 @@ def loads(text: str, progress: Progress = silent) -> ModelFile:
 
 def _upright(network: Network) -> Network:
     """Turn a drawing over if nearly all its arcs point up, as other writers have y point down."""
-    places = stored_positions(network)
-    heights = {name: y for (_, name), (_, y) in places.items()}
+    places = {name: each.position for name, each in network.captions.items() if each.position}
+    heights = {name: y for name, (_, y) in places.items()}
     drops = [heights[b] - heights[a] for a, b in network.arcs if a in heights and b in heights]
     if sum(drop < 0 for drop in drops) <= _UP_FOR_EACH_DOWN * sum(drop > 0 for drop in drops):
         return network
-    return with_positions(network, {node: (x, 0.0 - y) for node, (x, y) in places.items()})
+    return with_positions(network, {("variable", n): (x, 0.0 - y) for n, (x, y) in places.items()})
 
 
 def _add_variable(draft: Draft[Block], block: Block) -> None:

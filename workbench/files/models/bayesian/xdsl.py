@@ -88,7 +88,7 @@ def _read_drawing(genie: Element, draft: Draft[Element]) -> dict[str, Caption]:
                 right = max(right, point[0] + _SUBMODEL_GAP)
             name, label = element.get("id", ""), element.findtext("name", "")
             if element.tag == "node":
-                colour = _colour(element)
+                label, colour = "" if label == name else label, _colour(element)
                 captions[name] = Caption(point, label, _comment(element), colour, group=group)
             elif element.tag == "submodel":
                 title = unused_name(label.strip() or name.strip() or "Submodel", draft.groups)
@@ -106,7 +106,8 @@ def _under(card: Point) -> Iterator[Point]:
 
 
 def _colour(element: Element) -> str:
-    code = next((each.get("color", "") for each in element.iterfind("interior")), "").lower()
+    interior = element.find("interior")
+    code = "" if interior is None else interior.get("color", "").lower()
     return f"#{code}" if code != _PLAIN and re.fullmatch("[0-9a-f]{6}", code) else ""
 
 
@@ -118,9 +119,8 @@ def _add_variable(draft: Draft[Element], element: Element, captions: dict[str, C
         raise unsupported(name, "temporal")
     states = _states(element)
     labels = [state.get("label", "") for state in element.findall("state")]
-    draft.add_variable(
-        name, states, captions.get(name, Caption()), zip(states, labels, strict=True)
-    )
+    caption = captions.get(name) or Caption()
+    draft.add_variable(name, states, caption, zip(states, labels, strict=True))
 
 
 def _states(element: Element) -> list[str]:
