@@ -81,6 +81,12 @@ def test_cells_that_look_like_layout(saved, text, rows):
         assert list(read_table(saved(text)).rows()) == rows
 
 
+def test_spaces_separate_a_csv_file_only_between_quotes(saved):
+    assert read_table(saved('"a" "b"\n"x" "u"\n"y" "v"\n')).header == ("a", "b")
+    table = read_table(saved("a b\nx u\ny v\n"))
+    assert (table.header, "if spaces separate" in table.notes[0]) == (("a b",), True)
+
+
 def test_columns_parted_by_spaces(saved):
     assert list(read_table(saved("a  b\n 1 2\n3   4\n", "t.dat")).rows()) == [
         ("1", "2"),
@@ -166,7 +172,7 @@ def test_repeated_names_are_told_apart(saved):
         (CLEAN + "#1\n" + BODY, "line 5: it has 1 cell"),
         (CLEAN + "a,b,c,d\na,b\n", "line 5: it has 4 cells"),
         (CLEAN + '"sun,noir,1\n' + BODY, "line 5: a quotation mark"),
-        ("a b\n" + "".join(f"{n} {n}.5\n" for n in range(9)), "if spaces separate its columns"),
+        ("a b\n" + "".join(f"{n} {n}.5\n" for n in range(9)), "if spaces separate several"),
         (b"a,b\n\x81,\x8d\n", "name its encoding"),
         (HEAD, "no records"),
         ("\n", "it is empty"),
@@ -250,6 +256,11 @@ def test_frames_with_typed_cells():
     assert list(read_table(frame.lazy()).rows()) == [("1.0", '["a", "b"]', "true"), ("", "", "")]
     ordered = pl.DataFrame({"X": pl.Series(["high"], dtype=pl.Enum(["low", "high"]))})
     assert read_data(ordered).variables[0].states == ("low", "high")
+
+
+def test_pandas_floats_keep_their_short_spelling():
+    frame = pytest.importorskip("pandas").DataFrame({"x": [0.1, None, 2]}, dtype="float32")
+    assert read_table(frame).column("x").cells() == ["0.1", "", "2.0"]
 
 
 @pytest.mark.parametrize("source", [42, {}, {"a": "xy"}, {"a": [1], "b": [1, 2]}])

@@ -54,6 +54,19 @@ def test_a_total_shows_by_its_sum(saved, rows, records):
     assert read_data(saved("A,B,n\n" + rows.replace(" ", "\n")), count="n").total == records
 
 
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [("a;1,250 b;2,5 c;3,75 Total;7,5", 7.5), ("a;1.250 b;300,5 c;200 Summe;1.750,5", 1750.5)],
+)
+def test_a_total_is_summed_by_the_files_decimal_mark(saved, rows, total):
+    assert read_data(saved("A;n\n" + rows.replace(" ", "\n")), count="n").total == total
+
+
+def test_the_range_of_binned_numbers_is_told_by_the_files_decimal_mark(saved):
+    rows = "".join(f"a;{n},5\n" for n in range(2, 20))
+    assert "x (1.25 to 19.5)" in read(saved(f"A;x\nb;1,250\n{rows}"))[1]
+
+
 def test_a_record_that_is_called_total_and_sums_nothing_is_kept():
     assert cells(read_data(CASES / "total_last_once.csv"), "surgery")[30] == "Total"
 

@@ -55,8 +55,8 @@ def _odd_states(report: ColumnReport) -> Iterator[str]:
 
 def _stray_codes(imported: Import, report: ColumnReport) -> Iterator[str]:
     """Point out a number such as 99 or -9 that lies far from all the others."""
-    readings = imported.table.column(report.name).readings
-    values = readings.values(".")[readings.numeric]
+    column = imported.table.column(report.name)
+    values = imported.table.likely_values(column)[column.readings.numeric]
     for end in (values.min(), values.max()) if len(values) else ():
         text, rest = f"{end:g}", values[values != end]
         is_code = not text.strip("-9") and text not in report.choices.answers and len(rest)

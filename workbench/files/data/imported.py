@@ -84,6 +84,4 @@ class Import:
             found = ", ".join(self.table.header[:8])
             return f"no column is named after a variable of the model; the columns are {found}"
         why = f"no column is left to read ({first.name}: {first.reason or 'it holds the counts'})"
-        if len(self.reports) == 1 and " " in first.name:
-            return f"{why}; if spaces separate its columns, end the file's name in .txt"
-        return why
+        return " ".join([f"{why}.", *self.table.notes]) if self.table.notes else why

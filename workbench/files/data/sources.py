@@ -52,7 +52,7 @@ def read_table(
     where = str(source) if isinstance(source, str | os.PathLike) else frames.FRAME
     with _opened(source, choices, expected) as sheet:
         limits.check_limit(len(sheet.heading.names), limits.DATA_COLUMNS, "columns", where=where)
-        table = _gathered(sheet, where, progress)
+        table = replace(_gathered(sheet, where, progress), decimal=choices.decimal)
     if choices.skip is not None:
         table = _without(table, {"chosen": np.flatnonzero(np.isin(table.lines, choices.skip))})
     elif sheet.loose:
@@ -62,7 +62,7 @@ def read_table(
     columns = tuple(c for c in table.columns if c.named or (c.texts != "").any())
     if not columns:
         raise DataError(where, "it has no ordinary column")
-    return replace(table, columns=columns, decimal=choices.decimal)
+    return replace(table, columns=columns)
 
 
 @contextmanager

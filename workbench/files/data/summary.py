@@ -126,9 +126,9 @@ def _holds_numbers(imported: Import, report: ColumnReport) -> bool:
 
 def _span(imported: Import, report: ColumnReport, before: str = "") -> str:
     """Return the least and the greatest of a column's numbers, if most of its texts are such."""
-    readings = imported.table.column(report.name).readings
-    values = readings.values(imported.table.decimal or ".")[readings.numeric]
-    if 2 * len(values) <= len(readings.numeric):
+    column = imported.table.column(report.name)
+    values = imported.table.likely_values(column)[column.readings.numeric]
+    if 2 * len(values) <= len(column.texts):
         return "" if before else "ranges"
     return f"{before}{values.min():.12g} to {values.max():.12g}"
 

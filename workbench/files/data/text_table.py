@@ -128,7 +128,7 @@ class TextTable:
     def numbers(self, name: str, *, gaps: bool = False) -> Floats:
         """Return a column's numbers, with 25% as 0.25. A gap is NaN if `gaps` are allowed."""
         column = self.column(name)
-        values = self.values(column, column.readings)
+        values = self.values(column)
         wrong = [
             at
             for at in np.flatnonzero(np.isnan(values))
@@ -138,22 +138,29 @@ class TextTable:
             raise self.refusal(column, np.array(wrong), "is not a number")
         return np.where(column.texts.str.ends_with("%"), values / 100, values)[column.codes]
 
-    def values(self, column: TextColumn, readings: Readings) -> Floats:
+    def values(self, column: TextColumn) -> Floats:
         """Return the number in each of a column's texts, or NaN. Doubt is an error."""
-        doubtful = np.flatnonzero(readings.doubtful)
-        if not len(doubtful):
-            return readings.values(".")
-        if self.decimal:
-            return readings.values(self.decimal)
-        marks = readings.marks or self._marks
+        if (mark := self.decimal_mark(column)) is None:
+            what = "may have a decimal mark or a thousands mark; name the decimal mark (--decimal)"
+            raise self.refusal(column, np.flatnonzero(column.readings.doubtful), what)
+        return column.readings.values(mark)
+
+    def likely_values(self, column: TextColumn) -> Floats:
+        """Return the `values`, for a proposal or a note. Doubt means a decimal point."""
+        return column.readings.values(self.decimal_mark(column) or ".")
+
+    def decimal_mark(self, column: TextColumn) -> str | None:
+        """Return the mark by which to read such as `1,250` in a column, if anything shows it."""
+        doubtful = np.flatnonzero(column.readings.doubtful)
+        if self.decimal or not len(doubtful):
+            return self.decimal or "."
+        marks = column.readings.marks or self._marks
         if len(marks) == 1:
-            return readings.values(*marks)
+            return next(iter(marks))
         # Decimal commas go with semicolons, and a point alone is a decimal point elsewhere.
         commas = column.texts.gather(doubtful).str.contains(",").any()
-        if not marks and (self.separator == "," or (self.separator != ";" and not commas)):
-            return readings.values(".")
-        what = "may have a decimal mark or a thousands mark; name the decimal mark (--decimal)"
-        raise self.refusal(column, doubtful, what)
+        is_point = self.separator == "," or (self.separator != ";" and not commas)
+        return "." if is_point and not marks else None
 
     @cached_property
     def _marks(self) -> set[str]:

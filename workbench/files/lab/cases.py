@@ -194,7 +194,7 @@ def _class_column(table: TextTable) -> TextColumn:
         return named
     words = [each for each in table.columns if not _is_numeric(each) and not _why_left(table, each)]
     column = words[0] if len(words) == 1 else table.columns[-1]
-    if (column.readings.values(".") % 1 > 0).any():
+    if (table.likely_values(column) % 1 > 0).any():
         raise DataError(table.where, "no column looks like classes; name the class column")
     return column
 

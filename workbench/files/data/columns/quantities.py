@@ -58,7 +58,7 @@ class Quantities:
     @cached_property
     def bounds(self) -> tuple[Floats, Floats]:
         """The least and greatest number that each text allows, or NaN if it is a word."""
-        low = np.where(self.points, self.table.values(self.column, self.column.readings), np.nan)
+        low = np.where(self.points, self.table.values(self.column), np.nan)
         high = low.copy()
         ranges = np.flatnonzero(self.ranges)
         low[ranges], high[ranges] = (ends[self.ranges[self._others]] for ends in self._ends)

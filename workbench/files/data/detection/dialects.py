@@ -36,7 +36,7 @@ def propose_conventions(head: list[str], suffix: str) -> Conventions:
     )
 
 
-def propose_separator(head: list[str], suffix: str) -> str:
+def propose_separator(head: list[str], suffix: str, notes: list[str]) -> str:
     """Return the separator that gives the most rows one length."""
     best, most = "\t" if suffix in (".tsv", ".tab") else ",", 0
     for separator in _SEPARATORS:
@@ -48,10 +48,14 @@ def propose_separator(head: list[str], suffix: str) -> str:
         # Bars and spaces also occur inside cells, so they must separate the header's names too.
         if separator in "| " and (count < 0.9 * len(widths) or (widths and widths[0] == 1)):
             continue
-        if separator == " " and (most or suffix in (".csv", ".tsv")):
+        if separator == " " and most:
             continue
         if width > 1 and count > most and (widths[0] > 1 or count * 2 >= len(widths)):
             best, most = separator, count
+    # `First name` above `Mary Ann` is one column, but `"First" "name"` is two.
+    if best == " " and suffix in (".csv", ".tsv") and '" "' not in head[0]:
+        notes.append("It is read as one column; if spaces separate several, end its name in .txt.")
+        best = "\t" if suffix == ".tsv" else ","
     return "\t" if best == "," and _is_one_column(head) else best
 
 

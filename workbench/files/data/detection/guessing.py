@@ -130,7 +130,7 @@ def _guess_numeric(quantities: Quantities, weights: Floats) -> Kind | None:
         return None
     if texts.filter(ranges).str.contains("..", literal=True).any():
         return "numbers"
-    values = np.unique(quantities.column.readings.values(".")[points])
+    values = np.unique(quantities.table.likely_values(quantities.column)[points])
     whole = not (values % 1).any()
     if (
         whole

@@ -33,7 +33,7 @@ def total_rows(table: TextTable, rows: Ints, count: str | None, notes: list[str]
     is_mean = any(map(_CALLED_MEAN.fullmatch, texts))
     called = is_mean or any(map(_CALLED_TOTAL.search, texts))
     parts, by_chance = _PARTS_IF_UNLABELLED if "" in texts else _PARTS, False
-    worth = {column: column.readings.values(".") for column in numbers}
+    worth = {column: table.likely_values(column) for column in numbers}
     for marks in _alike_labelled(labels, rows):
         sums = []
         for column in numbers:

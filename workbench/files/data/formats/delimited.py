@@ -53,7 +53,9 @@ def open_delimited(
     stated = re.fullmatch(r'"?sep=(.)"?\s*', head[0]) if head else None
     if stated:
         head[0] = "\n"
-    separator = choices.separator or (stated[1] if stated else propose_separator(head, suffix))
+    separator = choices.separator or (
+        stated[1] if stated else propose_separator(head, suffix, notes)
+    )
     rows = list(islice(split_rows(head, separator, 1, where), HEAD_ROWS))
     check_limit(len(rows[0][1]) if rows else 0, DATA_COLUMNS, "columns", where=where)
     heading = read_heading(rows, choices, expected, notes, where)

@@ -121,6 +121,9 @@ def _series(values: Any, where: str) -> pl.Series:
 
 
 def _from_pandas(values: Any) -> pl.Series:
+    if values.dtype.name in ("float32", "float64"):
+        # As a Python float, a float32's 0.1 would be spelled 0.10000000149011612.
+        return pl.Series(np.ascontiguousarray(values), nan_to_null=True)
     try:
         codes, distinct = values.factorize()
     except TypeError:
