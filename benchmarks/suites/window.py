@@ -103,6 +103,10 @@ class _Watch:
         self.time("labelling them", lambda: document.set_findings("Observe", [finding]))
         self.time("comparing with them", lambda: window.go_to("compare"))
         self.time("learning from them", lambda: window.go_to("learn", "run"))
+        self.time("predicting in them", lambda: window.go_to("predict"))
+        listed = window.workspace("predict").predictions.records.table
+        self.time("selecting every prediction", listed.selectAll)
+        self.time("scoring on them", lambda: window.go_to("predict", "Score"))
         self.time("saving", lambda: window.files._write(self.folder / "a.dsnet", lambda: None))
         self.time("a lesson that samples and learns", lambda: window.start_lesson(4))
         self._cancel()

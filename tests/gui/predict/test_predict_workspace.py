@@ -81,17 +81,17 @@ def test_the_curves_are_drawn(window, workspace):
 
 def test_ticked_and_added_models_share_the_folds(window, workspace, tmp_path):
     page = shown(window, "Cross-validate").folds
-    assert list(page.result) == ["This model", "Learned", "Naive Bayes"]
+    assert list(page.result.contest) == ["This model", "Learned", "Naive Bayes"]
     wb.save(wb.Network(copying().variables), tmp_path / "bare.dsnet")
     with answering(tmp_path / "bare.dsnet"):
         click(workspace, "Add…")
     settle()
     click_cell(page.measures, 3, 0)
-    assert page.score is page.result["bare.dsnet"]
+    assert page.score is page.result.contest["bare.dsnet"]
     assert page.score.accuracy < 0.5
     workspace.choose_target(None)
     settle()
-    assert list(page.result) == ["This model", "bare.dsnet"]
+    assert list(page.result.contest) == ["This model", "bare.dsnet"]
 
 
 def test_cancel_stops_a_cross_validation(window, workspace):

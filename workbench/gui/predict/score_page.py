@@ -1,6 +1,7 @@
 """Scores of one model or several: measures, the confusion matrix, curves, and a cell's records."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -15,14 +16,31 @@ from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultView
 from workbench.gui.widgets.text import ElidedLabel, Label
+from workbench.reports.blocks import Headline
 from workbench.reports.prediction_figures import draw_curves, usual_state
 from workbench.reports.results.predictions import ContestDescription
+from workbench.reports.table import ResultTable
 
 _CURVES, _RECORDS = range(2)
 _MOST_ROWS = 5
 
 
-class ScorePage(Page[Contest]):
+class Scores(NamedTuple):
+    """A contest, with what the page says of it."""
+
+    contest: Contest
+    headline: Headline
+    notes: list[str]
+    measures: ResultTable
+
+
+def scores_of(contest: Contest) -> Scores:
+    """Work out the measures. This reads every record, and so is the work of a job."""
+    told = ContestDescription(contest)
+    return Scores(contest, told.headline(), list(told.notes()), told.table())
+
+
+class ScorePage(Page[Scores]):
     """The matrix and the records are those of the model that is selected among the measures."""
 
     def __init__(self, label: str, enter: Enter, banner: Banner) -> None:
@@ -44,22 +62,19 @@ class ScorePage(Page[Contest]):
     @property
     def score(self) -> Score | None:
         """The selected model's score."""
-        return self.result.get(self._shown) if self.result else None
+        return self.result.contest.get(self._shown) if self.result else None
 
-    def fill(self, result: Contest) -> None:
-        description = ContestDescription(result)
-        headline, table = description.headline(), description.table()
-        self.banner.say(
-            " ".join([headline.text.rstrip(".") + ".", *description.notes()]), headline.tone
-        )
+    def fill(self, result: Scores) -> None:
+        contest, headline, notes, table = result
+        self.banner.say(" ".join([headline.text.rstrip(".") + ".", *notes]), headline.tone)
         self.records.clear()
         self.measures.show_table(table)
         line = self.measures.verticalHeader().defaultSectionSize()
         headings = self.measures.horizontalHeader().sizeHint().height()
         self.measures.setFixedHeight(headings + line * min(len(table.rows), _MOST_ROWS) + 4)
-        leader = description.leader
+        leader = contest[contest.best]
         self.splitter.setVisible(leader.prediction is not None)
-        self.measures.selectRow(list(result).index(result.best))
+        self.measures.selectRow(list(contest).index(contest.best))
         if leader.prediction is not None:
             self.state.offer({state: state for state in leader.prediction.states})
             self._show_curves(usual_state(leader.performance))
@@ -75,10 +90,10 @@ class ScorePage(Page[Contest]):
         self.splitter.setSizes([left, whole - left])
 
     def _select(self, at: int) -> None:
-        if not self.result or at >= len(self.result):
+        if not self.result or at >= len(self.result.contest):
             return
-        self._shown = list(self.result)[at]
-        if (score := self.result[self._shown]).prediction is None:
+        self._shown = list(self.result.contest)[at]
+        if (score := self.result.contest[self._shown]).prediction is None:
             return
         own = score.performance
         self._caption.setText(
@@ -104,5 +119,5 @@ class ScorePage(Page[Contest]):
     def _show_curves(self, state: str) -> None:
         if self.result:
             self.state.show_value(state)
-            performances = ContestDescription(self.result).performances()
+            performances = ContestDescription(self.result.contest).performances()
             self.figure.show_figure(partial(draw_curves, performances, state))

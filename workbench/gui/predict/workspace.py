@@ -24,7 +24,7 @@ from workbench.gui.outputs import ask_to_report, export_action, report_action, w
 from workbench.gui.paged import PagedWorkspace
 from workbench.gui.predict.fold_bar import THIS_MODEL, FoldBar
 from workbench.gui.predict.record_pages import PredictionsPage, SurprisesPage
-from workbench.gui.predict.score_page import ScorePage
+from workbench.gui.predict.score_page import ScorePage, Scores, scores_of
 from workbench.gui.shell import Shell
 from workbench.gui.widgets.fields import Choice
 from workbench.gui.widgets.layout import button, column, holder, row
@@ -34,7 +34,7 @@ from workbench.gui.widgets.text import Label
 from workbench.reports.exports import export_results, export_table
 from workbench.reports.record_tables import records_table
 from workbench.reports.report import write_report
-from workbench.reports.results.predictions import ContestDescription, PredictionDescription
+from workbench.reports.results.predictions import PredictionDescription
 
 _TABS = {
     "Predictions": "The belief about the target in each record, given its other cells",
@@ -111,20 +111,22 @@ class PredictWorkspace(PagedWorkspace[Page[Any]]):
             options = {"folds": self.fold_bar.folds.value(), "seed": self.fold_bar.seed}
             same = {n: meaning(m) if isinstance(m, Network) else m for n, m in models.items()}
             work = partial(cross_validate, data, target, models=models, **options)
-            page.request((data, target, same, options), lambda p: _ready(work(progress=p)))
+            page.request((data, target, same, options), lambda p: scores_of(work(progress=p)))
         elif page is self.surprises:
             page.request(inputs, lambda p: surprise(network, data, _SURPRISES_LISTED, progress=p))
         elif page is self.scores:
             page.request(
                 (inputs, target),
-                lambda p: _ready(Contest({THIS_MODEL: score(network, data, target, progress=p)})),
+                lambda p: scores_of(
+                    Contest({THIS_MODEL: score(network, data, target, progress=p)})
+                ),
             )
         elif target is not None:
-            page.request((inputs, target), lambda p: predict(network, data, target, progress=p))
+            page.request((inputs, target), partial(_predicted, network, data, target))
 
     def enable_commands(self) -> None:
         result, data = self.page.result, self.document.dataset
-        is_score = isinstance(result, Contest)
+        is_score = isinstance(result, Scores)
         self.report.setEnabled(is_score)
         self.export.setEnabled(result is not None and not (is_score and self.target is None))
         self._to_folds.setVisible(bool(self.scores.score and self.scores.score.is_flattered))
@@ -201,10 +203,11 @@ class PredictWorkspace(PagedWorkspace[Page[Any]]):
 
     def _write_report(self) -> None:
         result = self.page.result
+        assert isinstance(result, Scores)
         model, data = self.document.title, self.document.dataset_name
 
         def write(path: Path, progress: Progress) -> None:
-            write_report(result, path, model_name=model, data_name=data, progress=progress)
+            write_report(result.contest, path, model_name=model, data_name=data, progress=progress)
 
         ask_to_report(self, self._file_name("score"), write)
 
@@ -234,12 +237,11 @@ class PredictWorkspace(PagedWorkspace[Page[Any]]):
         self._filling.start(lambda progress: fill_gaps(network, data, progress=progress), attach)
 
 
-def _ready(contest: Contest) -> Contest:
-    """Work out the measures, so that the window's thread need not."""
-    description = ContestDescription(contest)
-    description.table()
-    description.notes()
-    return contest
+def _predicted(network: Network, data: Dataset, target: str, progress: Progress) -> Prediction:
+    prediction = predict(network, data, target, progress=progress)
+    # The notes read every record, and are kept, so the window's thread need not wait for them.
+    _ = prediction.notes
+    return prediction
 
 
 def _likely_target(names: list[str], network: Network, data: Dataset | None) -> str | None:
