@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product
 
 from workbench.engine.errors import ModelError
 from workbench.engine.network.network import Caption
@@ -204,8 +203,10 @@ def dumps(export: Export) -> str:
         rows = numerals(node.probabilities, ", ")
         if node.parents:
             lines.append(f"probability ( {node.name} | {', '.join(node.parents)} ) {{")
-            labels = map(", ".join, product(*(export.states[name] for name in node.parents)))
-            lines += [f"  ({label}) {row};" for label, row in zip(labels, rows, strict=True)]
+            labels = [f"  ({state}" for state in export.states[node.parents[0]]]
+            for name in node.parents[1:]:
+                labels = [f"{label}, {state}" for label in labels for state in export.states[name]]
+            lines += [f"{label}) {row};" for label, row in zip(labels, rows, strict=True)]
         else:
             lines += [f"probability ( {node.name} ) {{", f"  table {rows[0]};"]
         lines.append("}")
