@@ -13,7 +13,6 @@ from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.errors import LimitError, TotalConflictError
 from workbench.engine.inference.queries import infer
-from workbench.engine.inference.samples import sample
 from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Network
 from workbench.engine.notebook import Displayable
@@ -168,6 +167,8 @@ class _Trials:
         self._whole, self._data, self._drawn = whole, Conditioning(whole.setting.mended.data), None
         if whole.model.method == "sampled":
             seed = whole.setting.own_seed + 2
+            from workbench.engine.inference.samples import sample
+
             self._drawn = Conditioning(sample(whole.network, _DRAWS, seed=seed, progress=progress))
 
     def under(self, finding: Finding, suspects: dict[str, float]) -> Trial | None:
