@@ -7,7 +7,8 @@ from typing import NamedTuple
 from workbench.engine.errors import DataError, ModelError
 from workbench.engine.formatting import counted, listed
 from workbench.engine.learning.misfit import fit_notes
-from workbench.engine.learning.parameters.fitting import fit, held_sets
+from workbench.engine.learning.parameters.counting import held_sets
+from workbench.engine.learning.parameters.fitting import fit
 from workbench.engine.learning.reasons import Reason, reasons_for
 from workbench.engine.learning.settings import DEFAULT_ALPHA, Method, Settings, TestName
 from workbench.engine.learning.structure.partial_graph import HEAD, OPEN, TAIL
@@ -168,7 +169,7 @@ def learn_with(
     chosen = select(data, [name for name, sets in held.items() if sets])
     searching = 0.4 if settings.seeks_target else 0.9
     structure = find_arcs(chosen, settings, portion(progress, 0, searching))
-    edges = edges_of(structure, hidden_causes=settings.method == "fci")
+    edges = _edges(structure, hidden_causes=settings.method == "fci")
     network = fit(
         _drawn(structure, chosen),
         data,
@@ -196,7 +197,7 @@ def find_arcs(data: Dataset, settings: Settings, progress: Progress) -> Structur
     return (arcs_towards if settings.seeks_target else search)(data, settings, progress)
 
 
-def edges_of(structure: Structure, *, hidden_causes: bool) -> tuple[Edge, ...]:
+def _edges(structure: Structure, *, hidden_causes: bool) -> tuple[Edge, ...]:
     """Return each edge once. One with like ends runs the way of its arc in the network."""
     names, ends = structure.names, structure.graph.ends
     marks = {

@@ -34,8 +34,7 @@ class Settings:
         look_up(self.method, dict.fromkeys(get_args(Method)), where="learning", kind="method")
         check_test_name(self.test)
         FitOptions(self.prior, self.caution, self.tables)
-        if not 0 < self.alpha < 1:
-            raise ModelError("significance level", f"it must lie between 0 and 1, not {self.alpha}")
+        check_alpha(self.alpha)
         if self.max_parents is not None and self.max_parents < 0:
             raise ModelError("limit on parents", f"it must be 0 or more, not {self.max_parents}")
         if self.target is not None and self.tables == "by_set":
@@ -45,6 +44,12 @@ class Settings:
     def seeks_target(self) -> bool:
         """Whether the arcs are chosen for the target, and not by one of the named methods."""
         return self.target is not None and self.method == "auto"
+
+
+def check_alpha(alpha: float) -> None:
+    """Refuse a significance level that is not a probability."""
+    if not 0 < alpha < 1:
+        raise ModelError("significance level", f"it must lie between 0 and 1, not {alpha}")
 
 
 def check_test_name(test: str) -> None:

@@ -1,7 +1,9 @@
 """Matching a dataset's columns and states to a model's variables, by name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -88,7 +90,7 @@ def reframed(
         for state, mask in enumerate(masks):
             moved[indices_of(mask)] |= source[state]
         # Where the cell says nothing of this variable, it allows the new states too.
-        moved[indices_of(new.whole & ~_union(masks))] = np.bitwise_and.reduce(source)
+        moved[indices_of(new.whole & ~reduce(or_, masks, 0))] = np.bitwise_and.reduce(source)
         bits = np.moveaxis(moved, 0, axis)
     cells = int(np.prod(bits.shape[:-1]))
     return JointColumn(tuple(scope), np.ascontiguousarray(bits).reshape(cells, words))
@@ -109,7 +111,7 @@ def _aligned_column(column: Column, target: Variable) -> Column:
         elif occurs and (lacking := [at for at in states if not images[at]]):
             raise DataError(f"column {source.name}", lacks(target, source.states[lacking[0]]))
         else:
-            masks.append(_union(images[at] for at in states))
+            masks.append(reduce(or_, (images[at] for at in states), 0))
     return column_of(target, masks, column.codes)
 
 
@@ -126,10 +128,3 @@ def _images(source: Variable, target: Variable) -> list[int]:
     spellings = StateNames(target.states)
     masks: dict[str | None, int] = dict(zip(target.states, target.singletons, strict=True))
     return [masks.get(spellings.find(state), GAP) for state in source.states]
-
-
-def _union(masks: Iterable[int]) -> int:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union

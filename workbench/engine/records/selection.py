@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from workbench.engine.records.dataset import Column, Dataset, JointColumn
 _CELLS_AT_ONCE = 1 << 22
 _WORDS_IN_CACHE = 1 << 16
 _COUNT_UNIT = 1 << 16
+
+# Kept, since a comparison needs it at every change of findings, and a million records are slow.
+_fingerprints: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
 def take(data: Dataset, indices: Ints) -> Dataset:
@@ -120,6 +124,12 @@ def fingerprint(data: Dataset) -> str:
 
     A record with a count of 3 has the digest of three such records.
     """
+    if data not in _fingerprints:
+        _fingerprints[data] = _digest(data)
+    return _fingerprints[data]
+
+
+def _digest(data: Dataset) -> str:
     records = np.zeros(len(data), np.uint64)
     for column in data.columns:
         digests = [_cell_digest(column, mask) for mask in column.sets]

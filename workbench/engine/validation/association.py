@@ -16,7 +16,7 @@ from workbench.engine.arrays import Floats, Ints
 from workbench.engine.kernels import inlined, kernel
 
 # An exact model's table is tested as a sample this many times as large as the data.
-EXACT = 1e15
+_EXACT = 1e15
 _MOST_ROUNDS, _CLOSE_ENOUGH = 300, 0.005
 # Half the second difference of the deviance at a count of 0.
 _CURVATURE = 2 * math.log(2)
@@ -106,7 +106,7 @@ def _compare_blocks(  # noqa: C901
                     records, mass = records + counted[i] * odds[i], mass + modelled[i] * odds[i]
             if rows < 2 or columns < 2:
                 continue
-            ratio = max(noise[x, y], 1 / EXACT)
+            ratio = max(noise[x, y], 1 / _EXACT)
             weight = records / ratio / mass
             for i in range(*sides[0]):
                 odds[i] *= ratio

@@ -8,6 +8,7 @@ from workbench.engine.beliefs.bounds import REMEDY, out_of_range
 from workbench.engine.beliefs.distance import jousselme_distance
 from workbench.engine.errors import DataError, TotalConflictError, look_up
 from workbench.engine.inference.queries import infer
+from workbench.engine.learning.settings import check_alpha
 from workbench.engine.network.findings import AnyFinding, Findings, in_force, read_findings
 from workbench.engine.network.network import Network
 from workbench.engine.notebook import Displayable
@@ -20,7 +21,7 @@ from workbench.engine.validation.agreement import LEAST_RECORDS, agreement, holm
 from workbench.engine.validation.estimates import SetComparison, side_by_side
 from workbench.engine.validation.outcomes import Links, Score
 from workbench.engine.validation.setting import Setting
-from workbench.engine.validation.verdicts import ALPHA, Verdict, check_alpha, overall, verdict_of
+from workbench.engine.validation.verdicts import ALPHA, Verdict, overall, verdict_of
 
 
 @dataclass(frozen=True)

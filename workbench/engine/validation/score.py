@@ -1,4 +1,4 @@
-"""The score line of the verdict: does the model foresee records better than its marginals do?"""
+"""The score line of the verdict: does the model predict records better than its marginals do?"""
 
 import math
 from dataclasses import replace
@@ -72,8 +72,8 @@ def _judged(score: Score, setting: Setting, representative: bool) -> Score:
         bound = math.exp(-shortfall * score.records / (1 + setting.fit_ratio))
         p_value = min(p_value, bound)
     adjusted = min(1.0, p_value / setting.shares.score) if setting.shares.score else 1.0
-    flattery = optimism / 2 if setting.on_training_data else 0.0
-    is_better = score.gain - flattery > _STANDARD_ERRORS * score.standard_error + ROUNDING
+    overfit = optimism / 2 if setting.on_training_data else 0.0
+    is_better = score.gain - overfit > _STANDARD_ERRORS * score.standard_error + ROUNDING
     verdict = verdict_of(
         adjusted,
         setting.alpha,

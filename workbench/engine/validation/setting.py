@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from workbench.engine.network.findings import AnyFinding
 from workbench.engine.network.network import Network
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import fingerprint
-
-# Kept, since every change of findings needs the fingerprint, and a million records are slow.
-_fingerprints: WeakKeyDictionary[Dataset, str] = WeakKeyDictionary()
 
 
 class Mended(NamedTuple):
@@ -50,11 +46,8 @@ class Setting:
     @cached_property
     def on_training_data(self) -> bool:
         """Whether the model was fitted to these very records."""
-        if self.network.training is None:
-            return False
-        if self.data not in _fingerprints:
-            _fingerprints[self.data] = fingerprint(self.data)
-        return self.network.training.fingerprint == _fingerprints[self.data]
+        training = self.network.training
+        return training is not None and training.fingerprint == fingerprint(self.data)
 
     @property
     def fit_ratio(self) -> float:

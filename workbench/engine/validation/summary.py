@@ -45,13 +45,12 @@ def lines(comparison: Comparison) -> tuple[Line, Line, Line]:
 
 def _how_wrong(comparison: Comparison) -> str:
     score, links, wrong = comparison.score, comparison.links, len(comparison.disagreeing)
-    faults = [counted(wrong, "marginal")] * bool(wrong)
-    faults += [counted(len(links.missed), "link")] * bool(links.missed)
-    misses = f"misses {listed(faults)}" if faults else ""
+    faults = ((wrong, "marginal"), (len(links.missed), "link"))
+    missed = [counted(count, what) for count, what in faults if count]
+    misses = f"misses {listed(missed)}" if missed else ""
     if score.impossible and score.verdict is Verdict.DISAGREES:
-        return f"it rules out {counted(score.impossible, 'record')}" + f", and {misses}" * bool(
-            misses
-        )
+        ruled_out = f"it rules out {counted(score.impossible, 'record')}"
+        return f"{ruled_out}, and {misses}" if misses else ruled_out
     if score.verdict is Verdict.DISAGREES:
         return "it is worse than a model with no arcs"
     if score.is_better:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from workbench.engine.errors import WorkbenchError
-
 ALPHA = 0.05
 
 Tone: TypeAlias = Literal["error", "warning", "info", "good"]
@@ -44,12 +42,6 @@ class Verdict(StrEnum):
 
 
 _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
-
-
-def check_alpha(alpha: float) -> None:
-    """Refuse a significance level that is not a probability."""
-    if not 0 < alpha < 1:
-        raise WorkbenchError("significance level", f"it must lie between 0 and 1, not {alpha}")
 
 
 def verdict_of(adjusted_p_value: float, alpha: float, *, enough: bool, training: bool) -> Verdict:

@@ -6,7 +6,7 @@ calibrates it, would pass over the whole tree for each.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import prod
 
 import numpy as np
@@ -55,7 +55,11 @@ class Links:
     def project(self, wanted: Sequence[int]) -> Words:
         """Return the records that allow each configuration of `wanted`."""
         members, asked = self._members, frozenset(wanted)
+        # Of the cliques that hold most of them, the nearest to the rest needs the fewest messages.
         root = max(self._homes[wanted[-1]], key=lambda clique: len(members[clique] & asked))
+        if outside := asked - members[root]:
+            held, path = asked - outside, self._path(root, self._homes[min(outside)][0])
+            *_, root = takewhile(lambda clique: held <= members[clique], path)
         carried: dict[int, frozenset[int]] = {}
         senders: dict[int, set[int]] = {}
         for variable in asked - members[root]:

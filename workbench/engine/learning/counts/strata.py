@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Bools, Floats, Ints, Words
+from workbench.engine.arrays import Bools, Ints, Words
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.learning.counts.bit_cache import Store
 from workbench.engine.learning.counts.kernels import every_set, tabulate
@@ -38,7 +38,7 @@ def is_precise(column: Column) -> bool:
     return not (wide.any() and wide[column.codes].any())
 
 
-def sets_by_stratum(allowed: Words) -> tuple[list[int], Words]:
+def _sets_by_stratum(allowed: Words) -> tuple[list[int], Words]:
     """Turn `[stratum, state, word]` into the sets that occur and `[stratum, set, word]`."""
     strata, states, words = allowed.shape
     if states <= _LISTED_STATES:
@@ -148,11 +148,7 @@ class Strata:
         """Return a variable's sets, and their records for every configuration of `given`."""
         allowed = self._project((*given, variable))
         shape = (-1, self.sizes[variable], len(self.everyone))
-        return sets_by_stratum(allowed.reshape(shape))
-
-    def table(self, variable: int, given: Given, known: Words) -> Floats:
-        """Count a variable's sets in each stratum, among the `known` records."""
-        return tabulate(self.of(given), self.classes(variable, given), known, self.weights)
+        return _sets_by_stratum(allowed.reshape(shape))
 
     def is_constant(self, variable: int) -> bool:
         """Whether all the records hold the same set."""

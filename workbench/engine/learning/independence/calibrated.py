@@ -14,9 +14,9 @@ from workbench.engine.learning.counts.strata import Given, Strata
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import unpack
 
-_MOST_OVERLAPPING_STRATA = 4_096
+_MOST_COMPARED_STRATA = 4_096
 # With more cells than this in all the strata, visiting each record is quicker than counting bits.
-_MOST_CELLS_BY_WORD = 4_000
+_MOST_CELLS_BY_WORD = 8_000
 
 
 class StratifiedPearson:
@@ -55,7 +55,7 @@ class StratifiedPearson:
             return self.if_disjoint()
         inside, known, weights = self._inside, self._known, self._strata.weights
         where = ", ".join(self._strata.names[each] for each in self._given)
-        limits.check_limit(len(inside), _MOST_OVERLAPPING_STRATA, "overlapping strata", where=where)
+        limits.check_limit(len(inside), _MOST_COMPARED_STRATA, "overlapping strata", where=where)
         counts = [tabulate(inside, side, known, weights) for side in self._sides]
         scales = self._spreads / np.maximum(counts[0].sum(axis=1), 1)
         variance = self._least

@@ -130,7 +130,7 @@ class Tester:
     """Runs the many tests of a search, each once, and only as exactly as its verdict needs."""
 
     def __init__(self, strata: Strata, alpha: float, test: TestName, pulse: Progress) -> None:
-        """`pulse` is called within each test, so that a search can stop in the middle of one."""
+        """`pulse` is called within each test, so that a search can be cancelled there."""
         self.threshold = -math.log(alpha)
         # More variables than this leave too few records to a stratum, even with two states each.
         self.most_given = int(strata.total / _RECORDS_PER_STRATUM).bit_length() - 1
@@ -158,11 +158,9 @@ class Tester:
     def _run(self, x: int, y: int, given: Given) -> float:
         if self._strata.hides_links(x) or self._strata.hides_links(y):
             full = run_test(self._strata, x, y, given, self._test, self._pulse)
-            return (
-                _CERTAIN + full.tying
-                if full.tying
-                else ChiSquared(full.statistic, full.degrees_of_freedom).surprise
-            )
+            if full.tying:
+                return _CERTAIN + full.tying
+            return ChiSquared(full.statistic, full.degrees_of_freedom).surprise
         if self._test == "klopotek":
             found = apriorical_test(self._strata, x, y, given, self._pulse)
             return found.surprise if found.freedom or not given else math.inf
@@ -171,7 +169,8 @@ class Tester:
         if given and not found.freedom:
             return math.inf
         surprise = found.surprise
-        could_fall = surprise > self.threshold and given and self._strata.overlap(given)
-        if could_fall and statistic.if_identical().surprise < self.threshold:
+        # The exact variance is slow to find, and needed only if its two bounds disagree.
+        dependent = surprise > self.threshold and self._strata.overlap(given)
+        if dependent and statistic.if_identical().surprise < self.threshold:
             return statistic.exact(self._pulse).surprise
         return surprise

@@ -60,7 +60,7 @@ class ExpectationMaximization:
         """Return each family's expected counts, from the best of some starting tables.
 
         The first start is kept unless another does clearly better in a short trial. A record whose
-        unknowns are too entwined raises `LimitError`.
+        unknowns need too large a clique raises `LimitError`.
         """
         trials = []
         cycles = _TRIAL_CYCLES if len(starts) > 1 else 0
@@ -74,7 +74,7 @@ class ExpectationMaximization:
         return self._families(self._climb(best, _MOST_CYCLES, portion(progress, share, 1)).counts)
 
     def _climb(self, now: _Estimate, cycles: int, progress: Progress) -> _Estimate:
-        """Take two rounds, leap along their trend, and keep the leap unless it does harm."""
+        """SQUAREM: take two rounds, extrapolate, and keep that unless the likelihood falls."""
         longest = 4.0
         for cycle in range(cycles):
             # The number of cycles is not known, so each fills a tenth of what is left.
@@ -86,7 +86,7 @@ class ExpectationMaximization:
             length = min(
                 max(sqrt(float(step @ step) / max(float(bend @ bend), 1e-300)), 1), longest
             )
-            # EM never leaves a zero, so no leap may land on one.
+            # EM never leaves a zero, so no extrapolation may reach one.
             leap = np.maximum(now.counts + 2 * length * step + length**2 * bend, two.counts / 10)
             now = self._round(leap, portion(part, 2 / 3, 1))
             if now.log_likelihood < two.log_likelihood - _SLACK:

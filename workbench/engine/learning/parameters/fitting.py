@@ -13,8 +13,7 @@ from workbench.engine.learning.parameters.containment import (
     labelled_table,
     set_cases,
 )
-from workbench.engine.learning.parameters.counting import family_counts
-from workbench.engine.learning.parameters.counting import held_sets as held_sets
+from workbench.engine.learning.parameters.counting import family_counts, held_sets
 from workbench.engine.learning.parameters.gap_check import dependent_gaps
 from workbench.engine.learning.parameters.kept_gates import kept_gates
 from workbench.engine.network.answers import answers_of

@@ -1,4 +1,4 @@
-"""EM with blocked Gibbs sampling, for records whose gaps are too entwined to sum out.
+"""EM with blocked Gibbs sampling, for records whose gaps are too costly to sum out.
 
 Each round holds some of a record's unknowns at their last draws, and treats the rest exactly.
 

@@ -10,7 +10,7 @@ from workbench.engine.learning.structure.skeleton import Skeleton, thin
 from workbench.engine.learning.structure.triples import clear_triple
 from workbench.engine.progress import Progress
 
-# The score has already dropped nearly all that a long search for separating sets would.
+# Few conditioning sets are tried, since the score has left few arcs that any set separates.
 _SETS_OF_EACH_SIZE = 8
 
 

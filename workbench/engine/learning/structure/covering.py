@@ -15,7 +15,8 @@ from workbench.engine.learning.structure.partial_graph import (
 from workbench.engine.learning.structure.skeleton import Judge, Pair, Skeleton
 from workbench.engine.progress import Progress
 
-# Past this many claims the level falls in proportion, or chance alone would add many arcs.
+# With more pairs than this the significance level falls in proportion, as in Bonferroni's
+# correction, or chance alone would add many arcs.
 _CLAIMS_AT_FULL_LEVEL = 10
 
 

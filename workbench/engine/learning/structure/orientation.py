@@ -2,12 +2,12 @@
 
 import math
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import xlogy
 
 from workbench.engine.arrays import Words
+from workbench.engine.learning.counts.kernels import tabulate
 from workbench.engine.learning.counts.strata import Strata
 from workbench.engine.learning.structure.constraints import Constraints
 from workbench.engine.learning.structure.partial_graph import (
@@ -24,13 +24,6 @@ from workbench.engine.progress import Progress
 Colliders = dict[tuple[int, int, int], float]
 
 _SUREST = 50.0
-
-
-class _Flaws(NamedTuple):
-    """What speaks against a variable as the last: its children, and colliders that tests deny."""
-
-    children: int
-    false_colliders: float
 
 
 def weigh_colliders(skeleton: Skeleton, judge: Judge, progress: Progress) -> Colliders:
@@ -94,9 +87,10 @@ def causal_order(
     near, tiers = [set(each) for each in neighbours], constraints.tiers
     children = _consistent(neighbours, arcs, constraints)
 
-    def flaws(sink: int) -> _Flaws:
+    def flaws(sink: int) -> tuple[int, float]:
+        """What speaks against it as the last: its children, and colliders that tests deny."""
         parents = sorted(near[sink])
-        return _Flaws(
+        return (
             len(children[sink] & near[sink]),
             -sum(min(colliders.get((x, sink, y), 0), 0) for x, y in combinations(parents, 2)),
         )
@@ -105,7 +99,7 @@ def causal_order(
     order = []
     while left:
         last = max((tier for each, tier in tiers.items() if each in left), default=0)
-        sink = min(left, key=lambda v: (left[v].children, tiers.get(v, last) < last, left[v]))
+        sink = min(left, key=lambda v: (left[v][0], tiers.get(v, last) < last, left[v]))
         order.append(sink)
         del left[sink]
         for parent in near[sink]:
@@ -122,7 +116,7 @@ def direct_along(
     earlier: set[int] = set()
     for child in order:
         offered = sorted(wanted[child] & earlier)
-        offered.sort(key=lambda parent: -skeleton.weakest_test(parent, child)[0])
+        offered.sort(key=lambda parent: -skeleton.strength(parent, child))
         for parent in offered:
             if constraints.admits(parent, child, parents[child]):
                 parents[child].add(parent)
@@ -130,9 +124,10 @@ def direct_along(
     return parents
 
 
-def log_likelihood(strata: Strata, child: int, parents: set[int], known: Words) -> float:
+def _log_likelihood(strata: Strata, child: int, parents: set[int], known: Words) -> float:
     """Return Σ_records Σ_(x still possible) log m_x(the child's set given x)."""
-    counts = strata.table(child, tuple(sorted(parents)), known)
+    given = tuple(sorted(parents))
+    counts = tabulate(strata.of(given), strata.classes(child, given), known, strata.weights)
     totals = counts.sum(axis=1)
     return float(np.sum(xlogy(counts, counts)) - np.sum(xlogy(totals, totals)))
 
@@ -158,8 +153,8 @@ def turn_open_arcs(
                     continue
                 known = strata.known(child, parent, *shared)
                 now, reverse = (
-                    log_likelihood(strata, first, shared, known)
-                    + log_likelihood(strata, second, shared | {first}, known)
+                    _log_likelihood(strata, first, shared, known)
+                    + _log_likelihood(strata, second, shared | {first}, known)
                     for first, second in ((parent, child), (child, parent))
                 )
                 if reverse - now > 1e-9 * abs(now):

@@ -4,6 +4,8 @@ import math
 from dataclasses import replace
 from functools import partial
 
+from networkx.utils import UnionFind
+
 from workbench.engine.errors import DataError
 from workbench.engine.learning.structure.answer_codes import answer_codes
 from workbench.engine.learning.structure.completion import Completion
@@ -15,7 +17,6 @@ from workbench.engine.learning.structure.partial_graph import (
     first_equivalent,
     neighbours_in,
     pattern,
-    reachable,
 )
 from workbench.engine.learning.structure.pc import by_colliders
 from workbench.engine.learning.structure.problem import Problem, Structure
@@ -66,16 +67,15 @@ def _join_parts(parents: Parents, problem: Problem) -> None:
 
     A column with very many answers can be plainly dependent, and still cost the score too much.
     """
-    pairs, near = problem.pairs, neighbours_in(parents)
+    pairs = problem.pairs
+    parts: UnionFind[int] = UnionFind()
+    for child, family in enumerate(parents):
+        parts.union(child, *family)
     strict = problem.judge.threshold + math.log(max(math.comb(len(parents), 2), 1))
-    parts = [min(reachable(each, near)) for each in range(len(parents))]
-    across = [(x, y) for x, y in pairs.edges() if parts[x] != parts[y]]
-    for edge in sorted(across, key=lambda edge: -pairs.strength(*edge)):
+    strong = [edge for edge in pairs.edges() if pairs.strength(*edge) >= strict]
+    for edge in sorted(strong, key=lambda edge: -pairs.strength(*edge)):
         for parent, child in sorted((edge, edge[::-1]), key=lambda arc: len(parents[arc[1]])):
-            if (
-                parts[parent] != parts[child]
-                and pairs.strength(*edge) >= strict
-                and problem.constraints.admits(parent, child, parents[child])
-            ):
+            apart = parts[parent] != parts[child]
+            if apart and problem.constraints.admits(parent, child, parents[child]):
                 parents[child].add(parent)
-                parts = [parts[parent] if part == parts[child] else part for part in parts]
+                parts.union(parent, child)

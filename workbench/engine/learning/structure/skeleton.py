@@ -17,9 +17,9 @@ from workbench.engine.progress import Progress, portion
 
 Pair: TypeAlias = tuple[int, int]
 
-# Around a hub the subsets are past counting, so each end offers only its likeliest ones.
+# A hub has too many subsets of neighbours to try, so each end of an edge tries only the likeliest.
 _MOST_SUBSETS = 64
-# The size of the sets, and how many each end offers.
+# The size of the conditioning sets, and how many each end of an edge tries.
 _QUICK_PASSES = (1, 2), (1, 4), (2, 2)
 
 
@@ -30,7 +30,7 @@ class Judge(Protocol):
     most_given: int
 
     def surprise(self, x: int, y: int, given: Given) -> float:
-        """Return −log p of a test. Below `threshold`, the two count as independent."""
+        """Return a test's surprise, −log p. Below `threshold`, the two count as independent."""
 
 
 def pair(one: int, other: int) -> Pair:
@@ -144,18 +144,22 @@ def thin(
     for step, (size, most) in enumerate(chain(_QUICK_PASSES, full_passes)):
         if max(map(len, near)) <= size:
             continue
-        report, trials = portion(progress, 1 - 0.7**step, 1 - 0.7 ** (step + 1)), []
+        report, waiting = portion(progress, 1 - 0.7**step, 1 - 0.7 ** (step + 1)), {}
         for (x, y), block in skeleton.blocks().items():
             report(0, "Choosing sets to test")
-            sets = list(skeleton.subsets(x, y, (near[x] & block, near[y] & block), size, most))
-            if sets and not constraints.requires_edge(x, y):
-                trials.append((sets, x, y))
-        separated = []
-        # Tests that are given the same set share most of their work.
-        for done, (sets, x, y) in enumerate(sorted(trials)):
-            report(done / len(trials), f"Testing {len(trials):,} edges given sets of {size}")
-            if skeleton.is_separated(x, y, sets, judge):
-                separated.append((x, y))
+            sets = skeleton.subsets(x, y, (near[x] & block, near[y] & block), size, most)
+            if not constraints.requires_edge(x, y):
+                waiting[x, y] = list(dict.fromkeys(sets))
+        separated, total = [], sum(map(len, waiting.values()))
+        text, left = f"Testing {len(waiting):,} edges given sets of {size}", total
+        # Each edge tries its next set. Tests that are given the same set share most of their work.
+        while turn := sorted((sets.pop(0), edge) for edge, sets in waiting.items() if sets):
+            for given, edge in turn:
+                report(1 - left / total, text)
+                left -= 1
+                if skeleton.is_separated(*edge, [given], judge):
+                    separated.append(edge)
+                    left -= len(waiting.pop(edge))
         skeleton.remove(separated)
 
 

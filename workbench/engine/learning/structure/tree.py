@@ -1,6 +1,7 @@
 """The best tree: Chow and Liu's method, on sets. It needs only pairs, so few records will do."""
 
 import numpy as np
+from networkx.utils import UnionFind
 from scipy.special import xlogy
 
 from workbench.engine.arrays import Floats
@@ -19,11 +20,11 @@ def best_tree(problem: Problem, progress: Progress) -> Structure:
         progress(0.9 * done / len(edges), "Weighing pairs")
         counts = tabulate(strata.classes(x)[0], strata.classes(y), strata.everyone, strata.weights)
         ranks[x, y] = constraints.requires_edge(x, y), _information(counts)
-    parts = np.arange(len(skeleton.neighbours))
+    parts: UnionFind[int] = UnionFind()
     for x, y in sorted(edges, key=ranks.__getitem__, reverse=True):
         if parts[x] == parts[y] and not constraints.requires_edge(x, y):
             skeleton.remove([(x, y)])
-        parts[parts == parts[y]] = parts[x]
+        parts.union(x, y)
     no_colliders = dict.fromkeys(unshielded_triples(skeleton.neighbours), -1.0)
     return directed(problem, skeleton, no_colliders, portion(progress, 0.9, 1))
 

@@ -96,10 +96,10 @@ def _whole_counts(
 
 
 def _terms(terms: Terms, families: Sequence[Family], progress: Progress) -> list[list[Term]]:
-    """Return the terms by kind. A parent of the target speaks alone, as a child does."""
+    """Return the terms by kind. Each parent of the target gives a term of its own."""
     *parents, target = families[0]
-    speakers = [(parent,) for parent in parents]
-    groups = [*speakers, *(tuple(v for v in family if v != target) for family in families[1:])]
+    singles = [(parent,) for parent in parents]
+    groups = [*singles, *(tuple(v for v in family if v != target) for family in families[1:])]
     alone, together, blanks = [], [], []
     for done, group in enumerate(groups):
         progress(0.7 * done / len(groups), "Leaving out each record")

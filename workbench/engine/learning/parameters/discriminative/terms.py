@@ -63,7 +63,7 @@ class Terms:
     def blanks(self, v: int) -> list[Term]:
         """Return what it says of the target that v has a gap or has none, if it ever has one.
 
-        No table can hold this term. It keeps the other terms from bending to say the same.
+        No table can hold this term. Without it, the other terms' weights would absorb its effect.
         """
         if self._cells.codes[v].min() >= 0:
             return []
