@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.engine.arrays import Ints
 from workbench.engine.formatting import counted
-from workbench.engine.learning.parameters.row_counts import case_of
 from workbench.engine.network import edits
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
@@ -18,10 +19,10 @@ from workbench.gui.widgets.layout import Card, button, column, holder, split
 from workbench.gui.widgets.notices import Banner
 from workbench.gui.widgets.page import Page
 from workbench.gui.widgets.table import ResultView
-from workbench.reports.learning_tables import GIVEN, support_table
+from workbench.reports.learning_tables import support_table
 from workbench.reports.marginals import set_cell
 from workbench.reports.record_tables import Field, numbers, table_of
-from workbench.reports.table import RECORDS, SHARE, TEXT, ResultTable
+from workbench.reports.table import RECORDS, SHARE, TEXT, Column, ResultTable
 
 _MOST_SETS = 64
 
@@ -59,10 +60,12 @@ def fitted(network: Network, data: Dataset, request: FitRequest, progress: Progr
 def _rows_table(table: Table) -> ResultTable:
     """Return a table's rows, each spelled out only when it comes into view."""
     assert table.support is not None
-    fields = [
-        Field(GIVEN, lambda rows: [case_of(table, at) for at in rows.tolist()]),
-        numbers("Records", RECORDS, "", table.support),
-    ]
+
+    def cases(at: int, rows: Ints) -> list[str]:
+        return [set_cell(table.given(row)[at], table.parents[at].states) for row in rows.tolist()]
+
+    fields = [Field(Column(p.name), partial(cases, at)) for at, p in enumerate(table.parents)]
+    fields.append(numbers("Records", RECORDS, "", table.support))
     for at, mask in enumerate(table.sets[:_MOST_SETS]):
         heading = TEXT.text(set_cell(mask, table.variable.states))
         fields.append(numbers(heading, SHARE, "", table.masses[:, at]))
