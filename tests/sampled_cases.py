@@ -125,3 +125,14 @@ def rare_network(seed, size):
             tables.append(wb.Table.by_state(child, parents, (1, 2, 3), rows))
         loose.append(child)
     return _network(tables), [f"V{at}=a" for at in rng.choice(size, seed % 3, replace=False)]
+
+
+def too_wide(size=150):
+    """Return a Bayesian network whose random arcs leave no join tree that fits in memory."""
+    rng, variables, tables = np.random.default_rng(0), [], []
+    for at in range(size):
+        parents = [variables[each] for each in rng.permutation(at)[:3]]
+        variables.append(child := _variable(f"V{at}", 3))
+        rows = rng.dirichlet([2] * 3, 3 ** len(parents))
+        tables.append(wb.Table.by_state(child, parents, child.singletons, rows))
+    return _network(tables)

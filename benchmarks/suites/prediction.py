@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 import workbench as wb
-from benchmarks.harness import REFERENCE, Row, against, best_time, duration, within
+from benchmarks.harness import REFERENCE, Row, against, best_time, within
 from workbench.engine.prediction.cases import gaps_of, record_findings
 from workbench.engine.records.alignment import column_of
 from workbench.engine.records.dataset import GAP
@@ -111,7 +111,16 @@ def many_states():
         start = time.process_time()
         wb.predict(network, part, "class")
         work = f"Predict {len(part)} of soybean, 19 states, with 5% ignorance, {kind}"
-        yield Row(work, duration(time.process_time() - start))
+        yield within(work, time.process_time() - start, 3)
+
+
+def records_of_sets():
+    network = wb.random_network(150, states=3, seed=1)
+    data = wb.Dataset(wb.sample(network, 50_000, seed=1).columns)
+    arcs = [("V1", name) for name in network.by_name if name != "V1"]
+    classifier = wb.learn(data.take(range(2000)), required=arcs, max_parents=2).network
+    seconds = _timed(partial(wb.predict, classifier, data, "V1"), repeats=1)
+    yield within("Predict 50,000 records of sets, from 149 children by answer", seconds, 4)
 
 
 def cross_validation():
@@ -122,5 +131,6 @@ def cross_validation():
 
 def rows():
     logging.disable(logging.WARNING)
-    for part in (beside_pyagrum, complete_records, sampled_network, many_states, cross_validation):
+    parts = complete_records, sampled_network, many_states, records_of_sets, cross_validation
+    for part in (beside_pyagrum, *parts):
         yield from part()

@@ -12,7 +12,7 @@ import workbench as wb
 from tests.brute_force import BruteForce, largest_gap
 from tests.random_networks import random_findings, random_network
 from tests.reference import reference
-from tests.sampled_cases import calibration_case, rare_network, scores, star
+from tests.sampled_cases import calibration_case, rare_network, scores, star, too_wide
 from workbench.engine import limits
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.findings import evidence_from
@@ -190,3 +190,33 @@ def test_records_are_drawn_under_findings_that_rejection_would_never_meet():
         for each in [(data, ["C0", "C1"]), (network, ["C0", "C1"], findings)]
     )
     assert largest_gap(next(pair), dict(next(pair).items())) < 0.02
+
+
+def test_a_network_too_wide_to_propagate_is_sampled_under_very_unlikely_findings_near_its_top():
+    wide = too_wide()
+    cause, sign = wide.variables[0], wb.Variable("Sign", ("on", "off"))
+    rare = wb.Table.by_state(sign, [cause], (1, 2), [[p, 1 - p] for p in (1e-12, 5e-12, 2e-11)])
+    network = wb.Network([*wide.variables, sign], [*wide.tables, rare])
+    result = wb.infer(network, "Sign=on", method="sampled")
+    found = []
+    for each in wide.variables[:12]:
+        exact = wb.infer(network, "Sign=on", query=each.name, method="exact")
+        found += scores(result, exact)
+    assert result.log_plausibility == pytest.approx(exact.log_plausibility)
+    assert result.standard_error <= 0.005
+    assert np.mean(np.array(found) <= 2) > 0.85 and max(found) < 4.5
+
+
+def test_ignorance_below_the_findings_is_drawn_rightly_where_the_guide_leaves_it_out():
+    wide = too_wide()
+    first, *_ = top = [each.name for each in wide.variables[:6]]
+    leaves = [name for name in wide.by_name if name not in dict(wide.arcs)]
+    network = wb.edits.add_ignorance(wide, 0.2, leaves)
+    findings = evidence_from([f"{first}=a"], network.by_name)
+    targets = [(network.variable(name),) for name in (*top, *leaves)]
+    draws = WitnessDraws(CompiledNetwork.of(network), findings, targets, 0, limits.MEMORY_BYTES)
+    run = Run(draws, targets, draws.blocks(silent), signed=False, hurried=True)
+    result = run.finish(math.inf, silent, None)
+    assert max(scores(result, wb.infer(network, f"{first}=a", query=top))) < 4.5
+    unknown = [result[name].mass("*") for name in leaves]
+    assert unknown == pytest.approx([0.2] * len(leaves), abs=0.02)

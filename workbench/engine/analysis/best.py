@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.engine.analysis.max_product import MaxProduct
 from workbench.engine.analysis.outcome import check_possible, outcome_with_total
-from workbench.engine.analysis.question import Question, heard_in
+from workbench.engine.analysis.question import Question, active_findings
 from workbench.engine.analysis.ranking import Ranked, ranked
 from workbench.engine.errors import ModelError
 from workbench.engine.exact.batch.answers import over_answers
@@ -112,9 +112,9 @@ def best_explanations(
         raise ModelError("explanations", what)
     if not network.variables:
         raise ModelError("explanations", "the network has no variables")
-    heard = heard_in(network, findings)
-    evidence = [each.relation(network.by_name) for each in heard]
-    log_total, error = _log_total(network, heard, seed, progress)
+    active = active_findings(network, findings)
+    evidence = [each.relation(network.by_name) for each in active]
+    log_total, error = _log_total(network, active, seed, progress)
     search = _search_for(network, tuple(each for each in evidence if len(each.scope) > 1))
     entries = []
     for log_product, states in search.best([e for e in evidence if len(e.scope) == 1], count):
@@ -122,7 +122,7 @@ def best_explanations(
         entries.append(Configuration(states, share, log_share, share * error))
     logs = [each.log_plausibility for each in entries]
     found = ranked(entries, [math.exp(each - logs[0]) for each in logs])
-    return BestExplanations(network, heard, *found, bool(error), search.usual, search.of_answers)
+    return BestExplanations(network, active, *found, bool(error), search.usual, search.of_answers)
 
 
 def _log_total(
@@ -131,7 +131,7 @@ def _log_total(
     """Return the logarithm of the mass that the relations and findings leave, and its error."""
     if network.relations:
         question = Question(network, None, findings, seed or 0)
-        total = outcome_with_total(question, network, progress, at_a_glance=False)
+        total = outcome_with_total(question, network, progress, only_exact=False)
         if total.is_total_conflict:
             check_possible(question, progress)
         return total.log_plausibility, total.conflict_error / (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workbench.engine.analysis.question import heard_in
+from workbench.engine.analysis.question import active_findings
 from workbench.engine.analysis.ranking import Ranked, ranked
 from workbench.engine.errors import ModelError
 from workbench.engine.inference.queries import infer
@@ -80,20 +80,20 @@ def rank_causes(
     >>> [(str(each), each.bel, each.pl) for each in wb.rank_causes(net, "Pump")]
     [('Pump=failed', 0.25, 0.5)]
     """
-    heard = heard_in(network, findings)
+    active = active_findings(network, findings)
     texts = usual_causes(network) if causes is None else causes
     chosen = [_read(network, text) for text in ([texts] if isinstance(texts, str) else texts)]
     if not chosen:
-        return Causes(network, heard, (), (), False)
+        return Causes(network, active, (), (), False)
     names = [name for name, _ in chosen]
     before = now = infer(network, query=names, seed=seed, progress=portion(progress, 0, 0.5))
-    if heard:
-        now = infer(network, heard, query=names, seed=seed, progress=portion(progress, 0.5, 1))
+    if active:
+        now = infer(network, active, query=names, seed=seed, progress=portion(progress, 0.5, 1))
     sets = [(name, each) for name, own in chosen for each in own or _unusual(before[name])]
     found = [_cause(name, each, before[name], now[name]) for name, each in dict.fromkeys(sets)]
     found.sort(key=lambda each: each.pl, reverse=True)
     errors = [each.standard_error for each in found]
-    return Causes(network, heard, *ranked(found, [c.bel for c in found], errors), any(errors))
+    return Causes(network, active, *ranked(found, [c.bel for c in found], errors), any(errors))
 
 
 def _read(network: Network, text: str) -> tuple[str, list[tuple[str, ...]]]:

@@ -5,7 +5,7 @@ table what all the others allow. So one propagation says, for each table at once
 draws would give if that table alone had drawn something else.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,13 +28,17 @@ from workbench.engine.sampling.drawing import every_row
 Variant: TypeAlias = Callable[[Bools], tuple[Ints, Floats, Bools]]
 
 ALL = ~np.uint64(0)
-BATCHES = 32
-_REPLICATES = 48
-# Estimated nanoseconds: the budget for `BATCHES` batches, and one cell's cost for 64 draws.
-_ROUND_EFFORT, _CELL_EFFORT = 3.5e8, 45
-_MOST_ROUNDS, _MOST_WORDS = 3, 256
+# Errors come from resampling the batches.
+_BATCHES, REPLICATES = 32, 48
+# Estimated nanoseconds: the usual effort of a batch, and that of drawing one cell 64 times.
+_BATCH_EFFORT, _CELL_EFFORT = 1.1e7, 45
+_MOST_WORDS = 256
+# Batches are made up to this many times as long, to leave enough draws under the findings.
+_MOST_STRETCH = 3
 _FEWEST_SURVIVORS, _ENOUGH_SURVIVORS = 400, 30_000
-_UNSEEN_DRAWS, _FEWEST_SHOWING = 3, 20
+# What no draw shows may still have the weight of this many: the rule of three.
+_UNSEEN_DRAWS = 3
+_FEWEST_SHOWING = 20
 
 
 class Batch(NamedTuple):
@@ -52,8 +56,9 @@ class Batch(NamedTuple):
 class CommonDraws:
     """Draws from a network and its `evidence`, which are its last `leaves`.
 
-    Each channel adds one more certain finding, a row of `channels` on `scope`. The first must
-    allow everything. With `prior`, a last channel leaves all the findings out.
+    A channel is the draws under one more certain finding. The first channel adds none. Then
+    comes one for each row of `parts`, which divide the configurations of `scope` among them.
+    With `prior`, a last channel leaves all the findings out.
     """
 
     def __init__(
@@ -61,7 +66,7 @@ class CommonDraws:
         network: Network,
         evidence: Sequence[Relation],
         scope: Scope,
-        channels: Bools,
+        parts: Bools,
         *,
         targets: Sequence[Scope] = (),
         prior: bool = False,
@@ -74,14 +79,16 @@ class CommonDraws:
         self.tables = [*compiled.tables, *(each for each in silent if each.kind == "by_state")]
         self.valuations: list[Table | Relation] = [*self.tables, *network.relations, *evidence]
         self.leaves = [*map(RandomSets.of, self.valuations)]
-        self._unheard = range(len(self.leaves) - len(evidence) * prior, len(self.leaves))
-        self._channels = np.vstack([channels, channels[:1]]) if prior else channels
+        self._parts, self._prior = parts, prior
+        # Without relations no draw is empty before the findings, so that needs no propagation.
+        self._findings = range(len(self.leaves) - len(evidence), len(self.leaves))
+        self._solved = np.vstack([parts, *[parts.any(axis=0)] * bool(prior and network.relations)])
         scopes = [scope, *(each.scope for each in self.valuations)]
         self._rests = not targets
         self._projector = Projector(scopes, [(), *targets], rests=self._rests)
         cells = sum(leaf.masses.size + len(leaf.masses) * 2 for leaf in self.leaves)
-        effort = _CELL_EFFORT * cells + self._projector.work * len(self._channels) / 3
-        self._words = int(np.clip(_ROUND_EFFORT / BATCHES / effort, 4, _MOST_WORDS))
+        effort = _CELL_EFFORT * cells + self._projector.work * (len(parts) + 1 + prior) / 3
+        self._words = int(np.clip(_BATCH_EFFORT / effort, 4, _MOST_WORDS))
         self.survivors = 0
 
     @property
@@ -101,41 +108,44 @@ class CommonDraws:
         Raises `LimitError` if the findings leave too few draws.
         """
         rng, sums = np.random.default_rng([seed, 3]), list[Floats]()
-        for number, batch in enumerate(self._batches(variants or {}, rng), 1):
-            progress(min(number / BATCHES, 1), "Sampling")
-            self.survivors += int(ones(batch.targets[0][0, 0]))
-            sums.append(tally(batch))
-            foreseen = (self.survivors + _UNSEEN_DRAWS) * BATCHES * _MOST_ROUNDS / number
-            if foreseen < _FEWEST_SURVIVORS:
+        choices = [_choices(leaf, (variants or {}).get(at)) for at, leaf in enumerate(self.leaves)]
+        pilot = _survivors(self._batch(choices, self._words, rng))
+        stretch = np.clip(_ENOUGH_SURVIVORS / _BATCHES / (pilot + 1), 1, _MOST_STRETCH)
+        for number in range(1, _BATCHES + 1):
+            progress(number / _BATCHES, "Sampling")
+            batch = self._batch(choices, round(stretch * self._words), rng)
+            self.survivors += _survivors(batch)
+            if (self.survivors + _UNSEEN_DRAWS) * _BATCHES / number < _FEWEST_SURVIVORS:
                 raise LimitError("network", "its findings are too unlikely to sample them")
-            is_last = self.survivors >= _ENOUGH_SURVIVORS or number == BATCHES * _MOST_ROUNDS
-            if is_last and not number % BATCHES:
-                break
-        weights = rng.multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _REPLICATES + 1)
+            sums.append(tally(batch))
+        weights = rng.multinomial(len(sums), np.full(len(sums), 1 / len(sums)), REPLICATES + 1)
         weights[0] = 1
         return np.tensordot(weights.astype(np.float64), np.array(sums, np.float64), 1)
 
-    def _batches(
-        self, variants: Mapping[int, Variant], rng: np.random.Generator
-    ) -> Iterator[Batch]:
-        words, channels = self._words, len(self._channels)
-        choices = [_choices(leaf, variants.get(at)) for at, leaf in enumerate(self.leaves)]
-        asked = np.repeat(self._channels.T * ALL, words, axis=1)
-        while True:
-            drawn, varied, cells = [], [], [asked]
-            for at, (leaf, own) in enumerate(zip(self.leaves, choices, strict=True)):
-                rows, width = len(leaf.masses), leaf.members.shape[1]
-                bits = every_row(own, words, rng).reshape(rows, -1, 1, words)
-                drawn.append(bits[:, :width])
-                varied.append(bits[:, width:])
-                cells.append(np.repeat(drawn[-1], channels, axis=2).reshape(rows * width, -1))
-                if at in self._unheard:
-                    cells[-1][:, -words:] = ALL
-            found = [each.reshape(-1, channels, words) for each in self._projector.project(cells)]
-            first = len(cells) * self._rests
-            pairs = zip(found[1:first], drawn, strict=False)
-            rests = [rest.reshape(*own.shape[:2], channels, words) for rest, own in pairs]
-            yield Batch(drawn, varied, rests, found[first:])
+    def _batch(self, choices: Sequence[Choices], words: int, rng: np.random.Generator) -> Batch:
+        solved, parts = len(self._solved), len(self._parts)
+        drawn, varied, cells = [], [], [np.repeat(self._solved.T * ALL, words, axis=1)]
+        for at, (leaf, own) in enumerate(zip(self.leaves, choices, strict=True)):
+            rows, width = len(leaf.masses), leaf.members.shape[1]
+            bits = every_row(own, words, rng).reshape(rows, -1, 1, words)
+            drawn.append(bits[:, :width])
+            varied.append(bits[:, width:])
+            cells.append(np.repeat(drawn[-1], solved, axis=2).reshape(rows * width, -1))
+            if at in self._findings:
+                cells[-1][:, parts * words :] = ALL
+        results = self._projector.project(cells)
+        channels = np.full((sum(map(len, results)), 1 + parts + self._prior, words), ALL)
+        channels[:, 1 : 1 + solved] = np.concatenate(results).reshape(-1, solved, words)
+        channels[:, 0] = either(channels[:, 1 : 1 + parts], 1)
+        found = np.split(channels, np.cumsum([*map(len, results[:-1])]))
+        first = len(cells) * self._rests
+        pairs = zip(found[1:first], drawn, strict=False)
+        rests = [rest.reshape(*own.shape[:2], -1, words) for rest, own in pairs]
+        return Batch(drawn, varied, rests, found[first:])
+
+
+def _survivors(batch: Batch) -> int:
+    return int(ones(batch.targets[0][0, 0]))
 
 
 def ones(bits: Words) -> Floats:
@@ -148,13 +158,11 @@ def either(bits: Words, axis: int | tuple[int, ...]) -> Words:
     return np.asarray(np.bitwise_or.reduce(bits, axis=axis))
 
 
-def statement_channels(holds: Bools) -> Bools:
-    """Return the channels from which `totals` finds Bel and Pl."""
-    return np.array([np.ones_like(holds), holds, ~holds])
-
-
 def totals(alive: Words) -> Floats:
-    """Count the draws that prove a statement, allow it and survive, then any further channel's."""
+    """Count the draws that prove a statement, allow it and survive, then any further channel's.
+
+    The parts are the configurations in which the statement holds, and then the others.
+    """
     counts = ones(alive)
     surviving = counts[..., 0].copy()
     counts[..., 0], counts[..., 2] = surviving - counts[..., 2], surviving

@@ -76,12 +76,12 @@ def diagnose(
     ranked = rank_causes(network, causes, findings, seed=seed, progress=first)
     if not target and not ranked:
         raise ModelError("diagnosis", "it needs a target, or some causes")
-    target, heard = target or ranked[0].variable, ranked.findings
+    target, active = target or ranked[0].variable, ranked.findings
     seen = next_observations(
-        network, target, heard, candidates=candidates, seed=seed, progress=second
+        network, target, active, candidates=candidates, seed=seed, progress=second
     )
     try:
-        best = best_explanations(network, heard, count, seed=seed, progress=third)
+        best = best_explanations(network, active, count, seed=seed, progress=third)
     except LimitError as refusal:
         return Diagnosis(ranked, seen, None, f"There are no best explanations. {refusal}")
     return Diagnosis(ranked, seen, best)

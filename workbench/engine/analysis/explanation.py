@@ -119,9 +119,9 @@ def explain(
         for (kind, name, _, _), after in zip(sources, outcomes, strict=True)
     ]
     influences.sort(key=lambda each: _importance(outcome, each.outcome), reverse=True)
-    heard, asked = question.findings, str(question.asked or "")
-    idle = len(heard) + len(network.tables) + len(network.relations) - len(sources)
-    return Explanation(network, asked, heard, rate, outcome, tuple(influences), idle)
+    active, asked = question.findings, str(question.asked or "")
+    idle = len(active) + len(network.tables) + len(network.relations) - len(sources)
+    return Explanation(network, asked, active, rate, outcome, tuple(influences), idle)
 
 
 def _sources(

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.analysis.common_draws import ALL, Batch, CommonDraws, ones
-from workbench.engine.analysis.question import bearing_on, heard_in
+from workbench.engine.analysis.common_draws import ALL, REPLICATES, Batch, CommonDraws, ones
+from workbench.engine.analysis.question import active_findings, bearing_on
 from workbench.engine.analysis.ranking import Ranked, error_of, ranked
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import membership
@@ -24,12 +24,12 @@ from workbench.engine.network.variable import Variable, scope_name
 from workbench.engine.progress import Progress, silent
 from workbench.engine.results import Marginal, Result
 
-_REPLICATES = 48
+# Counted nanoseconds, for all the candidates together.
 _WITNESS_EFFORT = 1.2e9
 # Plain draws would seldom show a state of the target that is less plausible than this.
 _RARE = 1e-3
 _BEL, _PL, _BETP = range(3)
-# Information is a sum of terms that cancel. Under this share of the target's entropy, they have.
+# Information below this share of the target's entropy is rounding error, and counts as 0.
 _CANCELLED = 1e-13
 
 
@@ -132,21 +132,21 @@ def next_observations(
     >>> [(each.variable, each.information) for each in wb.next_observations(net, "Coin")]
     [('Copy', 1.0)]
     """
-    heard, aim = heard_in(network, findings), network.variable(target)
-    allowed = allowed_states(each.relation(network.by_name) for each in heard)
+    active, aim = active_findings(network, findings), network.variable(target)
+    allowed = allowed_states(each.relation(network.by_name) for each in active)
     known = {target, *(scope[0].name for scope, mask in allowed.items() if mask.bit_count() == 1)}
     names = dict.fromkeys(network.by_name if candidates is None else candidates)
     variables = [network.variable(name) for name in names if name not in known]
     wanted = None if candidates is None else [target, *names]
-    now = infer(network, heard, query=wanted, seed=seed, progress=progress)
+    now = infer(network, active, query=wanted, seed=seed, progress=progress)
     entropy = sum(-p * float(np.log2(p)) for p in now[target].betp().values() if p > 0) + 0.0
     entries: list[Observation] = []
     if variables:
-        case = _Case(network, heard, aim, variables, wanted, seed or 0, progress)
+        case = _Case(network, active, aim, variables, wanted, seed or 0, progress)
         entries = _observations(variables, *_beliefs(case, now), entropy)
     errors = [each.standard_error for each in entries]
     found = ranked(entries, [each.information for each in entries], errors)
-    return Observations(network, heard, *found, any(errors), target, now[target], entropy)
+    return Observations(network, active, *found, any(errors), target, now[target], entropy)
 
 
 class Relevance(dict[str, float]):
@@ -206,7 +206,8 @@ class _Case(NamedTuple):
 def _beliefs(case: _Case, now: Result) -> tuple[Floats, Floats]:
     """Return each outcome's chance, and the target's Bel, Pl and BetP by state after it.
 
-    Both have the estimate first, and then any replicates.
+    Along the first axis of both is the estimate and, if it is sampled, replicates that scatter
+    around it as its error does.
     """
     marginals = [now[each.name] for each in case.candidates]
     chances = np.array([[chance for each in marginals for chance in each.betp().values()]])
@@ -216,36 +217,28 @@ def _beliefs(case: _Case, now: Result) -> tuple[Floats, Floats]:
         return chances, _by_outcome(case, chances[0]) if beliefs is None else beliefs
     errors = [each.pl_error([state]) for each in marginals for state in each.frame]
     noisy = _with_noise(chances[0], np.array(errors), case.seed)
-    if not any(0 < pl < _RARE for pl in _contour(now[case.target.name])):
+    if not any(0 < pl < _RARE for pl in now[case.target.name].contour()):
         with suppress(LimitError):
             return noisy, _from_draws(case)
     return noisy, _from_witnesses(case)
 
 
 def _by_target(case: _Case, now: Result) -> Floats | None:
-    """A precise target follows Bayes's rule, so each of its states serves every candidate."""
+    """Apply Bayes's rule to a precise target: one propagation for each of its states."""
     target, columns = case.target, []
     for state, chance in now[target.name].betp().items():
         after = case.given(target, state, case.wanted) if chance > 0 else now
         if after.method != "exact" or chance < 0:
             return None
         own = [after[each.name] for each in case.candidates]
-        columns.append(chance * np.array([pl for each in own for pl in _contour(each)]))
+        columns.append(chance * np.concatenate([each.contour() for each in own]))
     joint = np.array(columns).T
     totals = joint.sum(axis=1, keepdims=True)
-    return np.repeat((joint / np.where(totals, totals, 1))[np.newaxis, :, np.newaxis], 3, axis=2)
-
-
-def _contour(marginal: Marginal) -> list[float]:
-    contour = [0.0] * len(marginal.frame)
-    for mask, mass in marginal.items():
-        while mask:
-            contour[(last := mask.bit_length() - 1)] += mass
-            mask ^= 1 << last
-    return contour
+    return np.repeat(_shares(joint, totals)[np.newaxis, :, np.newaxis], 3, axis=2)
 
 
 def _by_outcome(case: _Case, chances: Floats) -> Floats:
+    """Enter each possible outcome as a finding."""
     name, outcomes = case.target.name, [(v, state) for v in case.candidates for state in v.states]
     beliefs, errors = np.zeros((2, len(outcomes), 3, case.target.size))
     for at in np.flatnonzero(chances > 0).tolist():
@@ -258,18 +251,17 @@ def _by_outcome(case: _Case, chances: Floats) -> Floats:
 
 
 def _from_draws(case: _Case) -> Floats:
-    """Each channel holds the target to one state, and finds the outcomes that allow it."""
+    """Count, in common draws, the target's states that are left under each outcome."""
     target, network = case.target, case.network
     evidence = [each.relation(network.by_name) for each in case.findings]
     named = [target, *case.candidates, *(v for each in evidence for v in each.scope)]
     part = bearing_on(network, {each.name for each in named})
-    channels = np.vstack([np.ones(target.size, bool), np.eye(target.size, dtype=bool)])
     targets = [(each,) for each in case.candidates]
-    draws = CommonDraws(part, evidence, (target,), channels, targets=targets)
+    draws = CommonDraws(part, evidence, (target,), np.eye(target.size, dtype=bool), targets=targets)
 
     def tally(batch: Batch) -> Floats:
         allows = np.concatenate(batch.targets[1:])[:, 1:]
-        # The draws in which the outcome leaves the target no state, one state, two and so on.
+        # `leaves[k]` has the draws in which an outcome leaves the target exactly k states.
         leaves = np.zeros((target.size + 1, *allows[:, 0].shape), np.uint64)
         leaves[0] = ALL
         for bits in allows.swapaxes(0, 1):
@@ -282,7 +274,7 @@ def _from_draws(case: _Case) -> Floats:
 
     counts = draws.count(tally, case.seed, case.progress)
     seen = counts[:, :, _BETP].sum(axis=-1)[..., np.newaxis, np.newaxis]
-    beliefs = counts / np.where(seen, seen, 1)
+    beliefs = _shares(counts, seen)
     # An outcome that few draws show is uncertain, even if they all agree.
     unseen = np.broadcast_to(1 / seen[0].clip(1), beliefs[0].shape)
     noise = np.random.default_rng(case.seed).normal(size=beliefs[1:].shape) * unseen
@@ -291,7 +283,10 @@ def _from_draws(case: _Case) -> Floats:
 
 
 def _from_witnesses(case: _Case) -> Floats:
-    """For what is unlikely, sample each candidate together with the target, and condition."""
+    """Sample each candidate's joint with the target, and condition it on each outcome.
+
+    That is slower than common draws, but serves unlikely findings and rare states.
+    """
     target, size = case.target, case.target.size
     reasoner = reasoner_for(case.network, limits.MEMORY_BYTES)
     pairs = tuple((each, target) for each in case.candidates)
@@ -308,31 +303,34 @@ def _from_witnesses(case: _Case) -> Floats:
         sums = np.tensordot(np.array(masses), measures, 1)
         seen = sums[:, _BETP].sum(axis=1)[:, np.newaxis, np.newaxis]
         cells = np.reshape([joint.pl_error([each]) for each in joint.frame], (-1, 1, size))
-        beliefs.append(sums / np.where(seen > 0, seen, np.inf))
-        errors.append(np.broadcast_to(cells / np.where(seen > 0, seen, np.inf), sums.shape))
+        beliefs.append(_shares(sums, seen))
+        errors.append(np.broadcast_to(_shares(cells, seen), sums.shape))
     return _with_noise(np.concatenate(beliefs), np.concatenate(errors), case.seed + 1)
 
 
+def _shares(parts: Floats, wholes: Floats) -> Floats:
+    return parts / np.where(wholes > 0, wholes, np.inf)
+
+
 def _with_noise(values: Floats, errors: Floats, seed: int) -> Floats:
-    noise = np.random.default_rng(seed).normal(size=(_REPLICATES, *values.shape))
+    """Return the values, and then replicates with normal noise of their standard errors."""
+    noise = np.random.default_rng(seed).normal(size=(REPLICATES, *values.shape))
     return np.concatenate([values[np.newaxis], (values + noise * errors).clip(0, 1)])
 
 
 def _observations(
     variables: Sequence[Variable], chances: Floats, beliefs: Floats, entropy: float
 ) -> list[Observation]:
+    """Sum the mutual information, and the expected Pl − Bel, over each variable's outcomes."""
     sizes = [each.size for each in variables]
     firsts, owners = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
 
-    def shares(parts: Floats, wholes: Floats) -> Floats:
-        return parts / np.where(wholes > 0, wholes, 1)
-
     after = beliefs[:, :, _BETP].clip(0)
-    after = shares(after, after.sum(axis=-1, keepdims=True))
+    after = _shares(after, after.sum(axis=-1, keepdims=True))
     chances = chances.clip(0) * after[:1].any(axis=-1)
-    chances = shares(chances, np.add.reduceat(chances, firsts, axis=1)[:, owners])
+    chances = _shares(chances, np.add.reduceat(chances, firsts, axis=1)[:, owners])
     joint = chances[..., np.newaxis] * after
-    lifts = shares(after, np.add.reduceat(joint, firsts, axis=1)[:, owners])
+    lifts = _shares(after, np.add.reduceat(joint, firsts, axis=1)[:, owners])
     terms = (joint * np.log2(np.where(joint > 0, lifts, 1))).sum(axis=-1)
     information = np.add.reduceat(terms, firsts, axis=1)
     information[information < _CANCELLED * entropy] = 0

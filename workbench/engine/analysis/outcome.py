@@ -1,4 +1,4 @@
-"""The answer to one question, on a network that is solved once and thrown away."""
+"""The answer to one question. Its plan is not kept, as each changed network is asked only once."""
 
 import math
 from collections.abc import Sequence
@@ -21,8 +21,10 @@ from workbench.engine.network.relation import Relation
 from workbench.engine.network.variable import scope_name
 from workbench.engine.progress import Progress
 
-# Among a hundred sampled sources, two standard errors would let several changes through.
+# A change must exceed this many standard errors: of a hundred, five would exceed two by chance.
 _ERRORS_APART = 3
+# Counted nanoseconds. Past this, sampling would mostly refine states that were not asked about.
+_SAMPLING_EFFORT = 3e9
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +33,8 @@ class Outcome:
 
     Bel and Pl are None if no statement was asked about, or if the conflict is total.
     `standard_error` is theirs and `conflict_error` the conflict's: both are 0 when exact.
-    One that came from the same draws as the unchanged network's has `paired_errors`, the
-    smaller errors of its changes: in Bel or Pl, in the conflict, and in Pl − Bel.
+    An outcome that shares its draws with the unchanged network has `paired_errors`: the standard
+    errors of its differences from that one, in Bel or Pl, in the conflict, and in Pl − Bel.
     """
 
     bel: float | None
@@ -51,11 +53,11 @@ class Outcome:
 
     @property
     def is_total_conflict(self) -> bool:
-        """Whether nothing at all is left, which a conflict that rounds to 1 does not show."""
+        """Whether the findings are impossible. `conflict` can round to 1 when they are not."""
         return self.log_plausibility == -math.inf
 
     def margin(self, before: Self, *, of_conflict: bool) -> float:
-        """Return how far sampling alone may set this outcome apart from the one `before`."""
+        """Return the largest difference from `before` that sampling error can explain."""
         if self.paired_errors:
             return _ERRORS_APART * self.paired_errors[of_conflict]
         if of_conflict:
@@ -67,18 +69,19 @@ TOTAL_CONFLICT = Outcome(None, None, -math.inf)
 
 
 def change(old: float, new: float) -> float:
-    """Return the difference, or 0 if tables that sum to 1 only roughly could account for it.
+    """Return `new - old`, or 0 if that is within rounding error.
 
-    It is judged beside the values' own distance from 0 or from 1, however small that is.
+    A table's rows may miss 1 by `SUM_TOLERANCE`. That error is relative to a value's distance
+    from the nearer of 0 and 1, so a change in a tiny belief still counts.
     """
     size = max(abs(old), abs(new))
     noise = SUM_TOLERANCE * min(size, max(abs(1 - old), abs(1 - new))) + 1e-14 * size
     return 0.0 if abs(new - old) <= noise else new - old
 
 
-def outcome_of(question: Question, progress: Progress, *, at_a_glance: bool = False) -> Outcome:
-    """Answer a question. `at_a_glance` raises `LimitError` unless that is exact and quick."""
-    return _outcome(question, question.network, question.evidence, progress, at_a_glance)
+def outcome_of(question: Question, progress: Progress, *, only_exact: bool = False) -> Outcome:
+    """Answer a question. With `only_exact`, raise `LimitError` unless that is exact and quick."""
+    return _outcome(question, question.network, question.evidence, progress, only_exact)
 
 
 def belief_in(question: Question, progress: Progress) -> tuple[Outcome, float, float]:
@@ -96,14 +99,14 @@ def check_possible(question: Question, progress: Progress) -> None:
 
 
 def outcome_with_total(
-    question: Question, network: Network, progress: Progress, *, at_a_glance: bool = True
+    question: Question, network: Network, progress: Progress, *, only_exact: bool = True
 ) -> Outcome:
-    """Answer on another network, counting its relations' conflict too.
+    """Answer on a changed network, with its relations counted among the findings.
 
-    The plausibility is then linear in each row's masses.
+    The plausibility is then the total mass before normalising, which is linear in each row.
     """
     evidence = [*network.relations, *question.evidence]
-    return _outcome(question, replace(network, relations=()), evidence, progress, at_a_glance)
+    return _outcome(question, replace(network, relations=()), evidence, progress, only_exact)
 
 
 def _outcome(
@@ -111,14 +114,14 @@ def _outcome(
     network: Network,
     evidence: Sequence[Relation],
     progress: Progress,
-    at_a_glance: bool,
+    only_exact: bool,
 ) -> Outcome:
     scope, holds = question.statement
     limits.check_limit(len(holds), JOINT_CONFIGURATIONS, "states", where=scope_name(scope))
     planner, parsed = Planner(network, limits.MEMORY_BYTES), [*map(ParsedFinding.of, evidence)]
-    query = Query(parsed, (scope,), "auto", question.seed, progress)
+    query = Query(parsed, (scope,), "auto", question.seed, progress, effort=_SAMPLING_EFFORT)
     try:
-        if at_a_glance:
+        if only_exact:
             found = fault_tree(planner, query) or propagation(planner, query, GLANCE)
         else:
             found = solve(planner, query)

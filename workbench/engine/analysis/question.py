@@ -38,12 +38,12 @@ class Question:
         cls, network: Network, statement: str | Finding | None, findings: Findings, seed: int | None
     ) -> Self:
         """Read what a user asked, and keep only the part of `network` that bears on it."""
-        heard, asked = heard_in(network, findings), _read_statement(statement, network)
-        if asked is None and not heard:
+        active, asked = active_findings(network, findings), _read_statement(statement, network)
+        if asked is None and not active:
             raise ModelError("analysis", "it needs a statement to explain, or some findings")
-        reports = (each.relation(network.by_name) for each in (*heard, asked) if each)
+        reports = (each.relation(network.by_name) for each in (*active, asked) if each)
         part = bearing_on(network, {each.name for report in reports for each in report.scope})
-        return cls(part, asked, heard, seed or 0)
+        return cls(part, asked, active, seed or 0)
 
     @classmethod
     def about(
@@ -80,7 +80,7 @@ class Question:
         return with_chains(self.network, self.chains)
 
 
-def heard_in(network: Network, findings: Findings) -> tuple[AnyFinding, ...]:
+def active_findings(network: Network, findings: Findings) -> tuple[AnyFinding, ...]:
     """Return the findings that are switched on."""
     return in_force(read_findings(findings, network.by_name))
 

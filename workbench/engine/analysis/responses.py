@@ -18,7 +18,6 @@ from workbench.engine.analysis.common_draws import (
     CommonDraws,
     check_seen,
     either,
-    statement_channels,
     totals,
 )
 from workbench.engine.analysis.outcome import Outcome, check_possible, outcome_with_total
@@ -174,7 +173,7 @@ def _in_masses(own: Source, lattices: Sequence[AxisLattice], slopes: Floats) -> 
 
 def _drawn(question: Question, sources: Sequence[Source], progress: Progress) -> Iterator[Response]:
     network, (scope, holds) = question.opened, question.statement
-    draws = CommonDraws(network, question.evidence, scope, statement_channels(holds))
+    draws = CommonDraws(network, question.evidence, scope, np.array([holds, ~holds]))
     places = _places(network, draws.tables)
     wanted = [places[_key(each)] for each in sources]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from workbench.engine.analysis.question import heard_in
+from workbench.engine.analysis.question import active_findings
 from workbench.engine.errors import LimitError, ModelError, TotalConflictError
 from workbench.engine.inference.queries import infer
 from workbench.engine.network.findings import AnyFinding, Findings
@@ -88,15 +88,18 @@ def compare_scenarios(
     names = tuple(dict.fromkeys(network.variable(name).name for name in chosen))
     saved = {each.name: each.findings for each in network.scenarios}
     named = (saved if scenarios is None else scenarios).items()
-    cases = [(NO_FINDINGS, heard_in(network, None)), *((n, heard_in(network, f)) for n, f in named)]
-    if (current := heard_in(network, findings)) not in [each for _, each in cases]:
+    cases = [
+        (NO_FINDINGS, active_findings(network, None)),
+        *((n, active_findings(network, f)) for n, f in named),
+    ]
+    if (current := active_findings(network, findings)) not in [each for _, each in cases]:
         cases.append((CURRENT, current))
     found = []
-    for at, (name, heard) in enumerate(cases):
+    for at, (name, active) in enumerate(cases):
         step = portion(progress, at / len(cases), (at + 1) / len(cases))
         try:
-            result = infer(network, heard, query=names, seed=seed, progress=step)
-            found.append(ScenarioResult(name, heard, result))
+            result = infer(network, active, query=names, seed=seed, progress=step)
+            found.append(ScenarioResult(name, active, result))
         except (TotalConflictError, LimitError) as refusal:
-            found.append(ScenarioResult(name, heard, None, str(refusal)))
+            found.append(ScenarioResult(name, active, None, str(refusal)))
     return Scenarios(network, current, names, tuple(found))

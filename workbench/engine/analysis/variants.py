@@ -14,7 +14,6 @@ from workbench.engine.analysis.common_draws import (
     Variant,
     check_seen,
     either,
-    statement_channels,
     totals,
 )
 from workbench.engine.analysis.outcome import TOTAL_CONFLICT, Outcome, outcome_of
@@ -30,7 +29,7 @@ from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.progress import Progress, portion
 
-# While changes × variables is at most this, each is solved exactly before any is sampled.
+# Up to this many changes × variables, each change is tried exactly before any is sampled.
 _FEW_REPEATS = 2_500
 # If fewer of the common draws survive a change, it gets an inference of its own.
 _FEWEST_SURVIVORS = 100
@@ -58,14 +57,14 @@ def vary(
     def left() -> dict[int, Change]:
         return {at: each for at, each in enumerate(changes) if at not in found}
 
-    def one_by_one(some: dict[int, Change], *, at_a_glance: bool) -> None:
+    def one_by_one(some: dict[int, Change], *, only_exact: bool) -> None:
         for at, each in some.items():
             step = portion(progress, len(found) / len(changes), (len(found) + 1) / len(changes))
             step(0.0, each.title)
             try:
-                found[at] = outcome_of(each.ask(), step, at_a_glance=at_a_glance)
+                found[at] = outcome_of(each.ask(), step, only_exact=only_exact)
             except (LimitError, ModelError) as refusal:
-                if not at_a_glance:
+                if not only_exact:
                     found[at] = str(refusal)
 
     network, can_share = question.network, not before.is_total_conflict
@@ -75,12 +74,12 @@ def vary(
         tries_all = _are_few(question, left()) or is_fault_tree(network)
         # A weaker finding, unlike a weaker table, seldom makes a network harder.
         easy = {at: c for at, c in left().items() if tries_all or isinstance(c.source, Relation)}
-        one_by_one(easy, at_a_glance=True)
+        one_by_one(easy, only_exact=True)
     # Draws cannot be shared among other kinds of table, whose rows change with a parent's sets.
     if can_share and left() and all(table.kind == "by_state" for table in network.tables):
         with suppress(LimitError):
             found |= _from_draws(question, before, left(), progress)
-    one_by_one(left(), at_a_glance=False)
+    one_by_one(left(), only_exact=False)
     return [found[at] for at in range(len(changes))]
 
 
@@ -112,8 +111,8 @@ def _from_draws(
     question: Question, before: Outcome, changes: dict[int, Change], progress: Progress
 ) -> dict[int, Outcome]:
     scope, holds = question.statement
-    channels = statement_channels(holds)
-    draws = CommonDraws(question.opened, question.evidence, scope, channels, prior=True)
+    parts = np.array([holds, ~holds])
+    draws = CommonDraws(question.opened, question.evidence, scope, parts, prior=True)
     leaf_of = {id(each): at for at, each in enumerate(draws.valuations)}
     leaves = {at: leaf_of[id(c.source)] for at, c in changes.items() if id(c.source) in leaf_of}
     if not leaves:
@@ -139,7 +138,7 @@ def _from_draws(
 
 
 def _moved(before: Outcome, old: Floats, new: Floats, unseen: float) -> Outcome:
-    """Move the outcome `before` as far as the same draws moved, which chance hardly sways."""
+    """Add to `before` the difference between two counts of the same draws, whose noise cancels."""
     moves = new[:, :2] / new[:, 2:3] - old[:, :2] / old[:, 2:3]
     factors = new[:, 2] / new[:, 3] / (old[:, 2] / old[:, 3])
     share = math.exp(before.log_plausibility)

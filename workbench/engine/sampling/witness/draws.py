@@ -65,26 +65,24 @@ class WitnessDraws:
         self._factors = guided = factors = Factors.of(compiled, evidence, targets)
         # Barren variables are in the guide only for the sake of their rare states.
         states = min(int(factors.layout.target_starts[-1]), _MANY_STATES)
-        self._finds_rare_states = (
-            CELL_BYTES * factors.room <= memory
-            and 0 < states * _ROOM_EFFORT * (factors.room + 1) <= _RARE_STATES_EFFORT
-        )
+        fits = CELL_BYTES * factors.room <= memory
+        effort = states * _ROOM_EFFORT * (factors.room + 1)
+        self._finds_rare_states = fits and 0 < effort <= _RARE_STATES_EFFORT
         if not self._finds_rare_states:
             guided = factors.without_barren()
         if CELL_BYTES * guided.room > memory:
             raise LimitError("network", "its loops make tables too large to draw witnesses from")
         self._guided = len(guided.factors)
-        self._bench, self._guide = (
-            Bench.for_factors(factors, memory),
-            Guide(factors, guided, memory),
-        )
+        self._guide = Guide(factors, guided, memory)
+        # Where the whole network is too wide, a draw that is nearly so is refused early.
+        self._bench = Bench.for_factors(factors, memory if fits else memory // 16)
         if self._guide.propagate() == -math.inf:
             check_possible(compiled, evidence, silent)
             raise LimitError("network", "no configuration is possible under these findings")
         self._overhead = _FACTOR_EFFORT * len(factors.factors)
         self._guide_effort = _CELL_EFFORT * self._guide.work + self._overhead + 3e4
-        # Until some draws are made, each is taken to cost a part of what the guide does.
-        self._draw_effort = self._overhead + self._guide_effort / 16
+        # Until some draws are made, each is taken to cost a part of propagating every state.
+        self._draw_effort = self._overhead + _ROOM_EFFORT * factors.room / 16
         self._chances = self._guide.chances()
         self._possible: list[int] | None = None
         self._runs = factors.layout.target_starts[1:-1]
