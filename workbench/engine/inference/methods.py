@@ -20,6 +20,7 @@ from workbench.engine.inference.exact_methods import (
 )
 from workbench.engine.inference.plan import LONG
 from workbench.engine.inference.planner import Planner
+from workbench.engine.inference.pruning import pruned
 from workbench.engine.inference.query import Asked, Found, Query
 from workbench.engine.inference.sampled_methods import fault_tree_draws, sampling
 from workbench.engine.network.variable import Scope, scope_name
@@ -54,6 +55,7 @@ def parts_apart(planner: Planner, query: Query) -> list[Found]:
 
 METHODS: Sequence[tuple[Method | None, Solver]] = (
     ("exact", fault_tree),
+    ("exact", pruned),
     ("exact", propagation),
     (None, parts_apart),
     ("exact", cut_loops),

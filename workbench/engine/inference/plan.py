@@ -92,7 +92,7 @@ class Plan:
     def exactly(self, work: Callable[[ExactMethod], T], effort: float) -> T:
         """Do `work` by the cheapest exact method within `effort`, or raise `LimitError`."""
         price = self.box_effort
-        if price > INSTANT and not self._is_bayesian:
+        if price > INSTANT and not self.is_bayesian:
             try:
                 return self._by_focal_lists(work, min(effort, price))
             except LimitError as refusal:
@@ -121,8 +121,8 @@ class Plan:
         return outcome
 
     @cached_property
-    def _is_bayesian(self) -> bool:
-        """Whether focal lists would only be slower tables."""
+    def is_bayesian(self) -> bool:
+        """Whether it has no relation and only precise parents, so that focal lists gain nothing."""
         compiled = self.compiled
         parents = tuple(parent for table in compiled.tables for parent in table.parents)
         return not compiled.relations and compiled.is_precise(parents)

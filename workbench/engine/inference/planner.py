@@ -1,7 +1,7 @@
 """The plans for one network, kept from one query to the next."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 
 from workbench.engine.exact.fault_tree.circuit import is_fault_tree
@@ -77,6 +77,14 @@ class Planner:
             )
             self._parts[names] = Planner(part, self.memory)
         return self._parts[names]
+
+    def given(self, states: Mapping[str, int]) -> "Planner":
+        """Return a planner that serves only while some precise variables are in these states."""
+        if not states:
+            return self
+        planner = Planner(self.network, self.memory)
+        planner.compiled = self.compiled.given(states)
+        return planner
 
     def prepare(
         self, query: Query, also: Sequence[ParsedFinding] = ()

@@ -82,67 +82,65 @@ def _eliminate(  # noqa: C901
 
     The next variable is the one that adds the fewest links, or the smallest clique, or a blend.
     """
-    n, first_clique = len(sizes), len(parents) - len(used) - 1
-    # A list of neighbours may still hold some that have been eliminated.
-    neighbours, links = [[0 for _ in range(0)] for _ in range(n)], {-1}
-    # `missing` counts the pairs of a variable's neighbours that are not linked.
-    degrees, missing = np.zeros(n, np.int64), np.zeros(n, np.int64)
-    # `scored` is the last node after which a variable's score changed.
-    clique_of, scored = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    n, root, first_clique = len(sizes), len(parents) - 1, len(parents) - len(used) - 1
+    neighbours = [[0 for _ in range(0)] for _ in range(n)]
+    # For each variable: the pairs of its neighbours that are not linked, the node at which it was
+    # last scored, the node that sums it out, and a mark on the neighbours of the one at hand.
+    missing, scored = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    clique_of, marks = np.zeros(n, np.int64), np.zeros(n, np.int64)
     touched = [used[at] for at in range(len(used))]
-    queue, total, root = [(inf, inf, n, 0)], 0.0, len(parents) - 1
+    queue, total = [(inf, inf, n, 0)], 0.0
     for node in range(root):
+        chosen, start = -1, starts[node]
         if node >= first_clique:
             while touched:
                 variable = touched.pop()
                 if scored[variable] == node or clique_of[variable]:
                     continue
                 scored[variable], fill, cost, cells = node, float(missing[variable]), inf, inf
-                if degrees[variable] <= MOST_NEIGHBOURS:
-                    neighbours[variable] = [v for v in neighbours[variable] if not clique_of[v]]
+                if len(neighbours[variable]) <= MOST_NEIGHBOURS:
                     cells = float(sizes[variable])
                     for each in neighbours[variable]:
                         cells *= float(sizes[each])
                     by_fill = fill == 0 or fill_weight == inf
                     cost = fill if by_fill else cells * (1 + fill_weight * fill)
                 heappush(queue, (cost, cells, variable, node))
-            while True:
+            # The queue still holds the scores that were replaced.
+            while chosen < 0:
                 _, cells, variable, when = heappop(queue)
-                if scored[variable] == when:
-                    break
+                chosen = variable if scored[variable] == when else -1
             if cells > _HOPELESS_CELLS:
                 return inf
             total += cells
-            order[node - first_clique], clique_of[variable] = variable, node
-            starts[node + 1] = starts[node]
-            for each in neighbours[variable]:
+            order[node - first_clique], clique_of[chosen], starts[node + 1] = chosen, node, start
+            for each in neighbours[chosen]:
                 axes[starts[node + 1]] = each
                 starts[node + 1] += 1
 
         # Link each pair of the node's variables.
-        for at in range(starts[node], starts[node + 1]):
-            for before in range(starts[node], at):
-                one, other = axes[at], axes[before]
-                if one * n + other in links:
+        for at in range(start + 1, starts[node + 1] if chosen < 0 or missing[chosen] else 0):
+            one = axes[at]
+            for each in neighbours[one]:
+                marks[each] = at
+            for other in axes[start:at]:
+                if marks[other] == at:
                     continue
-                if len(neighbours[one]) > len(neighbours[other]):
-                    one, other = other, one
-                shared = 0
-                for each in neighbours[one]:
-                    if clique_of[each] in (0, node) and each * n + other in links:
+                missing[one] += len(neighbours[one])
+                missing[other] += len(neighbours[other])
+                for each in neighbours[other]:
+                    if marks[each] == at:
                         missing[each] -= 1
-                        shared += 1
-                        if node >= first_clique:
+                        missing[one] -= 1
+                        missing[other] -= 1
+                        if chosen >= 0:
                             touched.append(each)
-                for one, other in ((one, other), (other, one)):  # noqa: B020
-                    missing[one] += degrees[one] - shared
-                    degrees[one] += 1
-                    neighbours[one].append(other)
-                    links.add(one * n + other)
+                neighbours[one].append(other)
+                neighbours[other].append(one)
+                marks[other] = at
 
-        for at in range(starts[node], starts[node + 1] if node >= first_clique else 0):
-            missing[axes[at]] -= degrees[axes[at]] - (starts[node + 1] - starts[node])
-            degrees[axes[at]] -= 1
+        for at in range(start, starts[node + 1] if chosen >= 0 else 0):
+            missing[axes[at]] -= len(neighbours[axes[at]]) - len(neighbours[chosen])
+            neighbours[axes[at]].remove(chosen)
             touched.append(axes[at])
 
     starts[root + 1] = starts[root]

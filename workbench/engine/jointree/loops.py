@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.engine.arrays import Bools, Indices, Words
+from workbench.engine.arrays import Indices, Words
 from workbench.engine.jointree.schedule import Schedule
 from workbench.engine.kernels import kernel
 
@@ -66,10 +66,9 @@ def _list_offsets(
     offsets: Offsets,
 ) -> None:
     strides = np.zeros((len(sizes), 3), np.int64)
-    # The axes from fastest to slowest; those of the output come first, so that
-    # successive products add into different cells.
-    order = np.zeros(len(sizes), np.int64)
-    inner = np.zeros(len(sizes), np.bool_)
+    # The axes from fastest to slowest, and the loop that runs over each: 0 outer, 1 inner.
+    # Those of the output come first, so that successive products add into different cells.
+    order, loop_of = np.zeros(len(sizes), np.int64), np.zeros(len(sizes), np.int64)
     end = 0
     for step in range(len(steps)):
         count, inner_cells = 0, 1
@@ -80,37 +79,21 @@ def _list_offsets(
                 if strides[axis, 0] + strides[axis, 1] + strides[axis, 2] == 0:
                     order[count] = axis
                     count += 1
-                    inner[axis] = side > 0 if sums_inside else inner_cells < _INNER_CELLS
-                    inner_cells *= sizes[axis] if inner[axis] else 1
+                    loop_of[axis] = side > 0 if sums_inside else inner_cells < _INNER_CELLS
+                    inner_cells *= sizes[axis] if loop_of[axis] else 1
                 strides[axis, side] = stride
                 stride *= sizes[axis]
         for loop in range(2):
-            bounds[step, loop] = end
-            end = _list_loop(order, count, inner, loop == 1, sizes, strides, offsets, end)
+            bounds[step, loop], length = end, 1
+            offsets[end, 0] = offsets[end, 1] = offsets[end, 2] = 0
+            for at in range(count):
+                axis = order[at]
+                if loop_of[axis] != loop:
+                    continue
+                for side in range(3):
+                    for row in range(end + length, end + length * sizes[axis]):
+                        offsets[row, side] = offsets[row - length, side] + strides[axis, side]
+                    strides[axis, side] = 0
+                length *= sizes[axis]
+            end += length
         bounds[step, 2] = end
-
-
-@kernel
-def _list_loop(
-    order: Indices,
-    count: int,
-    inner: Bools,
-    is_inner: bool,
-    sizes: Indices,
-    strides: Indices,
-    offsets: Offsets,
-    start: int,
-) -> int:
-    """List one loop's offsets from row `start`, clear its strides, and return the next row."""
-    length = 1
-    for side in range(3):
-        offsets[start, side] = 0
-    for at in range(count):
-        axis = order[at]
-        if inner[axis] == is_inner:
-            for side in range(3):
-                for row in range(start + length, start + length * sizes[axis]):
-                    offsets[row, side] = offsets[row - length, side] + strides[axis, side]
-                strides[axis, side] = 0
-            length *= sizes[axis]
-    return start + length

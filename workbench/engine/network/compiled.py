@@ -1,7 +1,9 @@
 """A network's valuations, put in the simplest form that means the same."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from workbench.engine.network.answers import are_states, rows_for
 from workbench.engine.network.chains import with_functions_chained
@@ -9,7 +11,7 @@ from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Box, Relation, as_box
 from workbench.engine.network.table import Table
 from workbench.engine.network.twins import twinned_tables
-from workbench.engine.network.variable import Scope
+from workbench.engine.network.variable import Scope, shape_of
 
 
 class CompiledNetwork:
@@ -92,6 +94,11 @@ class CompiledNetwork:
             tuple(dict.fromkeys([*kept, *added])), tables, (*self.relations, *more)
         )
 
+    def given(self, states: Mapping[str, int]) -> "CompiledNetwork":
+        """Return it without the arcs from some precise variables, which are in these states."""
+        tables = [_sliced(t, states) if t.kind == "by_state" else t for t in self.tables]
+        return CompiledNetwork(self.variables, tables, self.relations)
+
 
 def is_signed(valuation: Table | Relation) -> bool:
     """Whether a valuation may have negative masses."""
@@ -135,6 +142,15 @@ def _made_precise(relation: Relation) -> list[str]:
 def used_sets(table: Table) -> tuple[int, ...]:
     """Return a table's sets, less any of several states that has no mass in any row."""
     return table.sets if are_states(table.sets) else table.drawn_sets
+
+
+def _sliced(table: Table, states: Mapping[str, int]) -> Table:
+    kept = tuple([parent for parent in table.parents if parent.name not in states])
+    if len(kept) == len(table.parents):
+        return table
+    rows = tuple([states.get(parent.name, slice(None)) for parent in table.parents])
+    masses = table.masses.reshape(*shape_of(table.parents), -1)[rows].reshape(-1, len(table.sets))
+    return Table.unchecked(table.variable, kept, table.sets, np.ascontiguousarray(masses))
 
 
 def _by_state(table: Table) -> Table:
