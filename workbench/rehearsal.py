@@ -9,7 +9,7 @@ import workbench as wb
 from workbench.engine import limits
 from workbench.engine.exact.fault_tree.sampler import GateSampler
 from workbench.engine.exact.fault_tree.solver import FaultTree
-from workbench.engine.inference.queries import warm_up
+from workbench.engine.inference.warming import exercise_kernels
 from workbench.engine.network.evidence import pool
 from workbench.engine.network.geometry.packing import seats
 from workbench.engine.network.geometry.routes import detours
@@ -25,7 +25,7 @@ def _example(name: str) -> wb.Network:
 
 
 def _inference() -> None:
-    warm_up()
+    exercise_kernels()
     pump = _example("diagnosis")
     wb.infer(pump, _FINDINGS)
     wb.infer(pump, _FINDINGS, method="sampled")

@@ -10,7 +10,7 @@ import random
 import time
 import tracemalloc
 from dataclasses import replace
-from itertools import cycle
+from itertools import combinations, cycle
 
 import pyagrum as gum
 
@@ -92,6 +92,21 @@ def bayesian_rows():
         yield against(f"{name}: new plan", ours, "pyAgrum", start, 2)
 
 
+def pruned_rows():
+    """Every two causes share an effect, so that the whole join tree has 10^9 cells."""
+    causes = [wb.Variable(f"cause {at}", ("a", "b", "c")) for at in range(19)]
+    tables = [wb.Table.from_rows(each, (), {(): {"a": 0.5, "b": 0.3, "c": 0.2}}) for each in causes]
+    for at, pair in enumerate(combinations(causes, 2)):
+        effect = wb.Variable(f"effect {at}", ("yes", "no"))
+        tables.append(
+            wb.Table.by_state(effect, pair, (1, 2), [[r / 10, 1 - r / 10] for r in range(9)])
+        )
+    network = wb.Network([table.variable for table in tables], tables)
+    findings = [f"effect {at}=yes" for at in range(0, 100, 20)]
+    seconds = from_new_plan(network, findings, calls=1, method="exact")
+    yield within("190 variables with a join tree too large to hold: exact, new plan", seconds, 0.5)
+
+
 def polytree(size, seed=1):
     """Return a polytree of three-state variables with ignorance in every row."""
     chance, variables, tables, roots = random.Random(seed), [], [], []
@@ -146,5 +161,6 @@ def joint_rows():
 
 def rows():
     yield from bayesian_rows()
+    yield from pruned_rows()
     yield from belief_rows()
     yield from joint_rows()

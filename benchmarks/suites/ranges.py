@@ -11,8 +11,8 @@ from functools import partial
 import workbench as wb
 from benchmarks.harness import REFERENCE, Row, duration, within
 from tests.engine.inference.test_joint_queries import coins
-from workbench.engine.inference.queries import warm_up
 from workbench.engine.inference.ranges.queries import ranges_around
+from workbench.engine.inference.warming import exercise_kernels
 
 
 def _timed(work):
@@ -33,7 +33,7 @@ def _first_states(variables):
 
 
 def rows():
-    warm_up()
+    exercise_kernels()
     alarm = wb.load(REFERENCE / "bayesian" / "alarm.bif")
     yield _range_row("alarm, precise", alarm, _first_states(alarm.variables[:3]))
     ratings = wb.read_data(REFERENCE / "records" / "starwars_ratings.csv")

@@ -14,7 +14,7 @@ import numpy as np
 import workbench as wb
 from benchmarks.harness import REFERENCE, Row, best_time, duration, within
 from tests.sampled_cases import FAMILIES, calibration_case, rare_network, scores
-from workbench.engine.inference.queries import warm_up
+from workbench.engine.inference.warming import exercise_kernels
 
 # A network, its number of findings, and the seconds that a new plan took at commit 211e487.
 LIKELY = (("alarm", 0, 0.09), ("alarm", 3, 0.13), ("hepar2", 3, 0.17), ("hailfinder", 2, 0.22))
@@ -117,7 +117,7 @@ def rare_rows(networks=6):
 
 
 def rows():
-    warm_up()
+    exercise_kernels()
     yield from many_findings_rows()
     yield from likely_findings_rows()
     yield from rare_rows()

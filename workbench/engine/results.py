@@ -19,7 +19,8 @@ from workbench.engine.notebook import Displayable
 Method: TypeAlias = Literal["exact", "sampled", "data"]
 Preview: TypeAlias = Callable[["Result"], None]
 
-_UNSEEN_RECORDS = 3
+# With none seen in n records, a share is below 3/n with 95% confidence.
+UNSEEN_RECORDS = 3
 
 
 class Marginal(MassFunction):
@@ -198,8 +199,8 @@ class Marginal(MassFunction):
 
 def _error(share: float, own: float, others: float, inside: float, outside: float) -> float:
     """Return a share's error, allowing on either side for unseen records of these weights."""
-    for_it = (1 - share) * max(math.sqrt(own), _UNSEEN_RECORDS * inside)
-    against = share * max(math.sqrt(max(others, 0.0)), _UNSEEN_RECORDS * outside)
+    for_it = (1 - share) * max(math.sqrt(own), UNSEEN_RECORDS * inside)
+    against = share * max(math.sqrt(max(others, 0.0)), UNSEEN_RECORDS * outside)
     return math.hypot(for_it, against)
 
 

@@ -14,8 +14,8 @@ import workbench as wb
 from tests.brute_force import BruteForce, largest_gap
 from tests.random_networks import random_findings, random_network
 from tests.reference import reference
-from workbench.engine.inference.queries import warm_up
 from workbench.engine.inference.trace import trace
+from workbench.engine.inference.warming import exercise_kernels
 from workbench.engine.network.findings import evidence_from
 from workbench.engine.network.relation import Box
 
@@ -172,7 +172,7 @@ def test_a_fault_tree_with_many_shared_inputs_and_tiny_rates_is_exact():
         assert 0 < measure("failed") == pytest.approx(precise[top].bel("failed"), rel=1e-9, abs=0)
 
 
-def test_many_unlikely_findings_in_too_wide_a_network_are_refused_unless_a_query_narrows_it():
+def test_many_unlikely_findings_in_too_wide_a_network_are_refused_unless_their_ancestors_are_few():
     network = clique(16)
     # V0 to V8 are all alike, and then each of 36 children says so by a chance of 0.8.
     alike = [
@@ -180,8 +180,8 @@ def test_many_unlikely_findings_in_too_wide_a_network_are_refused_unless_a_query
     ]
     findings = [*(f"{name}=a" for name in alike), "V0=a@0.5"]
     with pytest.raises(wb.LimitError, match=r"findings left only \d+ of .* draw witnesses from"):
-        wb.infer(network, findings, memory=1 << 20, method="sampled")
-    result = wb.infer(network, findings, memory=1 << 20, method="sampled", query="V8")
+        wb.infer(network, [f"C{at}=a" for at in range(120)], memory=1 << 20, method="sampled")
+    result = wb.infer(network, findings, memory=1 << 20, method="sampled")
     assert result.method == "sampled"
     assert result.log_plausibility == pytest.approx(math.log(0.8**36 * 1.5 / 2**9), abs=0.1)
     assert result["V8"].bel("a") == pytest.approx(2 / 3, abs=3 * result.standard_error)
@@ -253,11 +253,13 @@ def test_frames_of_more_than_64_states(method):
 def test_past_the_memory_budget_a_network_is_sampled():
     network = clique(16)
     assert wb.infer(network, ["C0=a"]).method == "exact"
-    result = wb.infer(network, ["C0=a", "V0=a"], memory=1 << 20)
+    # Findings on all the children, though they say nothing, leave none to be pruned.
+    silent = [f"{name}=a|b" for name in network.by_name if name.startswith("C")]
+    result = wb.infer(network, ["C0=a", "V0=a", *silent], memory=1 << 20)
     assert (result.method, result["V1"].bel("a")) == ("sampled", 1)
     assert result.conflict == pytest.approx(0.8, abs=0.005)
     with pytest.raises(wb.LimitError, match="no exact answer"):
-        wb.infer(network, method="exact", memory=1 << 20)
+        wb.infer(network, silent, method="exact", memory=1 << 20)
 
 
 def test_a_query_leaves_out_the_tables_that_cannot_bear_on_it():
@@ -268,7 +270,7 @@ def test_a_query_leaves_out_the_tables_that_cannot_bear_on_it():
 def test_what_can_be_neither_listed_nor_sampled_is_refused_with_the_cause():
     network = wb.edits.add_ignorance(clique(45), 0.1)
     with pytest.raises(wb.LimitError, match="too many variables"):
-        wb.infer(network)
+        wb.infer(network, [f"C{at}=a" for at in range(math.comb(45, 2))])
 
 
 def test_sampling_keeps_drawing_when_the_findings_are_unlikely():
@@ -364,7 +366,7 @@ def test_results_keep_their_values_while_other_threads_use_the_plan(kind):
 
 
 def test_the_plan_says_which_method_was_used_and_why():
-    warm_up()
+    exercise_kernels()
     assert wb.describe_plan(chain(3, "flip")).startswith("Plan: commonality tables")
     listed = wb.describe_plan(chain(3, "unknown"))
     assert listed.startswith("Plan: focal lists")

@@ -13,7 +13,6 @@ from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.conflict import total_conflict
 from workbench.engine.network.evidence import allowed_states
 from workbench.engine.network.relation import Box, Relation
-from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, configuration_count
 from workbench.engine.progress import Progress
 from workbench.engine.records.dataset import JointColumn
@@ -26,11 +25,10 @@ def check_possible(
     """Raise the total conflict, if no configuration is plausible under every valuation."""
     # A network too large even for this is refused by the caller, for its size.
     with suppress(LimitError):
-        known = [*map(_table_support, compiled.tables), *_supports(compiled.relations)]
+        known = _known(compiled)
 
         def possible(findings: Sequence[Relation]) -> bool:
-            cells = [_cell((), np.ones(1, np.bool_)), *known, *_supports(findings)]
-            return bool(projections(cells, [()], progress)[0].any())
+            return bool(projections([*known, *_supports(findings)], [()], progress)[0].any())
 
         if not possible(evidence):
             raise total_conflict(evidence, possible, "the network") from None
@@ -47,16 +45,19 @@ def possible_states(
     masks = [allowed.get(scope, full_mask(configuration_count(scope))) for scope in targets]
     if masks != seen:
         with suppress(LimitError):
-            known = [*map(_table_support, compiled.tables), *_supports(compiled.relations)]
-            cells = [_cell((), np.ones(1, np.bool_)), *known, *_supports(evidence)]
+            cells = [*_known(compiled), *_supports(evidence)]
             return [masks_from((bits & ONE).T > 0)[0] for bits in projections(cells, targets)]
     return masks
 
 
-def _table_support(table: Table) -> JointColumn:
-    if table.kind == "by_set":
-        return _cell((), np.ones(1, np.bool_))
-    return _cell(table.scope, (table.masses > 0) @ membership(table.sets, table.variable.size))
+def _known(compiled: CompiledNetwork) -> list[JointColumn]:
+    """Return one record, with a cell for what each valuation allows. Tables by set allow all."""
+    tables = [
+        _cell(each.scope, (each.masses > 0) @ membership(each.sets, each.variable.size))
+        for each in compiled.tables
+        if each.kind != "by_set"
+    ]
+    return [_cell((), np.ones(1, np.bool_)), *tables, *_supports(compiled.relations)]
 
 
 def _supports(relations: Sequence[Relation]) -> list[JointColumn]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypedDict, Unpack
+from typing import TypeAlias, TypedDict, Unpack, get_args
 
 from workbench.engine import limits
 from workbench.engine.beliefs.sets import masks_from, states_of
@@ -22,7 +22,7 @@ from workbench.engine.results import Marginal, Method, Preview, Result
 
 # The scopes whose marginals are wanted, or None for every variable's.
 Targets: TypeAlias = tuple[Scope, ...] | None
-METHODS = dict.fromkeys(("auto", "exact", "sampled"))
+METHODS = dict.fromkeys(get_args(Asked))
 JOINT_CONFIGURATIONS = 1 << 14
 # A statement on more configurations than this is answered through a yes-or-no variable.
 _LISTED_STATEMENT = 256
@@ -294,10 +294,3 @@ def _on_network(
     parsed = [*reasoner.parse_findings(findings), *map(ParsedFinding.of, definitions)]
     preview = None if method == "exact" else preview
     return reasoner.answer(Query(parsed, targets, method, seed or 0, progress, preview))
-
-
-def warm_up(progress: Progress = silent) -> None:
-    """Compile or load the kernels, so that no later query waits for them."""
-    from workbench.engine.inference.warming import exercise_kernels
-
-    exercise_kernels(progress)

@@ -8,10 +8,10 @@ from workbench.engine.network.fillers import or_gate
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, silent
 
 
-def exercise_kernels(progress: Progress) -> None:
+def exercise_kernels(progress: Progress = silent) -> None:
     """Run the kernels, those that a window needs soonest first."""
     cause, effect = Variable("cause", ("a", "b")), Variable("effect", ("a", "b"))
     root = Table.from_rows(cause, (), {(): {"a": 0.5, "*": 0.5}})

@@ -95,6 +95,13 @@ def rows_for(table: Table, cases: Sequence[Sequence[int]]) -> Floats:
     return mixed_rows(table, weights)
 
 
+def rows_by_state(table: Table) -> Floats:
+    """Return a table's masses with a row for each combination of its parents' states."""
+    if table.kind == "by_state":
+        return table.masses
+    return rows_for(table, [parent.singletons for parent in table.parents])
+
+
 def mixed_rows(table: Table, weights: Mapping[int, Floats]) -> Floats:
     """Return a table's masses, with the cases of some parents mixed by rows of `weights`."""
     width = len(table.sets)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.engine.network.answers import are_states, rows_for
+from workbench.engine.network.answers import are_states, rows_by_state
 from workbench.engine.network.chains import with_functions_chained
 from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Box, Relation, as_box
@@ -35,7 +35,7 @@ class CompiledNetwork:
             if used == (variable.whole,) and variable.size > 1:
                 continue
             if table.kind == "by_set" and self.is_precise(table.parents):
-                table = _by_state(table)
+                table = Table.by_state(variable, table.parents, table.sets, rows_by_state(table))
             if are_states(used) and (table.kind == "by_set" or self.is_precise(table.parents)):
                 self.precise.add(variable.name)
             self.tables.append(table)
@@ -151,8 +151,3 @@ def _sliced(table: Table, states: Mapping[str, int]) -> Table:
     rows = tuple([states.get(parent.name, slice(None)) for parent in table.parents])
     masses = table.masses.reshape(*shape_of(table.parents), -1)[rows].reshape(-1, len(table.sets))
     return Table.unchecked(table.variable, kept, table.sets, np.ascontiguousarray(masses))
-
-
-def _by_state(table: Table) -> Table:
-    masses = rows_for(table, [parent.singletons for parent in table.parents])
-    return Table.by_state(table.variable, table.parents, table.sets, masses)

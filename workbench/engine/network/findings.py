@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from workbench.engine.arguments import check_fields
@@ -19,6 +20,7 @@ from workbench.engine.network.spelling import VariableNames
 from workbench.engine.network.variable import Scope, Variable
 
 Variables: TypeAlias = Mapping[str, Variable]
+_variable_names = lru_cache(maxsize=4)(VariableNames)
 
 
 @dataclass(frozen=True, slots=True)
@@ -284,7 +286,7 @@ def _splits(text: str, variables: Variables) -> Iterator[tuple[Variable, bool, s
 
 
 def _spelt(name: str, variables: Variables) -> str | None:
-    return name if name in variables else VariableNames(variables).find(name)
+    return name if name in variables else _variable_names(tuple(variables)).find(name)
 
 
 def _from_pair(name: str, value: _Said, variables: Variables) -> AnyFinding | None:

@@ -6,17 +6,24 @@ probability of the joint belief function, which no Bayesian network of the same 
 """
 
 from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
 from workbench.engine.beliefs.sets import membership
 from workbench.engine.errors import ModelError
-from workbench.engine.network.answers import answers_of, case_weights, mixed_rows, rows_for
+from workbench.engine.network.answers import answers_of, case_weights, mixed_rows, rows_by_state
 from workbench.engine.network.network import Network
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table, check_table_size, columns_of
-from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
+from workbench.engine.network.variable import (
+    Scope,
+    Variable,
+    aligned,
+    configuration_count,
+    shape_of,
+)
 
 # Non-negative numbers with an axis for each variable.
 Factor = tuple[Scope, Floats]
@@ -29,14 +36,14 @@ def first_ignorance(network: Network) -> str:
     for variable in network.variables:
         table = network.table(variable.name)
         wide = [at for at, mask in enumerate(table.sets) if mask & (mask - 1)]
-        if wide and (table.gate or _rows_by_state(table)[:, wide].any()):
+        if wide and (table.gate or rows_by_state(table)[:, wide].any()):
             return f"the table of {variable.name} has ignorance"
     return ""
 
 
 def probabilities(table: Table) -> Floats:
     """Return the child's pignistic probabilities for each combination of the parents' states."""
-    variable, rows = table.variable, _rows_by_state(table)
+    variable, rows = table.variable, rows_by_state(table)
     if table.sets == variable.singletons:
         return rows
     check_table_size(variable.name, len(rows), variable.size)
@@ -62,12 +69,6 @@ def pignistic_network(network: Network) -> Network:
             tables.append(Table.by_state(variable, table.parents, variable.singletons, grid))
     tables += _conditionals([v for v in network.variables if v.name in tangled], factors)
     return replace(network, tables=tuple(tables), relations=(), relation_captions={}, training=None)
-
-
-def _rows_by_state(table: Table) -> Floats:
-    if table.kind == "by_state":
-        return table.masses
-    return rows_for(table, [parent.singletons for parent in table.parents])
 
 
 def _tables_by_state(network: Network) -> dict[str, Table]:
@@ -113,18 +114,22 @@ def _potential(relation: Relation) -> Factor:
 def _conditionals(variables: list[Variable], factors: list[Factor]) -> list[Table]:
     """Sum out one variable at a time; what it was tied to then are its parents."""
     order = {variable: at for at, variable in enumerate(variables)}
+    waiting = dict(enumerate(factors))
+    factors_on: dict[Variable, list[int]] = {variable: [] for variable in variables}
     neighbours: dict[Variable, set[Variable]] = {variable: set() for variable in variables}
-    for scope, _ in factors:
+    for number, (scope, _) in waiting.items():
         for variable in scope:
+            factors_on[variable].append(number)
             neighbours[variable].update(scope)
     # Among equals the last goes first, so that arcs tend to follow the variables' order.
     cost = {v: configuration_count(list(neighbours[v])) for v in reversed(variables)}
     tables = []
-    while cost:
-        child = min(cost, key=cost.__getitem__)
+    for number in range(len(factors), len(factors) + len(variables)):
+        child, _ = min(cost.items(), key=itemgetter(1))
         parents = tuple(sorted(neighbours[child] - {child}, key=order.__getitem__))
         check_table_size(child.name, configuration_count(parents), child.size)
-        joint = _product([each for each in factors if child in each[0]], (*parents, child))
+        own = [waiting.pop(each) for each in factors_on[child] if each in waiting]
+        joint = _product(own, (*parents, child))
         totals = joint.sum(axis=-1, keepdims=True)
         if not totals.any():
             raise ModelError("network", "its tables and relations leave nothing possible")
@@ -132,10 +137,10 @@ def _conditionals(variables: list[Variable], factors: list[Factor]) -> list[Tabl
         tables.append(
             Table.by_state(child, parents, child.singletons, grid.reshape(-1, child.size))
         )
-        factors = [each for each in factors if child not in each[0]]
-        factors.append((parents, totals[..., 0] / totals.max()))
+        waiting[number] = parents, totals[..., 0] / totals.max()
         del cost[child]
         for parent in parents:
+            factors_on[parent].append(number)
             neighbours[parent] = (neighbours[parent] | set(parents)) - {child}
             cost[parent] = configuration_count(list(neighbours[parent]))
     return tables
@@ -144,7 +149,6 @@ def _conditionals(variables: list[Variable], factors: list[Factor]) -> list[Tabl
 def _product(factors: list[Factor], scope: Scope) -> Floats:
     joint = np.ones(shape_of(scope))
     for own, values in factors:
-        aligned = values.transpose([own.index(variable) for variable in scope if variable in own])
-        joint *= aligned.reshape([variable.size if variable in own else 1 for variable in scope])
+        joint *= aligned(values, own, scope)
         joint /= joint.max() or 1
     return joint

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.engine import limits
 from workbench.engine.arrays import Bools, Floats
 from workbench.engine.beliefs.sets import membership
-from workbench.engine.network.answers import rows_for
+from workbench.engine.network.answers import rows_by_state
 from workbench.engine.network.relation import Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import configuration_count, shape_of
@@ -43,6 +43,6 @@ def contour_of(valuation: Table | Relation) -> Floats:
         limits.check_limit(cells, limits.TABLE_CELLS, "configurations", where=valuation.name)
         terms = (mass * focal.members(scope) for focal, mass in valuation.focal)
         return np.asarray(sum(terms)).clip(0)
-    rows = rows_for(valuation, [parent.singletons for parent in valuation.parents])
+    rows = rows_by_state(valuation)
     contour: Floats = rows @ membership(valuation.sets, valuation.variable.size)
     return contour.reshape(shape_of(scope)).clip(0)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
+from workbench.engine.arrays import Array
 from workbench.engine.beliefs.mass import check_frame
 from workbench.engine.beliefs.sets import SetLike, format_set, full_mask, mask_of
 from workbench.engine.beliefs.state_names import Name, as_frame
@@ -93,6 +94,12 @@ def shape_of(scope: Sequence[Variable]) -> tuple[int, ...]:
 def configuration_count(scope: Sequence[Variable]) -> int:
     """Return the size of the joint frame."""
     return prod(shape_of(scope))
+
+
+def aligned(array: Array, own: Sequence[Variable], scope: Scope) -> Array:
+    """Give an array on the variables `own` the axes of `scope`, of length 1 for the others."""
+    ordered = array.transpose([own.index(each) for each in scope if each in own])
+    return cast(Array, ordered.reshape([each.size if each in own else 1 for each in scope]))
 
 
 def scope_name(scope: Scope) -> str:

@@ -18,7 +18,13 @@ from workbench.engine.errors import LimitError
 from workbench.engine.network.evidence import Focal
 from workbench.engine.network.lattice import AxisLattice, along
 from workbench.engine.network.relation import Relation
-from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
+from workbench.engine.network.variable import (
+    Scope,
+    Variable,
+    aligned,
+    configuration_count,
+    shape_of,
+)
 
 # Sets of a knot's configurations, with their masses.
 Sets: TypeAlias = list[tuple[Bools, float]]
@@ -71,7 +77,10 @@ class Knot:
         """Return the combination of the relations and findings, and without `within`, the rules."""
         pooled: Sets = [(self._allowed({}) if within is None else self._everything(), 1.0)]
         sources = [
-            [(self._spread(focal.members(each.scope), each.scope), m) for focal, m in each.focal]
+            [
+                (aligned(focal.members(each.scope), each.scope, self.scope), m)
+                for focal, m in each.focal
+            ]
             for each in self.relations
         ]
         for variable in (each for each in self.scope if each.name in findings):
@@ -141,7 +150,7 @@ class Knot:
     def _allowed(self, within: Mapping[str, int]) -> Bools:
         allowed = self._everything()
         for rule in self._rules:
-            allowed &= self._spread(rule.focal[0][0].members(rule.scope), rule.scope)
+            allowed &= aligned(rule.focal[0][0].members(rule.scope), rule.scope, self.scope)
         for variable in (each for each in self.scope if each.name in within):
             allowed &= self._side(variable, within[variable.name])
         return allowed
@@ -153,9 +162,4 @@ class Knot:
         return membership(self.lattices[axis].sets, self.scope[axis].size)
 
     def _side(self, variable: Variable, mask: int) -> Bools:
-        return self._spread(membership([mask], variable.size)[0], (variable,))
-
-    def _spread(self, members: Bools, scope: Scope) -> Bools:
-        """Give a set on some of the variables an axis for each of the knot's."""
-        ordered = members.transpose([scope.index(each) for each in self.scope if each in scope])
-        return ordered.reshape([each.size if each in scope else 1 for each in self.scope])
+        return aligned(membership([mask], variable.size).ravel(), (variable,), self.scope)

@@ -142,10 +142,11 @@ class CommonalityMethod:
             marginal = self._joint_marginal(joint)
             return lambda _: marginal
         check_range(self._schedule, self._log_total(), self._log_scales.item)
-        incoming = self.slots[self._incoming_cells]
+        starts, owners, incoming_cells = self._weight_cells
+        incoming = self.slots[incoming_cells]
         shares = incoming * self.slots[: len(incoming)]
         with np.errstate(invalid="ignore", divide="ignore"):
-            shares /= np.add.reduceat(shares, self._weight_starts)[self._owners]
+            shares /= np.add.reduceat(shares, starts)[owners]
         tied = {name: normalized(self._axes[name][0], each) for name, each in self._tied_masses()}
         # The reader must not keep the slots alive, nor see later findings.
         return partial(_marginal, self._axes, incoming, shares.tolist(), self._findings, tied)
@@ -210,20 +211,12 @@ class CommonalityMethod:
         return {v.name: (v.states, each, slice(at, at + len(each.sets))) for v, each, at in triples}
 
     @cached_property
-    def _weight_starts(self) -> Indices:
-        return np.array(self._starts[: len(self._number)], np.int64)
-
-    @cached_property
-    def _owners(self) -> Indices:
-        """For each cell of the weights, its variable."""
-        return np.repeat(np.arange(len(self._number)), self._schedule.sizes)
-
-    @cached_property
-    def _incoming_cells(self) -> Indices:
-        """For each cell of the weights, the same cell of the message into them."""
-        outside = self._schedule.outside[: len(self._number)]
-        shifts = self._loops.starts[outside].astype(np.int64) - self._weight_starts
-        return np.asarray(np.arange(len(self._owners)) + shifts[self._owners])
+    def _weight_cells(self) -> tuple[Indices, Indices, Indices]:
+        """Where each variable's weights start; each weight's variable, and its cell outside."""
+        starts, variables = self._loops.starts.view(np.int64), np.arange(len(self._number))
+        owners = variables.repeat(self._schedule.sizes)
+        shifts = starts[self._schedule.outside[variables]] - starts[variables]
+        return starts[variables], owners, np.arange(len(owners)) + shifts[owners]
 
     def _enter(self, findings: Pooled, within: Mapping[str, int] | None = None) -> None:
         before, now, boxes = self._findings, findings.by_name, self._boxes

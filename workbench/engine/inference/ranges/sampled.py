@@ -59,11 +59,8 @@ def sampled(question: Question) -> Insides:
     meeting = math.exp(question.result.log_plausibility)
     draws = int(np.clip(_EFFORT / effort, _FEWEST_DRAWS, _MOST_PLAIN_DRAWS))
     draws = int(min(draws, _MOST_DRAWS / max(meeting, 1e-9)))
-    labeller, net, drawn = (
-        Drawer((), [with_boxes(f.relation) for f in question.others], set()),
-        0,
-        0,
-    )
+    labeller = Drawer((), [with_boxes(f.relation) for f in question.others], set())
+    net = drawn = 0
     while drawn < draws and draws * meeting >= _FEWEST_MEETING:
         question.progress(drawn / draws, "Sampling ranges")
         draft, drawn = drawer.draw(Draft(block), rng), drawn + block

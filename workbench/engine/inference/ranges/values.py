@@ -18,9 +18,7 @@ from workbench.engine.below import below
 from workbench.engine.errors import look_up
 from workbench.engine.formatting import format_interval
 from workbench.engine.notebook import Displayable
-from workbench.engine.results import Marginal, Method, Result
-
-_UNSEEN_RECORDS = 3
+from workbench.engine.results import UNSEEN_RECORDS, Marginal, Method, Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +43,7 @@ class Inside:
         if not wanted:
             return 0.0
         size = sum(m for mask, m in (self.sizes or self.masses).items() if not mask & ~wanted)
-        return max(math.sqrt(abs(size) * self.unit), _UNSEEN_RECORDS * self.unit)
+        return max(math.sqrt(abs(size) * self.unit), UNSEEN_RECORDS * self.unit)
 
 
 @dataclass(frozen=True, slots=True, repr=False)

@@ -15,7 +15,13 @@ from workbench.engine.network.findings import AnyFinding, Finding, MassFinding, 
 from workbench.engine.network.relation import Box, FocalSet, Relation, Tuples
 from workbench.engine.network.rules.rule import Rule, quote
 from workbench.engine.network.table import tidied
-from workbench.engine.network.variable import Scope, Variable, configuration_count
+from workbench.engine.network.variable import (
+    Scope,
+    Variable,
+    aligned,
+    configuration_count,
+    shape_of,
+)
 
 
 def listed(members: Bools) -> Tuples:
@@ -175,9 +181,7 @@ def _carried(members: Bools, old: Scope, new: Scope) -> Bools:
     limits.check_limit(cells, limits.TABLE_CELLS, "configurations", where="relation")
     kept = [each for each in old if each in new]
     projected = np.asarray(members.any(tuple(at for at, each in enumerate(old) if each not in new)))
-    ordered = projected.transpose([kept.index(each) for each in new if each in kept])
-    spread = ordered.reshape([each.size if each in kept else 1 for each in new])
-    return np.broadcast_to(spread, [each.size for each in new])
+    return np.broadcast_to(aligned(projected, kept, new), shape_of(new))
 
 
 def _merged(

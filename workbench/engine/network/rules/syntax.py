@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from workbench.engine import limits
 from workbench.engine.errors import ModelError
+from workbench.engine.formatting import shortened
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
@@ -50,8 +51,7 @@ class RuleError(ModelError):
     """A mistake in a rule. `column` counts from 1."""
 
     def __init__(self, text: str, position: int, what: str) -> None:
-        shown = text if len(text) <= 80 else f"{text[:77]}…"
-        super().__init__(f"rule {shown!r}, column {position + 1}", what)
+        super().__init__(f"rule {shortened(text, 80)!r}, column {position + 1}", what)
         self.column = position + 1
 
 
