@@ -146,7 +146,7 @@ def importance(
     part = question.network
     inputs = [v.name for v in part.variables if v.size == 2 and not part.parents(v.name)]
     if not inputs:
-        what = "no input bears on it: that is a variable with two states and no parents"
+        what = "no input bears on it; an input is a variable with two states and no parents"
         raise ModelError(str(question.asked), what)
     tables = [_with_both_states(part.table(name)) for name in inputs]
     question = replace(question, network=with_tables(part, [*part.tables, *tables]))

@@ -5,6 +5,7 @@ So a draw is lost only to the few cells around the target, however unlikely the 
 A record that would still lose nearly all its draws gets witness draws of those valuations.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
@@ -12,11 +13,11 @@ from itertools import count
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Bools, Ints, Words
+from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.beliefs.sets import indices_of, membership
 from workbench.engine.errors import LimitError
 from workbench.engine.network.compiled import CompiledNetwork
-from workbench.engine.network.random_sets import RandomSets
+from workbench.engine.network.random_sets import RandomSets, contour_of
 from workbench.engine.network.relation import Box, Relation
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
@@ -38,6 +39,7 @@ _SURVIVORS = 10_000
 # Estimated nanoseconds: of a record's own witness draws, and the fixed cost of a block of draws.
 _MOST_EFFORT, _BLOCK_EFFORT = 1e8, 2e5
 _UNSEEN = 0.5
+_LOG_OF_HARDLY_ANY = -40.0
 
 
 class _Question:
@@ -138,10 +140,35 @@ def _from_witnesses(
     seed: int,
     progress: Progress,
 ) -> Marginal:
-    tables = (each for each in used.values() if isinstance(each, Table))
-    relations = (each for each in used.values() if isinstance(each, Relation))
-    cells = [Relation(v.name, (v,), ((Box((mask,)), 1.0),)) for v, mask in masks.items() if mask]
-    part = CompiledNetwork(tuple(masks), tables, [*relations, *cells])
+    part = _blanket_network(list(used.values()), masks)
     draws = WitnessDraws(part, (), [(target,)], seed, limits.MEMORY_BYTES)
     run = Run(draws, [(target,)], draws.blocks(progress), signed=False, hurried=True)
     return run.finish(limits.SAMPLING_SECONDS * 1e9, progress, None)[target.name]
+
+
+def _blanket_network(used: list[Table | Relation], masks: dict[Variable, int]) -> CompiledNetwork:
+    """Return the valuations with a record's cells, and with its known children merged.
+
+    A known child only lets each row of its table survive or not, apart from the other rows. So
+    those that have the same unknown parents are one child, with the product of their chances.
+    """
+    known = {v: mask.bit_length() - 1 for v, mask in masks.items() if mask.bit_count() == 1}
+    tables, logs = [], defaultdict[Scope, Floats](lambda: np.zeros(1))
+    for table in (each for each in used if isinstance(each, Table)):
+        if table.variable not in known:
+            tables.append(table)
+            continue
+        unknown = tuple(v for v in table.parents if v not in known)
+        chances = contour_of(table)[*(known.get(v, slice(None)) for v in table.scope)]
+        with np.errstate(divide="ignore"):
+            logs[unknown] = logs[unknown] + np.log(chances.ravel().clip(max=1))
+    masks, mark = dict(masks), "?" * max(len(v.name) for v in masks)
+    for parents, own in logs.items():
+        # When hardly any row survives, only the ratios matter, and these must not underflow.
+        chances = np.exp(own - min(own.max() - _LOG_OF_HARDLY_ANY, 0))
+        masks[child := Variable(f"{mark}{len(masks)}", ("survives", "fails"))] = 1
+        tables.append(Table.by_state(child, parents, (1, 2), np.c_[chances, 1 - chances]))
+    relations = [each for each in used if isinstance(each, Relation)]
+    variables = tuple(dict.fromkeys(v for each in (*tables, *relations) for v in each.scope))
+    relations += [Relation(v.name, (v,), ((Box((masks[v],)), 1.0),)) for v in variables if masks[v]]
+    return CompiledNetwork(variables, tables, relations)
