@@ -180,37 +180,44 @@ def pearson_by_record(
 ) -> tuple[float, float, float]:
     """Return what `pearson` does, given the numbers of each record's one stratum and two sets.
 
-    This takes a few steps for each record, however many strata and sets there are.
+    This takes a few steps for each record, however many strata and sets there are. A set's number
+    is one byte.
     """
+    # Sort the records' cells by stratum, by counting.
     ends = np.zeros(strata.max() + 2, np.uint32)
     for record in range(len(strata)):
         ends[strata[record] + 1] += known[record]
-    ends, order = ends.cumsum(), np.empty(len(strata), np.uint32)
+    ends, cells, masses = ends.cumsum(), np.empty(len(x), np.uint16), np.empty(len(weights))
     for record in range(len(strata)):
         if known[record]:
-            order[ends[strata[record]]] = record
-            ends[strata[record]] += ONE
-    table = np.zeros((x.max() + 1, y.max() + 1))
-    rows, columns = np.empty(len(table)), np.empty(table.shape[1])
+            to = ends[strata[record]]
+            cells[to], ends[strata[record]] = x[record] << 8 | y[record], to + ONE
+            if len(weights):
+                masses[to] = weights[record]
+    rows, columns = np.zeros(x.max() + 1), np.zeros(y.max() + 1)
+    table, filled = np.zeros(len(rows) << 8), np.empty(len(rows) * len(columns) + 1, np.uint16)
     statistic = mean = variance = 0.0
     for at in range(len(ends) - 1):
-        members = order[ends[at - 1] if at else np.uint64(0) : ends[at]]
-        if not len(members):
+        count = 0
+        for place in range(ends[at - 1] if at else np.uint64(0), ends[at]):
+            cell, mass = cells[place], masses[place] if len(weights) else 1.0
+            filled[count] = cell
+            count += (table[cell] == 0) & (mass > 0)
+            table[cell] += mass
+        if not count:
             continue
         n, rows[:], columns[:] = 0.0, 0.0, 0.0
-        for record in members:
-            weight = weights[record] if len(weights) else 1.0
-            table[x[record], y[record]] += weight
-            rows[x[record]] += weight
-            columns[y[record]] += weight
-            n += weight
-        own_mean, own_variance, _ = _moments(rows, columns, n)
+        for cell in filled[:count]:
+            rows[cell >> 8] += table[cell]
+            columns[cell & 255] += table[cell]
+            n += table[cell]
         # Σ (O − E)² / E as Σ O (O − 2E) / E + Σ E² / E, so that empty cells need no visit.
         least, own = math.sqrt(n), 0.0
-        for record in members:
-            across, down, seen = rows[x[record]], columns[y[record]], table[x[record], y[record]]
+        for cell in filled[:count]:
+            across, down, seen = rows[cell >> 8], columns[cell & 255], table[cell]
             own += seen * (seen * n - 2 * across * down) / (max(across, least) * max(down, least))
-            table[x[record], y[record]] = 0
+            table[cell] = 0
+        own_mean, own_variance, _ = _moments(rows, columns, n)
         if own_variance:
             statistic += max(own + _squares(rows, least) * _squares(columns, least) / n, 0)
             mean, variance = mean + own_mean, variance + own_variance

@@ -70,6 +70,7 @@ class Strata:
         self._recorded = [np.bitwise_or.reduce(each[0]) for each in self._classes]
         self.has_gaps = any((each != self.everyone).any() for each in self._recorded)
         self._class_numbers: dict[int, Ints] = {}
+        self._numbered: tuple[Given | None, Ints] = None, np.zeros(0, np.int64)
         self._kept = Store(_KEPT_BYTES)
         variables = tuple(column.variable for column in self.columns)
         self._links = Links(data, variables, portion(progress, 0.5, 1)) if data.joints else None
@@ -119,6 +120,8 @@ class Strata:
 
     def numbers_of(self, given: Given) -> Ints:
         """Return the number of each record's stratum, where the strata do not overlap."""
+        if self._numbered[0] == given:
+            return self._numbered[1]
         numbers, count = np.zeros(len(self.data), np.int64), 1
         for column in (self.columns[variable] for variable in given):
             count *= len(column.sets)
@@ -127,6 +130,7 @@ class Strata:
             if count > len(numbers):
                 occurring, numbers = np.unique(numbers, return_inverse=True)
                 count = len(occurring)
+        self._numbered = given, numbers
         return numbers
 
     def class_numbers(self, variable: int) -> Ints:

@@ -224,10 +224,10 @@ class AnswerFit:
         """Return the records behind a table's rows, and 0 for the rows of new answers."""
         if table.support is None:
             return np.zeros([*self._shape(v)[:-1], 1])
-        places = [
-            np.array([cases.index(mask) if mask in cases else -1 for mask in self.answers[parent]])
-            for parent, cases in zip(self._parents[v], table.cases, strict=True)
-        ]
+        places = []
+        for parent, cases in zip(self._parents[v], table.cases, strict=True):
+            row_of = {mask: row for row, mask in enumerate(cases)}
+            places.append(np.array([row_of.get(mask, -1) for mask in self.answers[parent]]))
         support = np.pad(table.support.reshape(*map(len, table.cases), 1), (0, 1))
         return np.asarray(support[np.ix_(*places, np.array([0]))])
 

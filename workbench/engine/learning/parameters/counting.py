@@ -20,11 +20,11 @@ def family_counts(data: Dataset, names: Sequence[str], answers: Sequence[Sequenc
     shape = [len(each) for each in answers]
     if any(name not in data.by_name for name in names):
         return np.zeros(shape)
-    cells = np.zeros(len(data), np.int64)
+    cells, end = np.zeros(len(data), np.int64), prod(shape)
     for column, sets in zip(map(data.column, names), answers, strict=True):
         # Any other cell sends its record past the end, whatever the later cells hold.
         places = {mask: place for place, mask in enumerate(sets)}
         cells *= len(sets)
-        cells += np.array([places.get(mask, prod(shape)) for mask in column.sets])[column.codes]
-    counts = np.bincount(np.minimum(cells, prod(shape)), data.counts, prod(shape) + 1)[:-1]
+        cells += np.array([places.get(mask, end) for mask in column.sets])[column.codes]
+    counts = np.bincount(np.minimum(cells, end), data.counts, end + 1)[:-1]
     return counts.reshape(shape).astype(np.float64)
