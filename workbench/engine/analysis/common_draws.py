@@ -86,6 +86,7 @@ class CommonDraws:
         scopes = [scope, *(each.scope for each in self.valuations)]
         self._rests = not targets
         self._projector = Projector(scopes, [(), *targets], rests=self._rests)
+        self._room = self._projector.room()
         cells = sum(leaf.masses.size + len(leaf.masses) * 2 for leaf in self.leaves)
         effort = _CELL_EFFORT * cells + self._projector.work * (len(parts) + 1 + prior) / 3
         self._words = int(np.clip(_BATCH_EFFORT / effort, 4, _MOST_WORDS))
@@ -133,7 +134,7 @@ class CommonDraws:
             cells.append(np.repeat(drawn[-1], solved, axis=2).reshape(rows * width, -1))
             if at in self._findings:
                 cells[-1][:, parts * words :] = ALL
-        results = self._projector.project(cells)
+        results = self._projector.project(cells, room=self._room)
         channels = np.full((sum(map(len, results)), 1 + parts + self._prior, words), ALL)
         channels[:, 1 : 1 + solved] = np.concatenate(results).reshape(-1, solved, words)
         channels[:, 0] = either(channels[:, 1 : 1 + parts], 1)

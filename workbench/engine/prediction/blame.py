@@ -18,8 +18,8 @@ from workbench.engine.exact.batch.propagation import Propagated
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.network import Network
 from workbench.engine.prediction.batches import propagate_findings
-from workbench.engine.prediction.cases import Cases, blanked
-from workbench.engine.prediction.contour import contour_network
+from workbench.engine.prediction.cases import Cases
+from workbench.engine.prediction.contour import contour_network, log_total
 from workbench.engine.prediction.surprises import Surprise, Surprises
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import column_of
@@ -37,8 +37,7 @@ def find_surprises(
     model = _Model(own or contour_network(CompiledNetwork.of(network)), sums_to_one=bool(own))
     logs = model.propagate(cases.data, [], portion(progress, 0, 0.5)).log_probabilities
     if not own and len(data):
-        nothing = Dataset(blanked(cases.data, cases.data.variables[0].name).columns[:1])
-        total = model.propagate(take(nothing, np.array([0])), []).log_probabilities[0]
+        total = log_total(model.network)
         logs = logs - total if total > -math.inf else logs
     values = 0.0 - logs
     for each in cases.strange.values():

@@ -4,12 +4,19 @@ Scaled to sum to 1 it is the plausibility transform (Cobb and Shenoy, 2006). It 
 where a configuration is possible, so one batch propagation says which records are.
 """
 
+import math
+
 import numpy as np
 
+from workbench.engine.errors import TotalConflictError
 from workbench.engine.exact.batch.answers import AnswerNetwork
 from workbench.engine.exact.batch.propagation import BayesianNetwork
+from workbench.engine.inference.queries import infer
 from workbench.engine.network.compiled import CompiledNetwork
+from workbench.engine.network.findings import Finding
+from workbench.engine.network.network import Network
 from workbench.engine.network.random_sets import contour_of
+from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
 
 
@@ -31,3 +38,26 @@ def contour_network(compiled: CompiledNetwork) -> AnswerNetwork:
         tables.append(contour_of(relation)[..., np.newaxis])
     bayesian = BayesianNetwork(parents, tables)
     return AnswerNetwork(tuple(variables), [each.singletons for each in variables], bayesian)
+
+
+def log_total(contour: AnswerNetwork) -> float:
+    """Return the logarithm of the sum of every configuration's plausibility.
+
+    Up to a factor, that is the chance that equally likely states pass a test for each table.
+    """
+    variables = [Variable(f"V{at}", each.states) for at, each in enumerate(contour.variables)]
+    tables = [
+        Table.by_state(v, (), v.singletons, np.full((1, v.size), 1 / v.size)) for v in variables
+    ]
+    log_factor, passed = sum(math.log(each.size) for each in variables), []
+    for at, (parents, cells) in enumerate(zip(*contour.bayesian, strict=True)):
+        test, largest = Variable(f"T{at}", ("passed", "failed")), max(cells.max(), 1.0)
+        chances, scope = cells.ravel() / largest, [variables[v] for v in (*parents, at)]
+        tables.append(Table.by_state(test, scope, (1, 2), np.c_[chances, 1 - chances]))
+        passed.append(Finding(test.name, ("passed",)))
+        log_factor += math.log(largest)
+    network = Network(tuple(each.variable for each in tables), tuple(tables))
+    try:
+        return log_factor + infer(network, passed, query=(), method="exact").log_plausibility
+    except TotalConflictError:
+        return -math.inf

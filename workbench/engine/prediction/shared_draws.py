@@ -169,6 +169,7 @@ def _blanket_network(used: list[Table | Relation], masks: dict[Variable, int]) -
         masks[child := Variable(f"{mark}{len(masks)}", ("survives", "fails"))] = 1
         tables.append(Table.by_state(child, parents, (1, 2), np.c_[chances, 1 - chances]))
     relations = [each for each in used if isinstance(each, Relation)]
-    variables = tuple(dict.fromkeys(v for each in (*tables, *relations) for v in each.scope))
+    scopes = [each.scope for each in tables] + [each.scope for each in relations]
+    variables = tuple(dict.fromkeys(v for scope in scopes for v in scope))
     relations += [Relation(v.name, (v,), ((Box((masks[v],)), 1.0),)) for v in variables if masks[v]]
     return CompiledNetwork(variables, tables, relations)

@@ -21,7 +21,7 @@ from workbench.engine.records.bits import column_bits, everyone, word_count
 from workbench.engine.records.dataset import Dataset, JointColumn
 
 _MOST_LANES = 256
-_CACHE_WORDS = 1 << 19
+_CACHE_WORDS, _ROOM_WORDS = 1 << 19, 1 << 25
 
 
 class Projector:
@@ -48,13 +48,22 @@ class Projector:
         """The operations for each word of records."""
         return self._schedule.work
 
-    def project(self, cells: Sequence[Words], progress: Progress = silent) -> list[Words]:
+    def room(self) -> Words:
+        """Return memory to reuse in many calls of `project`, since new memory is slow to touch."""
+        return np.empty(
+            max(min(self._schedule.size * _MOST_LANES, _ROOM_WORDS), self._schedule.size), np.uint64
+        )
+
+    def project(
+        self, cells: Sequence[Words], progress: Progress = silent, room: Words | None = None
+    ) -> list[Words]:
         """Return each target's bits, a row for each configuration."""
         schedule, loops, words = self._schedule, self._loops, cells[0].shape[1]
         size = int(loops.starts[-1])
         # Enough lanes to fill vector registers, if the slots then stay within the cache.
-        lanes = max(min(words, _MOST_LANES, max(_CACHE_WORDS // size, 32), (1 << 25) // size), 1)
-        slots = np.empty((size, lanes), np.uint64)
+        lanes = max(min(words, _MOST_LANES, max(_CACHE_WORDS // size, 32), _ROOM_WORDS // size), 1)
+        room = np.empty(size * lanes, np.uint64) if room is None else room
+        slots = room[: size * lanes].reshape(size, lanes)
         slots[loops.span(len(cells)).start : loops.span(schedule.unit).stop] = ~np.uint64(0)
         inputs = [slots[loops.span(leaf)] for leaf in range(len(cells))]
         outputs = [slots[loops.span(schedule.outside[leaf])] for leaf in self._wanted]

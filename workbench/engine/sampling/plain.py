@@ -74,7 +74,10 @@ class PlainDraws:
         for number in numbers():
             draft, size = kept.block(self._seed, number)
             draft = labeller.draw(draft, np.random.default_rng([self._seed, number, 1]))
-            (alive,), *bits = projections(draft.cells, [(), *self._targets])
+            if not number:
+                projector = projector_for(draft.cells, [(), *self._targets])
+                room = projector.room()
+            (alive,), *bits = projector.project([each.bits for each in draft.cells], room=room)
             if not number and not alive.any():
                 check_possible(kept.compiled, self._evidence, progress)
             effort = draft.records * kept.effort
