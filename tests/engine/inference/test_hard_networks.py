@@ -397,3 +397,22 @@ def test_a_new_relation_on_every_variable_changes_nothing():
     before, after = wb.infer(network), wb.infer(tied)
     assert after.method == "exact"
     assert [each.betp() for each in after.values()] == [each.betp() for each in before.values()]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_wide_table_that_is_a_function_of_its_parents(seed):
+    chance = np.random.default_rng(seed)
+    parents = [wb.Variable(f"P{at}", tuple("abc"[: 2 + at % 2])) for at in range(6)]
+    child = wb.Variable("Y", ("a", "b", "c"))
+    priors = [chance.dirichlet(np.ones(each.size)) for each in parents]
+    outcomes = sum(np.ix_(*(chance.integers(0, 3, each.size) for each in parents))) % 3
+    tables = [
+        wb.Table.by_state(each, (), each.singletons, [prior])
+        for each, prior in zip(parents, priors, strict=True)
+    ]
+    tables.append(wb.Table.by_state(child, parents, (1, 2, 4), np.eye(3)[outcomes.ravel()]))
+    result = wb.infer(wb.Network([*parents, child], tables), ["Y=b"])
+    joint = math.prod(np.ix_(*priors)) * (outcomes == 1)
+    for axis, parent in enumerate(parents):
+        expected = np.moveaxis(joint, axis, 0).reshape(parent.size, -1).sum(axis=1)
+        assert result[parent.name].contour() == pytest.approx(expected / joint.sum())

@@ -118,7 +118,8 @@ def _smallest_first(tree: EliminationTree, early: int) -> tuple[Indices, Indices
     parents = tree.parents[:-1]
     ties = np.arange(len(parents), dtype=np.float64)
     if early:
-        ties[:early] = tree.cliques.start - 1 / (1 + tree.axes[:early] + 1)
+        # Between the other leaves and the cliques, in the order of their variables.
+        ties[:early] = tree.cliques.start - 1 / (tree.axes[:early] + 2)
     crowded = (np.bincount(parents)[parents] > _CROWD).nonzero()[0]
     if len(crowded):
         # Shuffled against underflow: hundreds of findings in a row for one state would

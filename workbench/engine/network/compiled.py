@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from workbench.engine.network.relation import Box, Relation, as_box
 from workbench.engine.network.table import Table
 from workbench.engine.network.twins import twinned_tables
 from workbench.engine.network.variable import Scope, shape_of
+
+_name_of = attrgetter("name")
 
 
 class CompiledNetwork:
@@ -31,12 +34,14 @@ class CompiledNetwork:
         self.precise = {name for each in self.relations for name in _made_precise(each)}
         self.tables: list[Table] = []
         for table in tables:
-            variable, used = table.variable, used_sets(table)
-            if used == (variable.whole,) and variable.size > 1:
-                continue
+            variable, draws_states = table.variable, table.sets == table.variable.singletons
+            if not draws_states:
+                if (used := used_sets(table)) == (variable.whole,):
+                    continue
+                draws_states = are_states(used)
             if table.kind == "by_set" and self.is_precise(table.parents):
                 table = Table.by_state(variable, table.parents, table.sets, rows_by_state(table))
-            if are_states(used) and (table.kind == "by_set" or self.is_precise(table.parents)):
+            if draws_states and (table.kind == "by_set" or self.is_precise(table.parents)):
                 self.precise.add(variable.name)
             self.tables.append(table)
 
@@ -66,7 +71,7 @@ class CompiledNetwork:
 
     def is_precise(self, scope: Scope) -> bool:
         """Whether every variable of `scope` is precise."""
-        return self.precise.issuperset([variable.name for variable in scope])
+        return self.precise.issuperset(map(_name_of, scope))
 
     def domain(self, scope: Scope) -> tuple[int, ...]:
         """Return the numbers of some variables."""

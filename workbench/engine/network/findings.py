@@ -93,7 +93,8 @@ class Finding(_Report):
         """Return the finding as the engine takes it."""
         variable = look_up(self.variable, variables, where=f"finding {self}")
         box = Box((variable.mask(self.states),))
-        return _discounted(str(self), (variable,), [(box, 1.0)], self.reliability)
+        scope = (variable,)
+        return Relation.unchecked(str(self), scope, _discounted(scope, [(box, 1.0)], self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +143,7 @@ class RuleFinding(_Report):
         scope = rule.scope(variables)
         if not rule.members(scope).any():
             raise ModelError(f"finding {self}", "it holds for no states of its variables")
-        return _discounted(str(self), scope, [(rule, 1.0)], self.reliability)
+        return Relation(str(self), scope, _discounted(scope, [(rule, 1.0)], self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,7 +196,7 @@ class MassFinding(_Report):
             (Box((variable.mask(states_of(mask, self.masses.frame)),)), mass)
             for mask, mass in self.masses.items()
         ]
-        return _discounted(str(self), (variable,), focal, self.reliability)
+        return Relation(str(self), (variable,), _discounted((variable,), focal, self))
 
 
 AnyFinding: TypeAlias = Finding | RuleFinding | MassFinding
@@ -370,8 +371,9 @@ def _check_reliability(finding: AnyFinding) -> None:
 
 
 def _discounted(
-    name: str, scope: Scope, focal: list[tuple[FocalSet, float]], reliability: float
-) -> Relation:
-    kept = [(each, mass * reliability) for each, mass in focal]
-    kept.append((Box.whole(scope), 1 - reliability))
-    return Relation(name, scope, tuple(pair for pair in kept if pair[1]))
+    scope: Scope, focal: list[tuple[FocalSet, float]], finding: AnyFinding
+) -> tuple[tuple[FocalSet, float], ...]:
+    kept = [(each, mass * finding.reliability) for each, mass in focal]
+    if finding.reliability < 1:
+        kept.append((Box.whole(scope), 1 - finding.reliability))
+    return tuple([pair for pair in kept if pair[1]])

@@ -139,6 +139,14 @@ class Relation:
                 raise ModelError(f"{where}, focal set {number}", "it allows no configuration")
 
     @classmethod
+    def unchecked(cls, name: str, scope: Scope, focal: tuple[tuple[FocalSet, float], ...]) -> Self:
+        """Wrap sets and masses that their maker has checked, none negative."""
+        made = object.__new__(cls)
+        for field, value in (("name", name), ("scope", scope), ("focal", focal), ("signed", False)):
+            object.__setattr__(made, field, value)
+        return made
+
+    @classmethod
     @checked
     def from_rules(cls, name: str, scope: Scope, rules: Mapping[str, float]) -> Self:
         """Make a relation from `{rule: mass}`. The mass left over goes to the whole frame."""

@@ -34,7 +34,7 @@ def twinned_tables(network: Network) -> Iterator[Table]:
     for variable in network.parents_first:
         if variable.name not in tables and variable.name not in asked:
             continue
-        table = network.table(variable.name)
+        table = tables.get(variable.name) or Table.vacuous(variable)
         if twin := twins.get(variable.name):
             yield _twin_table(table, twins)
             yield Table.unchecked(

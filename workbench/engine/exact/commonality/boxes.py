@@ -56,9 +56,9 @@ def lattices_of(compiled: CompiledNetwork) -> list[AxisLattice]:
 
 
 def commonalities(valuation: Table | Relation, lattices: Sequence[AxisLattice]) -> Floats:
-    """Return a box valuation's commonalities, with an axis for each lattice of its scope."""
+    """Return a box valuation's commonalities, flat, with the last of its lattices fastest."""
     if isinstance(valuation, Table):
-        return _table_commonalities(valuation, lattices)
+        return _table_commonalities(valuation, lattices).ravel()
     table = np.zeros([len(lattice.sets) for lattice in lattices])
     loose = next((at for at, lattice in enumerate(lattices) if not lattice.precise), 0)
     for focal, mass in valuation.focal:
@@ -68,6 +68,7 @@ def commonalities(valuation: Table | Relation, lattices: Sequence[AxisLattice]) 
         else:
             members = focal.members(valuation.scope).swapaxes(loose, -1)
             table += mass * lattices[loose].within_members(members).swapaxes(loose, -1)
+    table = table.ravel()
     return np.where(abs(table) > CANCELLED, table, 0.0) if is_signed(valuation) else table
 
 
@@ -101,9 +102,9 @@ def _table_commonalities(table: Table, lattices: Sequence[AxisLattice]) -> Float
         rows = table.columns(child.sets)
     else:
         rows = table.masses @ child.within(table.sets)
-    rows = rows.reshape(*map(len, table.cases), -1)
     if table.kind == "by_state":
         return rows
+    rows = rows.reshape(*map(len, table.cases), -1)
     pairs = zip(lattices[:-1], table.cases, strict=True)
     return rows[np.ix_(*(lattice.smallest_holding(cases) for lattice, cases in pairs))]
 

@@ -105,7 +105,7 @@ class BoxNetwork:
             for variable, lattice in zip(self.compiled.variables, self.lattices, strict=True)
         ]
         for valuation, domain in zip(self._valuations, self._domains, strict=True):
-            leaves.append(commonalities(valuation, [self.lattices[at] for at in domain]).ravel())
+            leaves.append(commonalities(valuation, [self.lattices[at] for at in domain]))
         leaves += [*(knot.weights({}, None).ravel() for knot in self.knots), np.ones(1)]
         slots = np.empty(int(self.loops.starts[-1]))
         np.concatenate(leaves, out=slots[: self.loops.span(self.schedule.unit).stop])
