@@ -168,7 +168,7 @@ def large_times():
         for name, case in cases.items():
             seconds = seconds_of(lambda case=case: wb.compare(*case).lines)
             yield within(f"Whole verdict: {size}, {name}", seconds, 10)
-        if kind == "precise":
+        if kind in ("precise", "by_state"):
             seconds = seconds_of(lambda case=cases[kind]: wb.sweep(*case[:2]))
             yield within(f"Sweep: {size}, {kind}", seconds, 10)
 

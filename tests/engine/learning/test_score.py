@@ -29,11 +29,12 @@ def plain_evidence(codes, weights, members):
     return total
 
 
+@pytest.mark.parametrize("records", [700, 20_000])
 @pytest.mark.parametrize("is_weighted", [False, True])
-def test_a_familys_score_is_the_dirichlet_formula(is_weighted):
+def test_a_familys_score_is_the_dirichlet_formula(records, is_weighted):
     random = np.random.default_rng(0)
-    codes = np.array([random.binomial(size, 0.4, 700) for size in (1, 2, 3, 4)])
-    weights = random.uniform(0, 3, 700) if is_weighted else np.ones(700)
+    codes = np.array([random.binomial(size, 0.4, records) for size in (1, 2, 3, 4)])
+    weights = random.uniform(0, 3, records) if is_weighted else np.ones(records)
     answers = evidence.answers_of(codes, weights if is_weighted else np.empty(0))
     memo = evidence.new_memo(answers)
     for given in ([], [0], [2, 0], [0]):

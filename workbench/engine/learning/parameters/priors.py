@@ -32,7 +32,7 @@ def marginal(counts: Floats) -> Floats:
 
 
 @kernel
-def _smooth(rows: Floats, parents: Ints, prior: float) -> None:
+def _smooth(rows: Floats, parents: Ints, prior: float) -> None:  # noqa: C901
     """Turn rows of counts into masses, in place. `parents` are the parents' sizes.
 
     A row's prior is the mean of what each of its parents says of the child alone. As in
@@ -42,41 +42,48 @@ def _smooth(rows: Floats, parents: Ints, prior: float) -> None:
     """
     count, answers = rows.shape
     # A row for each answer of each parent, and a last one for all the records.
-    alone = np.zeros((parents.sum() + 1, answers))
-    sources = np.full((count, max(len(parents), 1)), len(alone) - 1)
+    alone, starts = np.zeros((parents.sum() + 1, answers)), parents.cumsum() - parents
     for row in range(count):
-        start, rest = 0, row
-        for parent in range(len(parents) - 1, -1, -1):
-            sources[row, parent] = start + rest % parents[parent]
-            start, rest = start + parents[parent], rest // parents[parent]
         for answer in range(answers):
             if rows[row, answer]:
-                damped = math.log1p(rows[row, answer])
+                damped, rest = math.log1p(rows[row, answer]), row
                 alone[-1, answer] += damped
-                for parent in range(len(parents)):
-                    alone[sources[row, parent], answer] += damped
-    means = np.ones(answers)
-    _add_prior(alone[-1], means, 1.0)
+                # The row itself is all that an only parent says.
+                for parent in range(len(parents) - 1, -1 if len(parents) > 1 else 0, -1):
+                    rest, given = divmod(rest, parents[parent])
+                    alone[starts[parent] + given, answer] += damped
+    for answer in range(answers):
+        alone[-1, answer] += 1
+    _normalise(alone[-1:])
     for row in range(len(alone) - 1):
-        if len(parents) == 1:  # The row itself is all that its only parent says.
-            alone[row].fill(0)
-        _add_prior(alone[row], alone[-1], 1.0)
+        for answer in range(answers):
+            alone[row, answer] += alone[-1, answer]
+    _normalise(alone[:-1])
+    # The rows' priors, built up one parent at a time from the last.
+    means, done = np.zeros((count, answers)), 1
+    for answer in range(0 if len(parents) else answers):
+        means[0, answer] = alone[-1, answer]
+    for parent in range(len(parents) - 1, -1, -1):
+        for given in range(parents[parent] - 1, -1, -1):
+            for row in range(done):
+                for answer in range(answers):
+                    own = alone[starts[parent] + given, answer] / len(parents)
+                    means[given * done + row, answer] = means[row, answer] + own
+        done *= parents[parent]
     for row in range(count):
-        means.fill(0)
-        for source in sources[row]:
-            for answer in range(answers):
-                means[answer] += alone[source, answer]
-        _add_prior(rows[row], means, prior / sources.shape[1])
+        for answer in range(answers):
+            rows[row, answer] += prior * means[row, answer]
+    _normalise(rows)
 
 
 @borrowing
-def _add_prior(row: Floats, means: Floats, weight: float) -> None:
-    total = 0.0
-    for answer in range(len(row)):
-        row[answer] += weight * means[answer]
-        total += row[answer]
-    for answer in range(len(row)):
-        row[answer] /= total
+def _normalise(rows: Floats) -> None:
+    for row in range(len(rows)):
+        total = 0.0
+        for answer in range(rows.shape[1]):
+            total += rows[row, answer]
+        for answer in range(rows.shape[1]):
+            rows[row, answer] /= total
 
 
 def with_caution(rows: Floats, support: Floats, caution: float) -> Floats:

@@ -1,7 +1,7 @@
 """Records partitioned into cells by their answers to some variables, and the cells' evidence.
 
-The loops have no branch that depends on the records, since a wrong guess costs the processor
-more than the work that it would save.
+The loops avoid branches that depend on the records, since a mispredicted one costs more than the
+work that it would save.
 """
 
 import math
@@ -13,6 +13,8 @@ from workbench.engine.arrays import Floats, Ints, Words
 from workbench.engine.kernels import ONE, bit_count, borrowing, inlined, lowest_bit
 
 _KEPT = 8
+# Cells of this many words are worth a loop each, which the compiler turns into vector operations.
+_LONG_CELL = 24
 _BITS_OF_ROOT_HALF = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
@@ -119,25 +121,12 @@ def _split(answers: Answers, kept: Partitions, row: int, variable: int, into: in
 @borrowing
 def evidence_with(answers: Answers, kept: Partitions, row: int, variable: int) -> float:
     """Return Σ log Γ(prior + count) / Γ(prior) over a partition's cells, split by `variable`."""
-    weights, starts, bits, shares = answers
-    _, sizes, bounds, places, inside, priors, scratch = kept
-    start, end, listed = starts[variable], starts[variable + 1], np.int64(bounds[row, sizes[row]])
+    _, starts, _, shares = answers
+    _, sizes, bounds, _, _, priors, scratch = kept
     sums, counts, smaller = scratch[0], scratch[1], scratch[2]
     count = np.uint64(0)
-    for answer in range(start, end):
-        if len(weights):
-            weight = 0.0
-            for at in range(listed):
-                left = inside[row, at] & bits[answer, places[row, at]]
-                while left:
-                    weight += weights[64 * np.int64(places[row, at]) + lowest_bit(left)]
-                    left &= left - ONE
-                sums[at + 1] = weight
-        else:
-            total = 0
-            for at in range(listed):
-                total += bit_count(inside[row, at] & bits[answer, places[row, at]])
-                sums[at + 1] = total
+    for answer in range(starts[variable], starts[variable + 1]):
+        _count_up(answers, kept, row, answer, sums)
         last = 0.0
         for cell in range(sizes[row]):
             now = sums[bounds[row, cell + 1]]
@@ -148,6 +137,30 @@ def evidence_with(answers: Answers, kept: Partitions, row: int, variable: int) -
     for cell in range((np.int64(count) + 7) // 8 * 8):
         counts[cell] = _log_rising(max(smaller[cell], 1e-100), counts[cell])
     return float(counts[:count].sum())
+
+
+@inlined
+def _count_up(answers: Answers, kept: Partitions, row: int, answer: int, sums: Floats) -> None:
+    """Write at each cell's end the records of it and the earlier cells that give this answer."""
+    weights, bits, cells = answers.weights, answers.bits[answer], kept.sizes[row]
+    bounds, places, inside = kept.bounds[row], kept.places[row], kept.inside[row]
+    total, weight = 0, 0.0
+    if len(weights):
+        for at in range(np.int64(bounds[cells])):
+            left = inside[at] & bits[places[at]]
+            while left:
+                weight += weights[64 * np.int64(places[at]) + lowest_bit(left)]
+                left &= left - ONE
+            sums[at + 1] = weight
+    elif bounds[cells] < _LONG_CELL * cells:
+        for at in range(np.int64(bounds[cells])):
+            total += bit_count(inside[at] & bits[places[at]])
+            sums[at + 1] = total
+    else:
+        for cell in range(cells):
+            for at in range(bounds[cell], bounds[cell + 1]):
+                total += bit_count(inside[at] & bits[places[at]])
+            sums[bounds[cell + 1]] = total
 
 
 @inlined
