@@ -9,6 +9,8 @@ import workbench as wb
 from tests.engine.learning.real_tables import blanked
 from tests.engine.learning.records import dataset, drawn, noisy, precise
 from tests.reference import reference
+from workbench.engine.learning.parameters.gap_check import dependent_gaps
+from workbench.engine.progress import silent
 from workbench.engine.records.selection import select
 
 
@@ -174,6 +176,13 @@ def test_gaps_that_would_bias_the_counts_through_joint_columns_are_refused():
     wb.fit(model, blanked(data, {last: np.arange(len(data)) % 4 == 0}))
     with pytest.raises(wb.DataError, match=f"column {last}: its gaps depend on"):
         wb.fit(model, blanked(data, {last: first.codes == 0}))
+
+
+@pytest.mark.parametrize("share", [0.003, 0.03, 0.3])
+def test_gaps_that_fall_by_chance_seldom_seem_to_depend_on_a_column(share):
+    data, random = wb.sample(wb.random_network(8, seed=1), 1000, seed=1), np.random.default_rng(0)
+    gaps = ({name: random.random(1000) < share for name in data.by_name} for _ in range(100))
+    assert sum(bool(dependent_gaps(blanked(data, each), 0.05, silent)) for each in gaps) <= 9
 
 
 def test_an_update_cannot_mix_two_readings_of_sets():

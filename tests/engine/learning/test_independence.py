@@ -7,9 +7,9 @@ from scipy.stats import chi2, chi2_contingency
 
 import workbench as wb
 from tests.engine.learning.records import dataset, noisy, precise
-from workbench.engine.learning.counts.chi_squared import ChiSquared
 from workbench.engine.learning.counts.links import Links
 from workbench.engine.learning.generator import random_network
+from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.progress import silent
 from workbench.engine.records.projection import project
 from workbench.engine.records.selection import take

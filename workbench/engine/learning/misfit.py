@@ -6,9 +6,9 @@ from itertools import combinations, islice
 import numpy as np
 
 from workbench.engine.formatting import listed
-from workbench.engine.learning.counts.chi_squared import ChiSquared
 from workbench.engine.learning.counts.kernels import pearson
 from workbench.engine.learning.counts.strata import Strata
+from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.learning.parameters.row_counts import empty_rows
 from workbench.engine.network.network import Network
 from workbench.engine.network.table import Table

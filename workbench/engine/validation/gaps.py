@@ -42,8 +42,7 @@ def mend(network: Network, data: Dataset, seed: int | None, progress: Progress) 
     if not total or (len(data.columns) == 1 and not coarse):
         return Mended(data, total)
     if data.joints or not (model := over_answers(network)):
-        biased = tuple(name for name, _ in dependent_gaps(data, _SUSPICION, progress))
-        return Mended(data, total, False, biased)
+        return Mended(data, total, False, tuple(dependent_gaps(data, _SUSPICION, progress)))
     rows = _singly(data, np.logical_or.reduce([*partial.values()]))
     names = {column.variable.name for column in partial}
     return Mended(_completed(model, rows, names, seed, progress, coarse=coarse), total, True)

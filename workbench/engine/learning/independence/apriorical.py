@@ -11,8 +11,8 @@ import numpy as np
 from workbench.engine import limits
 from workbench.engine.arrays import Floats, Ints
 from workbench.engine.beliefs.sets import indices_of
-from workbench.engine.learning.counts.chi_squared import ChiSquared
 from workbench.engine.learning.counts.strata import Given, Strata
+from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import distinct_sets, unpack
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.learning.counts.chi_squared import ChiSquared
 from workbench.engine.learning.counts.kernels import (
     agreements,
     pearson,
@@ -11,6 +10,7 @@ from workbench.engine.learning.counts.kernels import (
     tabulate,
 )
 from workbench.engine.learning.counts.strata import Given, Strata
+from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import unpack
 

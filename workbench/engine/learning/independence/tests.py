@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from workbench.engine.errors import DataError
 from workbench.engine.formatting import counted
-from workbench.engine.learning.counts.chi_squared import ChiSquared
 from workbench.engine.learning.counts.strata import Given, Strata
 from workbench.engine.learning.independence.apriorical import apriorical_test
 from workbench.engine.learning.independence.calibrated import StratifiedPearson
+from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.learning.settings import TestName, check_test_name
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset

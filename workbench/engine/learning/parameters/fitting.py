@@ -281,7 +281,7 @@ def _from_boxes(
 def _from_joints(
     network: Network, data: Dataset, options: FitOptions, gates: Collection[str], progress: Progress
 ) -> Iterator[Table]:
-    for name, other in dependent_gaps(data, _GAP_LEVEL, portion(progress, 0, 0)):
+    for name, other in dependent_gaps(data, _GAP_LEVEL, portion(progress, 0, 0)).items():
         raise DataError(
             f"column {name}",
             f"its gaps depend on {other}, which would bias tables that are counted through joint "

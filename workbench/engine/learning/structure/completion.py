@@ -46,8 +46,10 @@ class Completion:
         codes, children = self._codes, children_in(parents)
         families = [[*sorted(its_parents), child] for child, its_parents in enumerate(parents)]
         gapped = [variable for variable, rows in enumerate(self._gaps) if len(rows)]
+        tables: dict[int, Floats] = {}
         for sweep in range(_SWEEPS):
-            tables: dict[int, Floats] = {}
+            if sweep >= _SWEEPS_ON_RECORDED:
+                tables.clear()
             for done, variable in enumerate(gapped):
                 progress((sweep + done / len(gapped)) / _SWEEPS, "Filling gaps for the score")
                 rows, every = self._gaps[variable], np.arange(len(self._shares[variable]))

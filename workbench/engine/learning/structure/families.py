@@ -110,9 +110,9 @@ def move(answers: Answers, memo: Memo, choices: Choices, ranks: Floats, variable
         near = choices.near[choices.starts[variable] : choices.starts[variable + 1]]
         start = chosen = ranks[variable]
         best = 0.0
-        # Step past one variable at a time, each way. Passing a stranger changes no score.
+        # Step past one variable at a time, each way. Only those in `near` change a score.
         for way in (-1.0, 1.0):
-            gain = 0.0
+            gain, own = 0.0, _best_score(answers, memo, choices, ranks, variable)
             while True:
                 passed, nearest = -1, np.inf
                 for each in near:
@@ -120,10 +120,10 @@ def move(answers: Answers, memo: Memo, choices: Choices, ranks: Floats, variable
                         passed, nearest = each, way * (ranks[each] - ranks[variable])
                 if passed < 0 or required[variable, passed] or required[passed, variable]:
                     break
-                for sign, rank in ((-1, ranks[variable]), (1, ranks[passed] + way / 2)):
-                    ranks[variable] = rank
-                    for child in (variable, passed):
-                        gain += sign * _best_score(answers, memo, choices, ranks, child)
+                gain -= own + _best_score(answers, memo, choices, ranks, passed)
+                ranks[variable] = ranks[passed] + way / 2
+                own = _best_score(answers, memo, choices, ranks, variable)
+                gain += own + _best_score(answers, memo, choices, ranks, passed)
                 if gain > best + LEAST_GAIN:
                     best, chosen = gain, ranks[variable]
             ranks[variable] = start
