@@ -44,6 +44,8 @@ def _learning() -> None:
     with_joints = wb.sample(_example("diagnosis"), _RECORDS, seed=0)
     wb.learn(with_joints)
     wb.independence(with_joints, "Alarm", "Noise", ["Bearing"])
+    many_states = wb.sample(wb.random_network(4, 12, kind="precise", seed=0), _RECORDS, seed=0)
+    wb.independence(many_states, "V1", "V2", ["V3", "V4"])
     precise = wb.sample(wb.random_network(6, kind="precise", seed=0), _RECORDS, seed=0)
     for data in (precise, wb.read_data(bundled("sample_models") / "publications.csv")):
         wb.learn(data)
