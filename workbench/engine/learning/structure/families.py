@@ -114,11 +114,11 @@ def move(answers: Answers, memo: Memo, choices: Choices, ranks: Floats, variable
         for way in (-1.0, 1.0):
             gain, own = 0.0, _best_score(answers, memo, choices, ranks, variable)
             while True:
-                passed, nearest = -1, np.inf
+                passed, nearest = variable, np.inf
                 for each in near:
                     if 0 < way * (ranks[each] - ranks[variable]) < nearest:
                         passed, nearest = each, way * (ranks[each] - ranks[variable])
-                if passed < 0 or required[variable, passed] or required[passed, variable]:
+                if passed == variable or required[variable, passed] or required[passed, variable]:
                     break
                 gain -= own + _best_score(answers, memo, choices, ranks, passed)
                 ranks[variable] = ranks[passed] + way / 2

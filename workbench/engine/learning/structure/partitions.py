@@ -37,7 +37,7 @@ class Partitions(NamedTuple):
     Row r has `sizes[r]` cells, and is by the variables whose keys give `held[r]`. Its cell c has
     `priors[r, c]` prior records, and the bits `inside[r, bounds[r, c]:bounds[r, c + 1]]` of the
     words at those `places`. It lists no empty word, so many cells cost little more than few.
-    `scratch` is room to work in.
+    `reached` and `scratch` are room to work in.
     """
 
     held: Words
@@ -46,6 +46,7 @@ class Partitions(NamedTuple):
     places: Ints
     inside: Words
     priors: Floats
+    reached: Words
     scratch: Floats
 
 
@@ -60,6 +61,7 @@ def new_partitions(answers: Answers, prior: float) -> Partitions:
         places=np.zeros(shape, np.uint32),
         inside=np.zeros(shape, np.uint64),
         priors=np.zeros(shape),
+        reached=np.zeros(shape[1], np.uint64),
         scratch=np.zeros((3, shape[1])),
     )
     made.bounds[-1, 1], made.priors[-1, 0] = words, prior
@@ -74,7 +76,7 @@ def partition_by(answers: Answers, kept: Partitions, keys: Words, parents: Ints,
     It is split from the longest run of the first variables that is still kept.
     """
     count = len(parents) + (child >= 0)
-    row, done, key, running = _KEPT, 0, keys[-2], keys[-2]
+    row, done, key, running = len(kept.held) - 1, 0, keys[-2], keys[-2]
     for depth in range(count):
         running ^= keys[parents[depth] if depth < len(parents) else child]
         if kept.held[_row_of(running, depth)] == running:
@@ -98,8 +100,8 @@ def _row_of(key: np.uint64, depth: int) -> int:
 def _split(answers: Answers, kept: Partitions, row: int, variable: int, into: int) -> None:
     """Split each cell by its records' answers to one more variable."""
     _, starts, bits, shares = answers
-    _, sizes, bounds, places, inside, priors, scratch = kept
-    listed, reached = np.int64(bounds[row, sizes[row]]), scratch[0].view(np.uint64)
+    _, sizes, bounds, places, inside, priors, reached, _ = kept
+    listed = np.int64(bounds[row, sizes[row]])
     count = to = np.uint64(0)
     for answer in range(starts[variable], starts[variable + 1]):
         last = to
@@ -122,7 +124,7 @@ def _split(answers: Answers, kept: Partitions, row: int, variable: int, into: in
 def evidence_with(answers: Answers, kept: Partitions, row: int, variable: int) -> float:
     """Return Σ log Γ(prior + count) / Γ(prior) over a partition's cells, split by `variable`."""
     _, starts, _, shares = answers
-    _, sizes, bounds, _, _, priors, scratch = kept
+    _, sizes, bounds, _, _, priors, _, scratch = kept
     sums, counts, smaller = scratch[0], scratch[1], scratch[2]
     count = np.uint64(0)
     for answer in range(starts[variable], starts[variable + 1]):
@@ -136,7 +138,10 @@ def evidence_with(answers: Answers, kept: Partitions, row: int, variable: int) -
     # Whole vectors of eight. What lies past the last count is not summed.
     for cell in range((np.int64(count) + 7) // 8 * 8):
         counts[cell] = _log_rising(max(smaller[cell], 1e-100), counts[cell])
-    return float(counts[:count].sum())
+    total = 0.0
+    for cell in range(np.int64(count)):
+        total += counts[cell]
+    return total
 
 
 @inlined
