@@ -48,7 +48,7 @@ def _learning() -> None:
     wb.independence(many_states, "V1", "V2", ["V3", "V4"])
     precise = wb.sample(wb.random_network(6, kind="precise", seed=0), _RECORDS, seed=0)
     for data in (precise, wb.read_data(bundled("sample_models") / "publications.csv")):
-        wb.learn(data)
+        wb.compare(wb.learn(data).network, data)
         wb.learn(data, target=data.variables[0].name)
 
 

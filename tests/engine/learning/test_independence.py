@@ -49,9 +49,9 @@ def test_ample_precise_records_get_the_classical_test():
 @pytest.mark.parametrize("counted", [False, True])
 def test_many_sparse_strata_add_up_as_each_does_alone(counted):
     random = np.random.default_rng(0)
-    x, y, z, w = (random.binomial(size, 0.4, 1_500) for size in (14, 14, 8, 5))
+    (x, y), (z, w) = random.binomial(9, 0.4, (2, 1_500)), random.integers(13, size=(2, 1_500))
     x[::9], z[::11] = -1, -1
-    data = precise(X=x, Y=noisy(random, y, size=15), Z=z, W=w)
+    data = precise(X=x, Y=y, Z=z, W=w)
     data = replace(data, counts=random.uniform(0.5, 2, 1_500) if counted else None)
     # A set in a record of no weight makes the strata overlap, and so be counted bit by bit.
     rows = take(data, np.arange(-1, 1_500))

@@ -15,8 +15,8 @@ from workbench.engine.progress import Progress, silent
 from workbench.engine.records.bits import unpack
 
 _MOST_COMPARED_STRATA = 4_096
-# With more cells than this in all the strata, visiting each record is quicker than counting bits.
-_MOST_CELLS_BY_WORD = 8_000
+# With more strata than this, visiting each record is quicker than counting bits.
+_MOST_STRATA_BY_WORD = 128
 
 
 class StratifiedPearson:
@@ -28,8 +28,7 @@ class StratifiedPearson:
     def __init__(self, strata: Strata, x: int, y: int, given: Given) -> None:
         self._strata, self._given, self._known = strata, given, strata.known(x, y)
         self._sides = strata.classes(x, given), strata.classes(y, given)
-        cells = strata.configurations(given) * self._sides[0].shape[1] * self._sides[1].shape[1]
-        if cells > _MOST_CELLS_BY_WORD and not strata.overlap(given):
+        if strata.configurations(given) > _MOST_STRATA_BY_WORD and not strata.overlap(given):
             numbers = strata.numbers_of(given), strata.class_numbers(x), strata.class_numbers(y)
             known = unpack(strata.known(x, y, *given), len(strata.data))
             moments = pearson_by_record(*numbers, known, strata.weights)
