@@ -6,10 +6,10 @@ import polars as pl
 import pytest
 
 import workbench as wb
+from tests.brute_force import largest_gap
 from tests.random_networks import ANSWER_KINDS, KINDS, random_network
 from tests.records import dataset
 from tests.reference import reference
-from tests.sampled_cases import scores
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.prediction.cases import blanked, record_findings
 from workbench.engine.prediction.relevance import groups_of
@@ -154,21 +154,28 @@ def test_many_unlikely_cells_around_the_target_are_answered_exactly():
     assert not check_against_infer(network, data, "Hub").standard_errors.any()
 
 
-def test_records_that_would_lose_every_shared_draw_agree_with_exact_answers():
-    rng, hub = np.random.default_rng(1), wb.Variable("Hub", tuple("abcd"))
+@pytest.mark.parametrize(("states", "method"), [(4, "exact"), (11, "sampled")])
+def test_records_that_would_lose_every_shared_draw_agree_with_infer(states, method):
+    rng, hub = np.random.default_rng(1), wb.Variable("Hub", tuple("abcdefghijk"[:states]))
     signs = [wb.Variable(f"S{at}", ("on", "off")) for at in range(30)]
-    tables = [wb.Table.by_state(hub, [], (1, 2, 4, 8, 15), [[0.2, 0.2, 0.2, 0.1, 0.3]])]
+    tables = [
+        wb.Table.by_state(hub, [], (*hub.singletons, hub.whole), [[*[0.7 / states] * states, 0.3]])
+    ]
     for at, sign in enumerate(signs):
         parents = [hub, *signs[at - 1 : at] * (at % 3 > 0)]
-        rows = rng.dirichlet([20, 20, 4], 4 * len(parents))
+        rows = rng.dirichlet([20, 20, 4], states * len(parents))
         tables.append(wb.Table.by_state(sign, parents, (1, 2, 3), rows))
     network = wb.Network([hub, *signs], tables)
     compiled, rows = CompiledNetwork.of(network), np.arange(3)
     cells = rng.choice([0, 1, 2], (30, 3), p=[0.15, 0.45, 0.4]).tolist()
     data = wb.Dataset(tuple(column_of(s, own, rows) for s, own in zip(signs, cells, strict=True)))
     groups = groups_of(compiled, data, "Hub")
-    drawn = from_draws(compiled, data, hub, groups, dict.fromkeys(range(3), np.ones(4)), 1, silent)
+    drawn = from_draws(
+        compiled, data, hub, groups, dict.fromkeys(range(3), np.ones(states)), 1, silent
+    )
     for group, row in enumerate(groups.firsts):
-        exact = wb.infer(network, record_findings(network, data, row), query="Hub", method="exact")
-        assert exact.log_plausibility < -10 and drawn[group].standard_error <= 0.005
-        assert max(scores({"Hub": drawn[group]}, exact)) < 4
+        alone = wb.infer(network, record_findings(network, data, row), query="Hub", method=method)
+        assert alone.log_plausibility < -10 and drawn[group].standard_error <= 0.005
+        gap = largest_gap(drawn[group], dict(alone["Hub"].items()))
+        assert gap <= 4 * (drawn[group].standard_error + alone.standard_error) + 1e-9
+    assert method in {each.method for each in drawn.values()}

@@ -10,6 +10,7 @@ from workbench.engine.arrays import Bools, Ints
 from workbench.engine.errors import LimitError, TotalConflictError
 from workbench.engine.exact.batch.answers import AnswerNetwork, over_answers
 from workbench.engine.inference.exact_methods import fault_tree, propagation
+from workbench.engine.inference.plan import LONG, TRIAL
 from workbench.engine.inference.planner import Planner
 from workbench.engine.inference.queries import infer
 from workbench.engine.inference.query import Query
@@ -26,6 +27,10 @@ from workbench.engine.prediction.shared_draws import from_draws
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import take
+from workbench.engine.results import Marginal
+
+# Each group that shares draws holds a join tree of its own.
+_GROUPS_AT_ONCE = 500
 
 
 class Predictor:
@@ -33,6 +38,8 @@ class Predictor:
 
     def __init__(self, network: Network, seed: int) -> None:
         self._network, self._seed, self._over_answers = network, seed, over_answers(network)
+        # The largest effort in which no exact answer was found.
+        self._too_little = 0.0
 
     def beliefs(self, data: Dataset, target: Variable, progress: Progress) -> Beliefs:
         """Return the target's beliefs given each record's other cells, which are the model's."""
@@ -59,12 +66,18 @@ class Predictor:
         return None
 
     @cached_property
-    def _is_easy(self) -> bool:
-        """Whether the first try at exact marginals succeeds."""
-        planner = Planner(self._network, limits.MEMORY_BYTES)
-        query = Query((), None, "auto", self._seed, silent)
-        with suppress(LimitError):
-            return bool(fault_tree(planner, query) or propagation(planner, query))
+    def _planner(self) -> Planner:
+        return Planner(self._network, limits.MEMORY_BYTES)
+
+    def _solves_exactly(self, count: int) -> bool:
+        """Whether `count` exact answers are affordable, judging by the one with no findings."""
+        effort, query = min(LONG / count, TRIAL), Query((), None, "auto", self._seed, silent)
+        if effort > self._too_little:
+            with suppress(LimitError):
+                return bool(
+                    fault_tree(self._planner, query) or propagation(self._planner, query, effort)
+                )
+            self._too_little = effort
         return False
 
     def _in_groups(self, data: Dataset, target: Variable, progress: Progress) -> Beliefs:
@@ -95,14 +108,16 @@ class Predictor:
             records, used = take(data, groups.firsts[closed]), groups.used[closed]
             beliefs.put(closed, from_known_blanket(compiled, records, target, used))
         left = np.flatnonzero(is_open).tolist()
-        if left and not self._is_easy:
-            possible = {group: states[groups.firsts[group]] for group in left}
-            part, progress = portion(progress, 0, 0.9), portion(progress, 0.9, 1)
-            drawn = from_draws(compiled, data, target, groups, possible, self._seed, part)
-            for group, marginal in drawn.items():
-                beliefs.put_marginal(group, marginal)
-            left = [group for group in left if group not in drawn]
-        rest = np.array(left, np.intp)
+        drawn: dict[int, Marginal] = {}
+        if left and not self._solves_exactly(len(left)):
+            for start in range(0, len(left), _GROUPS_AT_ONCE):
+                some = left[start : start + _GROUPS_AT_ONCE]
+                possible = {group: states[groups.firsts[group]] for group in some}
+                part = portion(progress, start / len(left), (start + len(some)) / len(left))
+                drawn |= from_draws(compiled, data, target, groups, possible, self._seed, part)
+        for group, marginal in drawn.items():
+            beliefs.put_marginal(group, marginal)
+        rest = np.array([group for group in left if group not in drawn], np.intp)
         beliefs.put(rest, self._each(data, target, groups.firsts[rest], progress))
         return beliefs, groups.group_of
 

@@ -2,7 +2,7 @@
 
 Each record slices the draws by its cells, and keeps only the valuations that bear on the target.
 So a draw is lost only to the few cells around the target, however unlikely the whole record is.
-A record that would still lose nearly all its draws gets witness draws of those valuations.
+A record that would still lose nearly all its draws is answered on its own.
 """
 
 from collections import defaultdict
@@ -16,7 +16,10 @@ from workbench.engine import limits
 from workbench.engine.arrays import Bools, Floats, Ints, Words
 from workbench.engine.beliefs.sets import indices_of, membership
 from workbench.engine.errors import LimitError
+from workbench.engine.exact.focal.propagation import FocalMethod
+from workbench.engine.inference.plan import LONG
 from workbench.engine.network.compiled import CompiledNetwork
+from workbench.engine.network.evidence import NO_FINDINGS
 from workbench.engine.network.random_sets import RandomSets, contour_of
 from workbench.engine.network.relation import Box, Relation
 from workbench.engine.network.table import Table
@@ -36,8 +39,8 @@ from workbench.engine.sampling.witness.draws import WitnessDraws
 
 # This many surviving draws keep every standard error within 0.005.
 _SURVIVORS = 10_000
-# Estimated nanoseconds: of a record's own witness draws, and the fixed cost of a block of draws.
-_MOST_EFFORT, _BLOCK_EFFORT = 1e8, 2e5
+# Estimated nanoseconds: of one valuation in a record's own witness draws, and of starting a block.
+_WITNESS_EFFORT, _BLOCK_EFFORT = 4e6, 2e5
 _UNSEEN = 0.5
 _LOG_OF_HARDLY_ANY = -40.0
 
@@ -124,16 +127,19 @@ def from_draws(
             question.add(draws, words)
             if question.survivors >= _SURVIVORS:
                 found[group] = questions.pop(group).marginal(possible[group])
-            elif question.effort_left(block, words, drawing) > _MOST_EFFORT:
+            elif (
+                question.effort_left(block, words, drawing)
+                > _WITNESS_EFFORT * groups.used[group].sum()
+            ):
                 del questions[group]
     for group in sorted(possible.keys() - found.keys()):
         step = portion(progress, len(found) / len(possible), (len(found) + 1) / len(possible))
         with suppress(LimitError):
-            found[group] = _from_witnesses(*blanket(group), target, seed, step)
+            found[group] = _alone(*blanket(group), target, seed, step)
     return found
 
 
-def _from_witnesses(
+def _alone(
     used: dict[int, Table | Relation],
     masks: dict[Variable, int],
     target: Variable,
@@ -143,11 +149,17 @@ def _from_witnesses(
     part = _blanket_network(list(used.values()), masks)
     draws = WitnessDraws(part, (), [(target,)], seed, limits.MEMORY_BYTES)
     run = Run(draws, [(target,)], draws.blocks(progress), signed=False, hurried=True)
+    with suppress(LimitError):
+        # The known cells cut many loops, so an exact answer may take less than the draws.
+        exact = FocalMethod(part, [(target,)], limits.MEMORY_BYTES)
+        exact.effort = min(run.left / 4, LONG)
+        exact.log_total(NO_FINDINGS, progress)
+        return exact.marginals(NO_FINDINGS, progress)(target.name)
     return run.finish(limits.SAMPLING_SECONDS * 1e9, progress, None)[target.name]
 
 
 def _blanket_network(used: list[Table | Relation], masks: dict[Variable, int]) -> CompiledNetwork:
-    """Return the valuations with a record's cells, and with its known children merged.
+    """Return the valuations under a record's cells, with its known children merged.
 
     A known child only lets each row of its table survive or not, apart from the other rows. So
     those that have the same unknown parents are one child, with the product of their chances.
@@ -155,11 +167,17 @@ def _blanket_network(used: list[Table | Relation], masks: dict[Variable, int]) -
     known = {v: mask.bit_length() - 1 for v, mask in masks.items() if mask.bit_count() == 1}
     tables, logs = [], defaultdict[Scope, Floats](lambda: np.zeros(1))
     for table in (each for each in used if isinstance(each, Table)):
-        if table.variable not in known:
-            tables.append(table)
-            continue
         unknown = tuple(v for v in table.parents if v not in known)
-        chances = contour_of(table)[*(known.get(v, slice(None)) for v in table.scope)]
+        rows = tuple(known.get(v, slice(None)) for v in table.parents)
+        if table.variable not in known:
+            masses = table.masses.reshape(*shape_of(table.parents), -1)[rows]
+            tables.append(
+                Table.by_state(
+                    table.variable, unknown, table.sets, masses.reshape(-1, len(table.sets))
+                )
+            )
+            continue
+        chances = contour_of(table)[*rows, known[table.variable]]
         with np.errstate(divide="ignore"):
             logs[unknown] = logs[unknown] + np.log(chances.ravel().clip(max=1))
     masks, mark = dict(masks), "?" * max(len(v.name) for v in masks)
