@@ -7,6 +7,7 @@ import shlex
 import pytest
 from click.testing import CliRunner
 
+import workbench as wb
 from tests.files.data.test_case_files import CASES
 from tests.records import cells
 from workbench.cli.main import main
@@ -197,3 +198,18 @@ def test_a_skipped_question_is_offered_a_state():
     imported = import_data(frame, choices)
     assert imported.data.variables[1].states == ("rare", "well", "not applicable")
     assert (cells(imported.data, "How")[0], summary.notes(imported)) == ("not applicable", [])
+
+
+def test_an_identifier_that_arff_declares_is_left_out_unless_it_is_wanted(saved):
+    names = [f"animal{at}" for at in range(30)]
+    head = f"@relation zoo\n@attribute name {{{','.join(names)}}}\n@attribute legs {{2,4,6}}\n@data"
+    path = saved(
+        "\n".join([head, *(f"{name},{2 + 2 * (len(name) % 2)}" for name in names)]), "z.arff"
+    )
+    data, notes = read(path)
+    assert [(each.name, each.states) for each in data.variables] == [("legs", ("2", "4", "6"))]
+    assert "name" in notes and "identifier" in notes
+    kept, _ = read(path, columns={"name": ColumnChoices(kind="states")})
+    assert kept.variables[0].states == tuple(names)
+    model = wb.Network([Variable("name", tuple(names))])
+    assert read_data(path, model=model).variables[0].states == tuple(names)

@@ -47,7 +47,8 @@ class Sheet:
 
     `unit` is what a place in it is called. In a `loose` one, laid out by a person, some
     rows may be no records. `declared` has the states that it lists for a column, by position,
-    and `count` is the column in which its format keeps counts.
+    and with `declares_all` it lists the values of identifiers too. `count` is the column in which
+    its format keeps counts.
     """
 
     heading: Heading
@@ -60,6 +61,7 @@ class Sheet:
     sheets: tuple[str, ...] = ()
     count: str | None = None
     conventions: Conventions = "plain"
+    declares_all: bool = False
 
 
 def row_blocks(rows: Iterator[Row], last_line: int, schema: Schema) -> Iterator[Block]:

@@ -127,6 +127,7 @@ def _gathered(sheet: Sheet, where: str, progress: Progress) -> TextTable:
         sheets=sheet.sheets,
         count=sheet.count,
         conventions=sheet.conventions,
+        declares_all=sheet.declares_all,
     )
 
 

@@ -79,7 +79,7 @@ class TextTable:
     """The cells of a source. `notes` say what was left out or taken for granted.
 
     `decimal` is the decimal mark if the user or the kind of source settles it, and `count` is
-    the column in which its format keeps counts.
+    the column in which its format keeps counts. `declares_all` is as in `Sheet`.
     """
 
     where: str
@@ -93,6 +93,7 @@ class TextTable:
     sheets: tuple[str, ...] = ()
     count: str | None = None
     conventions: Conventions = "plain"
+    declares_all: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)

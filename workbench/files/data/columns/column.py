@@ -122,7 +122,7 @@ class ColumnReader:
             return "numbers", ""
         if choices.kind or choices.cuts:
             return choices.kind or "numbers", ""
-        if frame or quantities.column.declared or choices.several or choices.separator:
+        if frame or choices.several or choices.separator:
             return "states", ""
         return guess_kind(quantities, self._weights(quantities.column))
 

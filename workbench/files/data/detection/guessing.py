@@ -41,6 +41,10 @@ IDENTIFIER = "an identifier"
 def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
     """Return the kind of a column, and why it is left out if it is. `weights` are by text."""
     column = quantities.column
+    if column.declared:
+        used = len(column.texts)
+        is_identifier = quantities.table.declares_all and _rarely_recur(used, weights.sum())
+        return _free_text(used) if is_identifier else ("states", "")
     if quantities.table.conventions == "netica" and column.name == "IDnum":
         return "left_out", IDENTIFIER
     if column.is_plain and not _ID_NAME.search(column.name):
@@ -63,11 +67,19 @@ def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
     names = _count_names(quantities)
     if names == distinct == records >= _ENOUGH_RECORDS:
         return "left_out", f"{IDENTIFIER} or free text: no two cells agree"
-    if names > limits.STATES or (names > _FEW_TEXTS and names * 2 > records):
-        return "left_out", f"free text or {IDENTIFIER}: {names:,} different values"
+    if names > limits.STATES or _rarely_recur(names, records):
+        return _free_text(names)
     if names > _FEW_TEXTS and column.texts.str.contains(_LOGGED).mean() == 1:
         return "left_out", f"free text: {names:,} different values"
     return "states", ""
+
+
+def _rarely_recur(names: int, records: float) -> bool:
+    return names > _FEW_TEXTS and names * 2 > records
+
+
+def _free_text(names: int) -> tuple[Kind, str]:
+    return "left_out", f"free text or {IDENTIFIER}: {names:,} different values"
 
 
 def propose_states(answers: Answers) -> ColumnChoices:

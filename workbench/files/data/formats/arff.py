@@ -53,7 +53,7 @@ def open_arff(stream: TextIO, where: str) -> Sheet:
 
     heading = Heading((*names, _WEIGHTS) if weighted else tuple(names))
     blocks, count = partial(row_blocks, rows(), lines[-1][0]), _WEIGHTS if weighted else None
-    return Sheet(heading, blocks, loose=False, declared=declared, count=count)
+    return Sheet(heading, blocks, loose=False, declared=declared, count=count, declares_all=True)
 
 
 def _uncommented(text: str) -> str:
