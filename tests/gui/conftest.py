@@ -6,6 +6,7 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from tests.gui.driving import settle
 from workbench.gui import jobs, recovery, startup, theme
@@ -35,7 +36,8 @@ def isolated(styled_app, qtbot, tmp_path_factory, monkeypatch):
         each.status.cancel_all()
         each.close()
     for run in list(jobs.activity.threads):
-        run.stopped = True
+        if isValid(run.job):
+            run.job.drop()
     settle()
     for widget in QApplication.topLevelWidgets():
         widget.close()
