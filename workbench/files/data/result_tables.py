@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,9 +43,10 @@ def write_table(path: PathLike, header: Sequence[str], rows: Iterable[Sequence[C
 
 def table_text(header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
     """Return a table as CSV. Text that a spreadsheet would compute gets an apostrophe first."""
-    text = io.StringIO()
+    # Records repeat a few texts very often.
+    text, safe = io.StringIO(), lru_cache(maxsize=1 << 16)(defused)
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
-        [defused(cell) if isinstance(cell, str) else cell for cell in row]
+        [safe(cell) if isinstance(cell, str) else cell for cell in row]
         for row in chain([header], rows)
     )
     return text.getvalue()
