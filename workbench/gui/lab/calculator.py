@@ -183,7 +183,6 @@ class CalculatorPanel(SheetPanel[_Answer]):
         ]
         rows = [_shown(line) for line in answer.listing.rows]
         self.rules.show_table(ResultTable(columns, rows), stretch=-1)
-        self.rules.resizeColumnsToContents()
         line = min(self._line, len(rows) - 1)
         self.rules.selectRow(line)
         self._show_line(line)

@@ -169,7 +169,7 @@ class ResultView(QTableView):
             self.setItemDelegateForColumn(
                 at, self._bars if column.kind is BAR else self.itemDelegate()
             )
-            texts = {column.heading, *(column.kind.text(row[at]) for row in first)}
+            texts = {*column.heading.split("\n"), *(column.kind.text(row[at]) for row in first)}
             width = max(map(metrics.horizontalAdvance, texts))
             header.resizeSection(at, min(width + 18, theme.scaled(_WIDEST)))
         self._least = min(header.sectionSize(self._stretch), theme.scaled(_SQUEEZED))
