@@ -1,3 +1,6 @@
+from threading import Event, current_thread, main_thread
+
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -101,3 +104,42 @@ def test_many_findings_widen_no_page_and_a_click_retracts_one(qtbot, document):
     assert chip.text().startswith("Pump && valve 0")
     chip.click()
     assert document.findings == findings[1:]
+
+
+class HeldRows(list):
+    """Rows that a job cannot read until they are released."""
+
+    def __init__(self, *rows):
+        super().__init__(rows)
+        self.released = Event()
+
+    def __getitem__(self, at):
+        if current_thread() is not main_thread():
+            self.released.wait(10)
+        return super().__getitem__(at)
+
+
+def slow_copy(text):
+    table, rows = ResultView("Results"), HeldRows([text])
+    table.show_table(ResultTable([Column("Text")], rows))
+    table.copy()
+    QTest.qWait(20)
+    return table, rows.released
+
+
+def test_a_slow_copy_does_not_replace_what_was_copied_after_it(qtbot):
+    _table, released = slow_copy("earlier")
+    QGuiApplication.clipboard().setText("later")
+    released.set()
+    settle()
+    assert QGuiApplication.clipboard().text() == "later"
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_the_later_of_two_slow_copies_counts_whichever_ends_first(qtbot, order):
+    copies = slow_copy("earlier"), slow_copy("later")
+    for at in order:
+        copies[at][1].set()
+        QTest.qWait(50)
+    settle()
+    assert QGuiApplication.clipboard().text() == "Text\nlater\n"

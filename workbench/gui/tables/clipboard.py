@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 
 from workbench.engine.network.edits.table_draft import Sheet
 from workbench.engine.progress import Progress, silent
+from workbench.gui.copying import CopyingJob
 from workbench.gui.jobs import LatestJob
 from workbench.gui.tables import blocks
 from workbench.gui.tables.grid import SheetGrid
@@ -24,7 +25,7 @@ class CellClipboard:
 
     def __init__(self, page: Page, grid: SheetGrid, commit: Commit) -> None:
         self._page, self._grid, self._commit = page, grid, commit
-        self._copying, self._pasting = LatestJob(page, "Copying"), LatestJob(page, "Pasting")
+        self._copying, self._pasting = CopyingJob(page), LatestJob(page, "Pasting")
 
     def copy(self, *, everything: bool = False) -> None:
         """Copy the selection, or everything with its headings."""

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 
 from workbench.engine.progress import Progress
 from workbench.gui import theme
-from workbench.gui.jobs import LatestJob
+from workbench.gui.copying import CopyingJob
 from workbench.gui.widgets.bars import paint_bar
 from workbench.gui.widgets.text import LEFT, RIGHT, plain_tip
 from workbench.gui.widgets.uncut import UncutNumbers
@@ -102,7 +102,7 @@ class ResultView(QTableView):
         super().__init__()
         self._rows, self._bars = _Rows(self), _BarDelegate(self)
         self._stretch = self._least = 0
-        self._copying = LatestJob(self, "Copying")
+        self._copying = CopyingJob(self)
         self.setModel(self._rows)
         UncutNumbers(self)
         self.setAccessibleName(name)
