@@ -213,3 +213,10 @@ def test_an_identifier_that_arff_declares_is_left_out_unless_it_is_wanted(saved)
     assert kept.variables[0].states == tuple(names)
     model = wb.Network([Variable("name", tuple(names))])
     assert read_data(path, model=model).variables[0].states == tuple(names)
+
+
+def test_small_weights_do_not_make_an_arff_attribute_an_identifier(saved):
+    towns = [f"town{at}" for at in range(30)]
+    head = f"@relation r\n@attribute town {{{','.join(towns)}}}\n@attribute legs {{2,4}}\n@data"
+    data, _ = read(saved("\n".join([head, *(f"{t},2,{{0.005}}" for t in towns * 7)]), "w.arff"))
+    assert data.variables[0].states == tuple(towns)
