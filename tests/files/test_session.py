@@ -170,3 +170,33 @@ def test_a_killed_writers_draft_is_cleared_and_a_live_ones_is_not(tmp_path):
         assert len(list(tmp_path.iterdir())) == 3
         write_text(tmp_path / "next.txt", "")
         assert {p.name for p in tmp_path.iterdir()} == {".notes.part.txt", draft.name, "next.txt"}
+
+
+@pytest.fixture
+def zoo(tmp_path):
+    names = [f"animal{at}" for at in range(30)]
+    head = f"@relation zoo\n@attribute name {{{','.join(names)}}}\n@attribute legs {{2,4}}\n@data"
+    rows = (f"{name},{2 + at % 2 * 2}" for at, name in enumerate(names))
+    (tmp_path / "zoo.arff").write_text("\n".join([head, *rows]))
+    return tmp_path / "zoo.arff"
+
+
+def test_a_session_that_had_an_arff_identifier_among_its_records_keeps_it(zoo):
+    path = zoo.with_suffix(".dsnet")
+    wb.save(MODEL, path)
+    keys = json.loads(path.read_text()) | {"session": {"records": {"file": zoo.name}}}
+    path.write_text(json.dumps(keys))
+    for _ in range(2):
+        session, _ = opened(path)
+        assert list(session.data.by_name) == ["name", "legs"]
+        save_session(session, path)
+
+
+def test_a_session_that_had_left_an_arff_identifier_out_leaves_it_out(zoo):
+    path, imported = zoo.with_suffix(".dsnet"), import_data(zoo)
+    file = RecordsFile(zoo, imported.choices, None, changed_at(zoo))
+    session = Session(MODEL, (), imported.data, zoo.name, Origin((), file))
+    for _ in range(2):
+        save_session(session, path)
+        session, _ = opened(path)
+        assert list(session.data.by_name) == ["legs"]

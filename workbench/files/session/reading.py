@@ -9,6 +9,7 @@ from workbench.engine.errors import ModelError, WorkbenchError
 from workbench.engine.network.findings import Finding, applies
 from workbench.engine.network.variable import Variable
 from workbench.engine.progress import Progress, silent
+from workbench.engine.records.dataset import Dataset
 from workbench.files.data.choices import choices_from
 from workbench.files.disk import changed_at
 from workbench.files.models.model_file import ModelFile
@@ -58,8 +59,6 @@ def _news(path: Path, keys: schema.LinkKeys) -> str:
 def _with_records(
     session: Session, keys: schema.RecordsKeys, folder: Path, notes: list[str], progress: Progress
 ) -> Session:
-    from workbench.files.data.reading import import_data
-
     path, listed = follow(keys["file"], folder), keys.get("variables", {})
     variables = (
         session.network.variables
@@ -71,7 +70,7 @@ def _with_records(
     data, news = None, _news(path, keys)
     try:
         if path.is_file():
-            data = import_data(path, choices, model=file.variables, progress=progress).data
+            data, file = _read(file, progress)
     except WorkbenchError as error:
         news = f"{news} {error}.".lstrip()
     if data is None:
@@ -83,6 +82,21 @@ def _with_records(
     notes.extend(filter(None, [news]))
     origin = Origin(tuple(keys.get("notes", ())), file)
     return replace(session, data=data, data_name=keys.get("name", path.name), origin=origin)
+
+
+def _read(file: RecordsFile, progress: Progress) -> tuple[Dataset, RecordsFile]:
+    """Read the records. A declared column is left out only if the saved choices say so."""
+    from workbench.files.data.reading import import_data
+
+    read = import_data(file.path, file.choices, model=file.variables, progress=progress)
+    choices = read.choices
+    for each in read.reports if file.variables is None else ():
+        is_guess = each.kind == "left_out" and not each.choices.kind
+        if is_guess and read.table.column(each.name).declared:
+            choices = choices.with_column(each.name, replace(each.choices, kind="states"))
+    if choices is read.choices:
+        return read.data, file
+    return import_data(file.path, choices, progress=progress).data, replace(file, choices=choices)
 
 
 def _page(keys: schema.PageKeys, folder: Path, notes: list[str]) -> LabInputs:

@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.engine.beliefs.sets import WHOLE_FRAME
 from workbench.engine.progress import Progress, silent
 from workbench.engine.records.dataset import Dataset
-from workbench.files.data.choices import choices_beside, choices_keys, load_choices
+from workbench.files.data.choices import ColumnChoices, choices_beside, choices_keys, load_choices
 from workbench.files.disk import changed_at, replacing
 from workbench.files.models import dsnet, formats
 from workbench.files.models.dsnet.writing import unless_empty
@@ -68,12 +68,18 @@ def _link(path: Path, folder: Path | None, digest: str = "") -> dict[str, object
 def _records(session: Session, folder: Path | None) -> Mapping[str, object]:
     if (file := session.origin.file) is None:
         return {}
+    choices = file.choices
+    if session.data is not None and not file.variables and file.path.suffix.lower() == ".arff":
+        # A session keeps every declared column that its choices do not leave out.
+        for name in session.data.left_out:
+            column = replace(choices.columns.get(name, ColumnChoices()), kind="left_out")
+            choices = choices.with_column(name, column)
     states = {each.name: each.states for each in file.variables or ()}
     return _link(file.path, folder, file.digest) | unless_empty(
         name=session.data_name != file.path.name and session.data_name,
         notes=session.origin.notes,
         variables="model" if states and file.variables == session.network.variables else states,
-        choices=choices_keys(file.choices),
+        choices=choices_keys(choices),
     )
 
 
