@@ -220,3 +220,9 @@ def test_small_weights_do_not_make_an_arff_attribute_an_identifier(saved):
     head = f"@relation r\n@attribute town {{{','.join(towns)}}}\n@attribute legs {{2,4}}\n@data"
     data, _ = read(saved("\n".join([head, *(f"{t},2,{{0.005}}" for t in towns * 7)]), "w.arff"))
     assert data.variables[0].states == tuple(towns)
+
+
+def test_weights_that_sum_to_one_do_not_make_a_column_free_text(saved):
+    rows = [f"town {chr(97 + at % 25)},{at % 4 + 3},0.005" for at in range(200)]
+    data, _ = read(saved("\n".join(["Town,Rooms,Weight", *rows])), count="Weight")
+    assert [(each.name, each.size) for each in data.variables] == [("Town", 25), ("Rooms", 4)]

@@ -41,10 +41,11 @@ IDENTIFIER = "an identifier"
 def guess_kind(quantities: Quantities, weights: Floats) -> tuple[Kind, str]:
     """Return the kind of a column, and why it is left out if it is. `weights` are by text."""
     column = quantities.column
+    # Weights may be shares of 1, but each row is still a record.
+    weights = np.maximum(weights, column.tallies)
     if column.declared:
-        # Weights may be shares of 1, but each row is still a record.
-        used, records = len(column.texts), max(weights.sum(), len(column.codes))
-        is_identifier = quantities.table.declares_all and _rarely_recur(used, records)
+        used = len(column.texts)
+        is_identifier = quantities.table.declares_all and _rarely_recur(used, weights.sum())
         return _free_text(used) if is_identifier else ("states", "")
     if quantities.table.conventions == "netica" and column.name == "IDnum":
         return "left_out", IDENTIFIER
