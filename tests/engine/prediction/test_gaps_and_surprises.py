@@ -1,5 +1,5 @@
 import math
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import polars as pl
@@ -8,6 +8,10 @@ import pytest
 import workbench as wb
 from tests.random_networks import random_network
 from tests.records import cells, dataset
+from workbench.engine import limits
+from workbench.engine.network.compiled import CompiledNetwork
+from workbench.engine.prediction.contour import contour_network, log_total
+from workbench.engine.progress import silent
 
 
 def chain(right, first=(0.4, 0.35, 0.25)):
@@ -85,3 +89,33 @@ def test_each_record_of_a_counted_row_gets_its_own_draw():
     given = wb.infer(filled, ["A=x"])
     assert given["B"].bel("x") == pytest.approx(0.8, abs=0.02)
     assert given["C"].bel("x") == pytest.approx(0.66, abs=0.02)
+
+
+def imprecise_chain(length):
+    variables = [wb.Variable(f"V{at}", ("a", "b")) for at in range(length)]
+    tables = [wb.Table.by_state(variables[0], [], (1, 2, 3), [[0.5, 0.3, 0.2]])]
+    rows = [[0.5, 0.3, 0.2], [0.3, 0.5, 0.2]]
+    tables += [wb.Table.by_state(v, [above], (1, 2, 3), rows) for above, v in pairwise(variables)]
+    return wb.Network(variables, tables)
+
+
+def test_surprises_serve_a_network_with_over_half_the_variables_allowed():
+    found = wb.surprise(imprecise_chain(limits.VARIABLES // 2 + 1), dataset(V0=("ab", ["a", "b"])))
+    assert found.values == pytest.approx(-np.log([0.7 / 1.2, 0.5 / 1.2]))
+
+
+def test_a_record_that_says_nothing_is_never_less_surprising_than_0():
+    blank = dataset(V0=("ab", [""]))
+    values = [wb.surprise(imprecise_chain(length), blank).values[0] for length in range(2, 20)]
+    assert 0 <= min(values) <= max(values) < 1e-12
+
+
+def test_summing_all_the_plausibilities_can_be_cancelled():
+    contour = contour_network(CompiledNetwork.of(imprecise_chain(3)))
+
+    def cancel(*_):
+        raise wb.CancelledError
+
+    assert log_total(contour, silent) == pytest.approx(3 * math.log(1.2))
+    with pytest.raises(wb.CancelledError):
+        log_total(contour, cancel)

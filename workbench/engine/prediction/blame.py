@@ -35,10 +35,10 @@ def find_surprises(
     """Do what `surprise` describes."""
     cases, own = Cases.of(network, data), over_answers(network)
     model = _Model(own or contour_network(CompiledNetwork.of(network)), sums_to_one=bool(own))
-    logs = model.propagate(cases.data, [], portion(progress, 0, 0.5)).log_probabilities
+    logs = model.propagate(cases.data, [], portion(progress, 0, 0.4)).log_probabilities
     if not own and len(data):
-        total = log_total(model.network)
-        logs = logs - total if total > -math.inf else logs
+        total = log_total(model.network, portion(progress, 0.4, 0.5))
+        logs = (logs - total).clip(max=0) if total > -math.inf else logs
     values = 0.0 - logs
     for each in cases.strange.values():
         values[each.rows] = math.inf

@@ -8,16 +8,17 @@ import math
 
 import numpy as np
 
-from workbench.engine.errors import TotalConflictError
+from workbench.engine import limits
 from workbench.engine.exact.batch.answers import AnswerNetwork
 from workbench.engine.exact.batch.propagation import BayesianNetwork
-from workbench.engine.inference.queries import infer
+from workbench.engine.inference.plan import Plan
+from workbench.engine.network.chains import with_functions_chained
 from workbench.engine.network.compiled import CompiledNetwork
-from workbench.engine.network.findings import Finding
-from workbench.engine.network.network import Network
+from workbench.engine.network.evidence import pool
 from workbench.engine.network.random_sets import contour_of
 from workbench.engine.network.table import Table
 from workbench.engine.network.variable import Variable
+from workbench.engine.progress import Progress
 
 
 def contour_network(compiled: CompiledNetwork) -> AnswerNetwork:
@@ -40,7 +41,7 @@ def contour_network(compiled: CompiledNetwork) -> AnswerNetwork:
     return AnswerNetwork(tuple(variables), [each.singletons for each in variables], bayesian)
 
 
-def log_total(contour: AnswerNetwork) -> float:
+def log_total(contour: AnswerNetwork, progress: Progress) -> float:
     """Return the logarithm of the sum of every configuration's plausibility.
 
     Up to a factor, that is the chance that equally likely states pass a test for each table.
@@ -51,13 +52,14 @@ def log_total(contour: AnswerNetwork) -> float:
     ]
     log_factor, passed = sum(math.log(each.size) for each in variables), []
     for at, (parents, cells) in enumerate(zip(*contour.bayesian, strict=True)):
+        progress(0.0, "Summing the plausibilities")
         test, largest = Variable(f"T{at}", ("passed", "failed")), max(cells.max(), 1.0)
-        chances, scope = cells.ravel() / largest, [variables[v] for v in (*parents, at)]
-        tables.append(Table.by_state(test, scope, (1, 2), np.c_[chances, 1 - chances]))
-        passed.append(Finding(test.name, ("passed",)))
+        chances, scope = cells.ravel() / largest, tuple(variables[v] for v in (*parents, at))
+        tables.append(Table.unchecked(test, scope, (1, 2), np.c_[chances, 1 - chances]))
+        passed.append((test.name, ((1, 1.0),)))
         log_factor += math.log(largest)
-    network = Network(tuple(each.variable for each in tables), tuple(tables))
-    try:
-        return log_factor + infer(network, passed, query=(), method="exact").log_plausibility
-    except TotalConflictError:
-        return -math.inf
+    # No `Network` is made, as the tests double its size and may take it past the limits.
+    tables = list(with_functions_chained(tables, ()))
+    compiled = CompiledNetwork(tuple(each.variable for each in tables), tables, ())
+    plan, findings = Plan(compiled, (), limits.MEMORY_BYTES), pool(passed)
+    return log_factor + plan.exactly(lambda method: method.log_total(findings, progress), math.inf)
