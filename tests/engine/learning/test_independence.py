@@ -11,6 +11,7 @@ from workbench.engine.learning.counts.links import Links
 from workbench.engine.learning.generator import random_network
 from workbench.engine.learning.independence.chi_squared import ChiSquared
 from workbench.engine.progress import silent
+from workbench.engine.records.dataset import Column
 from workbench.engine.records.projection import project
 from workbench.engine.records.selection import take
 
@@ -184,3 +185,10 @@ def test_kept_messages_give_the_same_projections_as_a_fresh_pass():
         wanted = random.permutation(12)[: random.integers(1, 5)].tolist()
         scope = tuple(data.variables[each] for each in wanted)
         assert np.array_equal(links.project(wanted), project(data, scope))
+
+
+def test_no_records_are_refused_however_many_strata_are_given():
+    variables = [wb.Variable(name, tuple(f"s{at}" for at in range(200))) for name in "XYZ"]
+    data = wb.Dataset(tuple(Column(each, (1,), np.zeros(0, np.uint8)) for each in variables))
+    with pytest.raises(wb.DataError, match="no record"):
+        wb.independence(data, "X", "Y", given=["Z"])

@@ -28,7 +28,8 @@ class StratifiedPearson:
     def __init__(self, strata: Strata, x: int, y: int, given: Given) -> None:
         self._strata, self._given, self._known = strata, given, strata.known(x, y)
         self._sides = strata.classes(x, given), strata.classes(y, given)
-        if strata.configurations(given) > _MOST_STRATA_BY_WORD and not strata.overlap(given):
+        are_many = strata.configurations(given) > _MOST_STRATA_BY_WORD
+        if are_many and len(strata.data) and not strata.overlap(given):
             numbers = strata.numbers_of(given), strata.class_numbers(x), strata.class_numbers(y)
             known = unpack(strata.known(x, y, *given), len(strata.data))
             moments = pearson_by_record(*numbers, known, strata.weights)
