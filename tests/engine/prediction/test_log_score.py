@@ -37,3 +37,15 @@ def test_whole_and_partial_records_of_a_network_with_ignorance_score_their_plaus
         with suppress(wb.TotalConflictError):
             expected[row] = wb.infer(model, record_findings(model, data, row)).log_plausibility
     np.testing.assert_allclose(log_scores(model, data), expected, atol=1e-9)
+
+
+def test_scoring_whole_configurations_can_be_cancelled():
+    def cancel(*_):
+        raise wb.CancelledError
+
+    a, b = (wb.Variable(name, ("h", "t")) for name in "AB")
+    prior = wb.Table.from_rows(a, [], {(): {"h": 0.5, "*": 0.5}})
+    model = wb.Network([a, b], [prior, wb.Table.from_rows(b, [a], {("h",): {"h": 0.5, "t": 0.5}})])
+    assert measure_of(model) == "plausibility"
+    with pytest.raises(wb.CancelledError):
+        log_scores(model, table_of(model, {("h", "h"): 1}), progress=cancel)

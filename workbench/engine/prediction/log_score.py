@@ -20,7 +20,7 @@ from workbench.engine.prediction.batches import propagate_findings
 from workbench.engine.prediction.cases import cells_of, findings_of
 from workbench.engine.prediction.contour import contour_network
 from workbench.engine.prediction.relevance import distinct_rows
-from workbench.engine.progress import portion, silent
+from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import take
 from workbench.engine.results import Marginal, Result
@@ -51,7 +51,7 @@ def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) ->
     if model := over_answers(network):
         records = records_of(data, model.variables, model.answers, reading_of(network))
         return propagate(model.bayesian, records, progress=progress).log_probabilities
-    logs = _of_whole_configurations(network, data)
+    logs = _of_whole_configurations(network, data, portion(progress, 0, 0))
     if not len(rows := np.flatnonzero(np.isnan(logs))):
         return logs
     firsts, kinds = distinct_rows([column.codes[rows] for column in data.columns])
@@ -70,13 +70,14 @@ def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) ->
     return logs
 
 
-def _of_whole_configurations(network: Network, data: Dataset) -> Floats:
+def _of_whole_configurations(network: Network, data: Dataset, progress: Progress) -> Floats:
     """One configuration's plausibility is a product over the tables. Other records get NaN."""
     compiled, logs = CompiledNetwork.of(network), np.full(len(data), np.nan)
     cells = (cells_of(data, each.name) for each in compiled.variables)
     whole = np.all([np.take([m.bit_count() == 1 for m in sets], at) for sets, at in cells], axis=0)
     if whole.any() and not compiled.relations and not compiled.signed:
-        found = propagate_findings(contour_network(compiled), take(data, np.flatnonzero(whole)))
+        records = take(data, np.flatnonzero(whole))
+        found = propagate_findings(contour_network(compiled), records, progress=progress)
         logs[whole] = found.log_probabilities
     return logs
 
