@@ -1,11 +1,10 @@
 """Tables of numbers as text."""
 
-import numpy as np
 from pydantic_core import to_json
 
 from workbench.engine.arrays import Floats
 
-_CELLS_AT_ONCE = 1 << 16
+_CELLS_AT_ONCE = 1 << 12
 
 
 def numerals(grid: Floats, separator: str = ",") -> list[str]:
@@ -17,8 +16,8 @@ def numerals(grid: Floats, separator: str = ",") -> list[str]:
     width = grid.shape[1]
     step = max(_CELLS_AT_ONCE // width, 1)
     for start in range(0, len(grid), step):
-        text = bytearray(to_json(grid[start : start + step].ravel().tolist()))
-        letters = np.frombuffer(text, np.uint8)
-        letters[(letters == ord(",")).nonzero()[0][width - 1 :: width]] = ord("\n")
-        rows += text[1:-1].decode().replace(",", separator).split("\n")
+        # Not split by numpy: it lets go of the interpreter for an instant at each table, which
+        # restarts the wait of the window's thread, and so starves it.
+        text = to_json(grid[start : start + step].ravel().tolist())[1:-1].decode()
+        rows += map(separator.join, zip(*[iter(text.split(","))] * width, strict=True))
     return rows
