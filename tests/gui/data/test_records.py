@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import workbench as wb
 from tests.gui.data.driving import pick, type_into
 from tests.gui.driving import answering, click, named, settle
 from tests.records import cells, dataset, linked, tuples
@@ -119,3 +120,18 @@ def test_a_sample_under_a_finding_is_attached_exported_and_undone(window, tmp_pa
     window.document.undo_stack.undo()
     assert (window.document.dataset, window.document.findings[0].enabled) == (None, True)
     assert named(workspace, "No data yet")
+
+
+def test_states_are_struck_out_where_the_model_and_the_data_spell_things_otherwise(window):
+    cells = {"grass": ["dry", "wet", "wet|damp"], "Extra": ["x", "y", "x"]}
+    network = wb.Network([wb.Variable("Grass", ("wet", "damp", "dry"))])
+    window.document.reset(State(network, dataset=wb.read_data(cells)))
+    window.document.set_findings("Observe", [wb.Finding("Grass", ("wet",))])
+    grid = window.go_to("data").records.grid
+    settle()
+    shown = [[grid.listing.cell(row, at) for at in (1, 2)] for row in range(3)]
+    assert [[(cell.text, cell.struck) for cell in row] for row in shown] == [
+        [("", "dry"), ("x", "")],
+        [("wet", ""), ("y", "")],
+        [("wet", "damp"), ("x", "")],
+    ]

@@ -101,9 +101,11 @@ class Listing:
             if was != mask:
                 earlier = set_cell(was, column.variable).text
                 return Cell(cell.text, fill="warning_fill", tip=f"{cell.text}\nWas: {earlier}")
-        if self.outcomes and mask != GAP and (gone := self.outcomes.struck(record, column)):
-            kept = set_cell(mask & ~gone, column.variable).text if mask & ~gone else ""
-            struck = set_cell(gone, column.variable).text
+        own = self.outcomes.matched.get(column.variable.name) if self.outcomes else None
+        if self.outcomes and own and (gone := self.outcomes.struck(record, own)):
+            left = own.sets[own.codes[record]] & ~gone
+            kept = set_cell(left, own.variable).text if left else ""
+            struck = set_cell(gone, own.variable).text
             return Cell(kept, tip=f"{cell.text}\nStruck out: {struck}", struck=struck)
         return cell
 

@@ -11,6 +11,7 @@ from workbench.engine.network.variable import Scope
 from workbench.engine.progress import Progress
 from workbench.engine.records.alignment import aligned
 from workbench.engine.records.dataset import Column, Dataset
+from workbench.engine.records.spelling import match_names
 
 if TYPE_CHECKING:
     from workbench.engine.records.labelling import Labelled
@@ -22,10 +23,12 @@ _ROUNDING = 1e-12
 class Outcomes:
     """For each record of `source`, the share that is kept and the share that is relabelled.
 
-    An `unrecorded` one has a gap that a finding needs.
+    An `unrecorded` one has a gap that a finding needs. `source` is in the model's terms, and
+    `matched` has its column for each stored column that the model has a variable for.
     """
 
     source: Dataset
+    matched: dict[str, Column]
     labelled: "Labelled"
     kept: Floats
     relabelled: Floats
@@ -36,7 +39,7 @@ class Outcomes:
     order: Ints
 
     def struck(self, record: int, column: Column) -> int:
-        """Return the states of a record's cell that no part of the record keeps."""
+        """Return the states that no part of a record keeps, of its cell in a column of `source`."""
         if self.unrecorded[record]:
             return 0
         left = self.labelled.data.column(column.variable.name)
@@ -81,8 +84,10 @@ def outcomes_of(
     dropped_rows = np.flatnonzero((kept < 1 - _ROUNDING) & ~unrecorded)
     changed_rows = np.flatnonzero(labelled.changed)
     order = np.argsort(origin, kind="stable")
+    pairs = match_names(data.by_name, source.by_name)
+    matched = {ours: source.column(theirs) for ours, theirs in pairs.items()}
     return Outcomes(
-        source, labelled, kept, relabelled, unrecorded, dropped_rows, changed_rows, order
+        source, matched, labelled, kept, relabelled, unrecorded, dropped_rows, changed_rows, order
     )
 
 
