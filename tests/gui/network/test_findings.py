@@ -21,6 +21,7 @@ from workbench.engine.network.findings import Finding
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Variable
 from workbench.engine.results import Result
+from workbench.gui.document import State
 from workbench.gui.network.findings.panel import conflict_text
 
 
@@ -77,6 +78,20 @@ def test_marks_claim_no_more_than_the_sources_do(show, lawn, reports, marks):
     findings = tuple(Finding("Grass", states, trust) for states, trust in reports.items())
     rows = show(lawn, findings).canvas.faces.of("variable", "Grass").rows
     assert [row.mark for row in rows] == marks
+
+
+def test_a_source_is_refused_if_another_model_opened_behind_its_dialog(window, canvas):
+    click_at(canvas, title_of(canvas, "Shoes"))
+    press("Ctrl+Shift+F")
+    dialog = window.findChild(QDialog)
+    window.document.reset(State())
+    QTest.keyClick(named(dialog, "Variable"), Qt.Key.Key_Up)
+    settle()
+    states = named(dialog, "States")
+    QTest.mouseClick(states.viewport(), LEFT, PLAIN, states.visualItemRect(states.item(0)).center())
+    click(dialog, "Add")
+    assert "there is no variable" in dialog.banner.label.text().lower()
+    assert not window.document.findings
 
 
 def test_two_sources_with_sliders_and_switches(window, workspace, canvas):

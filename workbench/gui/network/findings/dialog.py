@@ -25,7 +25,8 @@ class FindingDialog(FormDialog):
     ) -> None:
         title, verb = ("Add a source", "Add") if at is None else ("Edit the finding", "Change")
         super().__init__(parent, title, _TEXT, verb, self._keep)
-        self._document = document
+        # A file that is being opened can replace the model while the dialog is up.
+        self._document, self._variables = document, document.network.by_name
         self._old = old = None if at is None else document.findings[at]
         self._source = QLineEdit(old.source if old else "", placeholderText="Such as Sensor A")
         self._reliability = MassField("Reliability", str(old.reliability) if old else "90%")
@@ -37,7 +38,7 @@ class FindingDialog(FormDialog):
                 ("Source", self._source), ("Rule", self._rule), ("Reliability", self._reliability)
             )
         elif old is None or isinstance(old, Finding):
-            self._variable.addItems(list(document.network.by_name))
+            self._variable.addItems(list(self._variables))
             self._variable.setCurrentText(old.variable if old else variable)
             self._variable.currentTextChanged.connect(self._list_states)
             self._list_states()
@@ -58,7 +59,7 @@ class FindingDialog(FormDialog):
             self._ticks.deleteLater()
         name, old = self._variable.currentText(), self._old
         ticked = old.states if isinstance(old, Finding) and old.variable == name else ()
-        self._ticks = TickList("States", self._document.network.by_name[name].states, ticked)
+        self._ticks = TickList("States", self._variables[name].states, ticked)
         self._ticks.list.setMaximumHeight(150)
         self._states.addWidget(self._ticks)
         self._order_tabs()
