@@ -286,10 +286,9 @@ class RandomUser:
     def _type(self, widget):
         variables = list(self.window.document.variables.values())
         findings = [f"{v.name}={v.states[0]}" for v in variables[:4]]
-        for letter in [
-            *self.random.choice([*TEXTS, *filter(str.isascii, findings)]),
-            Qt.Key.Key_Return,
-        ]:
+        # QTest aborts the process at a letter that it has no key for.
+        typable = [each for each in findings if each.isascii() and each.isprintable()]
+        for letter in [*self.random.choice([*TEXTS, *typable]), Qt.Key.Key_Return]:
             if not isValid(widget):
                 return
             inner = widget.focusWidget() if isinstance(widget, QAbstractItemView) else None
