@@ -11,9 +11,9 @@ from tests.random_networks import ANSWER_KINDS, KINDS, random_network
 from tests.records import dataset
 from tests.reference import reference
 from workbench.engine.network.compiled import CompiledNetwork
-from workbench.engine.prediction.cases import blanked, record_findings
+from workbench.engine.prediction.cases import record_findings
+from workbench.engine.prediction.own_blanket import from_own_blanket
 from workbench.engine.prediction.relevance import groups_of
-from workbench.engine.prediction.shared_draws import from_draws
 from workbench.engine.progress import silent
 from workbench.engine.records.alignment import column_of
 
@@ -65,24 +65,6 @@ def test_it_equals_infer_with_a_wide_gate(ignorance, target):
     network = wb.Network([*causes, top], [*tables, wb.fillers.or_gate(top, causes)])
     predicted = check_against_infer(network, any_cells(network, 60, 1), target)
     assert predicted.answered.any()
-
-
-@pytest.mark.parametrize("kind", ["by_state", "boxes", "relations", "by_answer"])
-def test_shared_draws_agree_with_exact_answers(kind):
-    answered = 0
-    for seed in range(4):
-        network = random_network(seed, kind)
-        compiled, target = CompiledNetwork.of(network), network.variable(f"V{seed}")
-        data = blanked(any_cells(network, 30, seed), target.name)
-        exact = wb.predict(network, data, target.name)
-        groups = groups_of(compiled, data := data.take(exact.answered), target.name)
-        pl = exact.pl[exact.answered][groups.firsts]
-        possible = {at: pl[at] > 0 for at in range(len(pl)) if groups.used[at].any()}
-        drawn = from_draws(compiled, data, target, groups, possible, 1, silent)
-        answered += len(drawn)
-        for at, marginal in drawn.items():
-            np.testing.assert_allclose([marginal.pl(s) for s in target.states], pl[at], atol=0.02)
-    assert answered > 10
 
 
 def test_unlikely_cells_in_a_sampled_network_are_answered_rightly():
@@ -170,12 +152,13 @@ def test_records_that_would_lose_every_shared_draw_agree_with_infer(states, meth
     cells = rng.choice([0, 1, 2], (30, 3), p=[0.15, 0.45, 0.4]).tolist()
     data = wb.Dataset(tuple(column_of(s, own, rows) for s, own in zip(signs, cells, strict=True)))
     groups = groups_of(compiled, data, "Hub")
-    drawn = from_draws(
-        compiled, data, hub, groups, dict.fromkeys(range(3), np.ones(states)), 1, silent
-    )
-    for group, row in enumerate(groups.firsts):
+    drawn = [
+        from_own_blanket(compiled, data, row, used, hub, 1, silent)
+        for row, used in zip(groups.firsts, groups.used, strict=True)
+    ]
+    for own, row in zip(drawn, groups.firsts, strict=True):
         alone = wb.infer(network, record_findings(network, data, row), query="Hub", method=method)
-        assert alone.log_plausibility < -10 and drawn[group].standard_error <= 0.005
-        gap = largest_gap(drawn[group], dict(alone["Hub"].items()))
-        assert gap <= 4 * (drawn[group].standard_error + alone.standard_error) + 1e-9
-    assert method in {each.method for each in drawn.values()}
+        assert alone.log_plausibility < -10 and own.standard_error <= 0.005
+        gap = largest_gap(own, dict(alone["Hub"].items()))
+        assert gap <= 4 * (own.standard_error + alone.standard_error) + 1e-9
+    assert method in {each.method for each in drawn}

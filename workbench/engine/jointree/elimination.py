@@ -57,7 +57,7 @@ def elimination_tree(leaves: Sequence[Domain], sizes: Sequence[int] | Indices) -
         lengths = len(used), len(axes) + MOST_NEIGHBOURS * len(used), nodes + 1, nodes, nodes
         tree = EliminationTree(*[np.empty(length, np.int64) for length in lengths])
         tree.axes[: len(axes)], tree.starts[: len(starts)] = axes, starts
-        cells = _eliminate(*tree, used, np.asarray(sizes, np.int64), fill_weight)
+        cells = fill_tree(*tree, used, np.asarray(sizes, np.int64), fill_weight)
         if cells < least:
             best, least = tree, cells
         if least <= _CELLS_WORTH_ANOTHER_TRY * len(used) or least == inf:
@@ -68,7 +68,7 @@ def elimination_tree(leaves: Sequence[Domain], sizes: Sequence[int] | Indices) -
 
 
 @kernel
-def _eliminate(  # noqa: C901
+def fill_tree(  # noqa: C901
     order: Indices,
     axes: Indices,
     starts: Indices,

@@ -5,15 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.engine import limits
-from workbench.engine.arrays import Bools, Ints
+from workbench.engine.arrays import Ints
 from workbench.engine.errors import LimitError, TotalConflictError
 from workbench.engine.exact.batch.answers import AnswerNetwork, over_answers
-from workbench.engine.inference.exact_methods import fault_tree, propagation
-from workbench.engine.inference.plan import LONG, TRIAL
-from workbench.engine.inference.planner import Planner
+from workbench.engine.inference.plan import LONG
 from workbench.engine.inference.queries import infer
-from workbench.engine.inference.query import Query
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.network import Network
 from workbench.engine.network.variable import Variable
@@ -21,16 +17,14 @@ from workbench.engine.prediction.batches import propagate_findings
 from workbench.engine.prediction.beliefs import Beliefs
 from workbench.engine.prediction.cases import blanked, findings_of
 from workbench.engine.prediction.contour import contour_network
+from workbench.engine.prediction.exact_cost import ExactCost
 from workbench.engine.prediction.known_blanket import from_known_blanket
-from workbench.engine.prediction.relevance import distinct_rows, groups_of
-from workbench.engine.prediction.shared_draws import from_draws
-from workbench.engine.progress import Progress, portion, silent
+from workbench.engine.prediction.own_blanket import from_own_blanket
+from workbench.engine.prediction.relevance import Groups, distinct_rows, groups_of
+from workbench.engine.prediction.shared_draws import RECORDS_AT_ONCE, SharedDraws
+from workbench.engine.progress import Progress, portion
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import take
-from workbench.engine.results import Marginal
-
-# Each group that shares draws holds a join tree of its own.
-_GROUPS_AT_ONCE = 500
 
 
 class Predictor:
@@ -38,8 +32,7 @@ class Predictor:
 
     def __init__(self, network: Network, seed: int) -> None:
         self._network, self._seed, self._over_answers = network, seed, over_answers(network)
-        # The largest effort in which no exact answer was found.
-        self._too_little = 0.0
+        self._exact = ExactCost(network)
 
     def beliefs(self, data: Dataset, target: Variable, progress: Progress) -> Beliefs:
         """Return the target's beliefs given each record's other cells, which are the model's."""
@@ -65,38 +58,21 @@ class Predictor:
             return None if self._compiled.signed else contour_network(self._compiled)
         return None
 
-    @cached_property
-    def _planner(self) -> Planner:
-        return Planner(self._network, limits.MEMORY_BYTES)
-
-    def _solves_exactly(self, count: int) -> bool:
-        """Whether `count` exact answers are affordable, judging by the one with no findings."""
-        effort, query = min(LONG / count, TRIAL), Query((), None, "auto", self._seed, silent)
-        if effort > self._too_little:
-            with suppress(LimitError):
-                return bool(
-                    fault_tree(self._planner, query) or propagation(self._planner, query, effort)
-                )
-            self._too_little = effort
-        return False
-
     def _in_groups(self, data: Dataset, target: Variable, progress: Progress) -> Beliefs:
         """Answer together the records that are known to be possible, and the others one by one."""
         beliefs, logs = Beliefs.blank(len(data), target.size), np.full(len(data), np.nan)
         if self._contour:
-            at, first = self._compiled.number[target.name], portion(progress, 0, 0.05)
-            found = propagate_findings(self._contour, data, [at], progress=first)
+            found = propagate_findings(self._contour, data, progress=portion(progress, 0, 0.05))
             logs = found.log_probabilities
         if len(rows := np.flatnonzero(np.isfinite(logs))):
-            states, rest = found.posteriors[at][rows] > 0, portion(progress, 0.05, 1)
-            beliefs.put(rows, *self._possible(take(data, rows), target, states, rest))
+            beliefs.put(rows, *self._possible(take(data, rows), target, portion(progress, 0.05, 1)))
         if len(rows := np.flatnonzero(np.isnan(logs))):
             firsts, kinds = distinct_rows([column.codes[rows] for column in data.columns])
             beliefs.put(rows, self._each(data, target, rows[firsts], progress), kinds)
         return beliefs
 
     def _possible(
-        self, data: Dataset, target: Variable, states: Bools, progress: Progress
+        self, data: Dataset, target: Variable, progress: Progress
     ) -> tuple[Beliefs, Ints]:
         """Return the beliefs of each group of possible records, and each record's group."""
         compiled = self._compiled
@@ -107,19 +83,36 @@ class Predictor:
         if len(closed := np.flatnonzero(~is_open)):
             records, used = take(data, groups.firsts[closed]), groups.used[closed]
             beliefs.put(closed, from_known_blanket(compiled, records, target, used))
-        left = np.flatnonzero(is_open).tolist()
-        drawn: dict[int, Marginal] = {}
-        if left and not self._solves_exactly(len(left)):
-            for start in range(0, len(left), _GROUPS_AT_ONCE):
-                some = left[start : start + _GROUPS_AT_ONCE]
-                possible = {group: states[groups.firsts[group]] for group in some}
+        left = np.flatnonzero(is_open)
+        if len(left) and not self._exact.is_affordable(len(left), LONG):
+            draws = SharedDraws(compiled, data, np.random.default_rng(self._seed))
+            for start in range(0, len(left), RECORDS_AT_ONCE):
+                some = left[start : start + RECORDS_AT_ONCE]
                 part = portion(progress, start / len(left), (start + len(some)) / len(left))
-                drawn |= from_draws(compiled, data, target, groups, possible, self._seed, part)
-        for group, marginal in drawn.items():
-            beliefs.put_marginal(group, marginal)
-        rest = np.array([group for group in left if group not in drawn], np.intp)
+                beliefs.put(some, self._drawn(draws, data, target, groups, some, part))
+        rest = left[np.isnan(beliefs.pl[left, 0])]
         beliefs.put(rest, self._each(data, target, groups.firsts[rest], progress))
         return beliefs, groups.group_of
+
+    def _drawn(
+        self,
+        draws: SharedDraws,
+        data: Dataset,
+        target: Variable,
+        groups: Groups,
+        some: Ints,
+        progress: Progress,
+    ) -> Beliefs:
+        """Answer `some` groups from shared draws, or where those cost too much, one by one."""
+        rows, used = groups.firsts[some], groups.used[some]
+        beliefs = draws.beliefs(rows, used, target, portion(progress, 0, 0.5))
+        left = np.flatnonzero(np.isnan(beliefs.pl[:, 0])).tolist()
+        for done, at in enumerate(left, len(left)):
+            part = portion(progress, done / len(left) / 2, (done + 1) / len(left) / 2)
+            with suppress(LimitError):
+                own = self._compiled, data, rows[at], used[at], target, self._seed, part
+                beliefs.put_marginal(at, from_own_blanket(*own))
+        return beliefs
 
     def _each(self, data: Dataset, target: Variable, rows: Ints, progress: Progress) -> Beliefs:
         """Ask `infer` about each of `rows`."""

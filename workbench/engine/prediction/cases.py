@@ -125,6 +125,12 @@ def cells_of(data: Dataset, name: str) -> tuple[tuple[int, ...], Ints]:
     return data.column(name).sets, data.column(name).codes
 
 
+def known_states(data: Dataset, variable: Variable) -> Ints:
+    """Return each record's state of a variable, which means something where the cell is one."""
+    sets, codes = cells_of(data, variable.name)
+    return np.take([max(mask.bit_length() - 1, 0) for mask in sets], codes)
+
+
 def _images(column: Column, variable: Variable) -> list[int]:
     own, known = column.variable, StateNames(variable.states)
     is_ignorance = own.size > 1 and not isinstance(column, SpelledColumn)

@@ -19,7 +19,7 @@ from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.random_sets import contour_of
 from workbench.engine.network.variable import Variable, shape_of
 from workbench.engine.prediction.beliefs import Beliefs
-from workbench.engine.prediction.cases import cells_of
+from workbench.engine.prediction.cases import known_states
 from workbench.engine.records.dataset import Dataset
 
 
@@ -29,8 +29,7 @@ def from_known_blanket(
     """Answer possible records, each of whose `used` tables has no other unknown than the target."""
 
     def states(variable: Variable) -> Ints:
-        sets, codes = cells_of(data, variable.name)
-        return np.take([max(mask.bit_length() - 1, 0) for mask in sets], codes)[:, np.newaxis]
+        return known_states(data, variable)[:, np.newaxis]
 
     own_sets: tuple[int, ...] = (target.whole,)
     masses, logs = np.ones((1, 1)), np.zeros((len(data), target.size))

@@ -5,28 +5,36 @@ Gneiting and Raftery, "Strictly proper scoring rules, prediction, and estimation
 
 import math
 from collections.abc import Iterable
-from typing import Literal, TypeAlias, Unpack
+from contextlib import suppress
+from typing import Literal, NamedTuple, TypeAlias, Unpack
 
 import numpy as np
 
 from workbench.engine.arrays import Floats
-from workbench.engine.errors import TotalConflictError
+from workbench.engine.errors import LimitError, TotalConflictError
 from workbench.engine.exact.batch.answers import Reading, likelihoods_of, over_answers, records_of
 from workbench.engine.exact.batch.propagation import propagate
 from workbench.engine.inference.queries import Settings, infer
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.network.network import Network
+from workbench.engine.network.random_sets import contour_of
 from workbench.engine.prediction.batches import propagate_findings
-from workbench.engine.prediction.cases import cells_of, findings_of
+from workbench.engine.prediction.cases import cells_of, findings_of, known_states
 from workbench.engine.prediction.contour import contour_network
-from workbench.engine.prediction.relevance import distinct_rows
+from workbench.engine.prediction.exact_cost import ExactCost
+from workbench.engine.prediction.relevance import distinct_rows, parts_of
+from workbench.engine.prediction.shared_draws import RECORDS_AT_ONCE, SharedDraws
 from workbench.engine.progress import Progress, portion, silent
-from workbench.engine.records.dataset import Dataset
+from workbench.engine.records.alignment import column_of
+from workbench.engine.records.dataset import GAP, Dataset
 from workbench.engine.records.selection import take
 from workbench.engine.results import Marginal, Result
 
 # A record's mass is a proper score. Its plausibility is not: a vacuous model gets the best.
 Measure: TypeAlias = Literal["mass", "plausibility"]
+
+# The effort that exact plausibilities may take. The mean of many sampled ones is nearly as good.
+_BUDGET = 3e8
 
 
 def measure_of(network: Network) -> Measure:
@@ -40,39 +48,39 @@ def reading_of(network: Network) -> Reading:
     return "answer" if exactly else "finding"
 
 
-def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) -> Floats:
+class LogScores(NamedTuple):
+    """A logarithm for each row, and its standard error: 0 where it is exact."""
+
+    logs: Floats
+    errors: Floats
+
+
+def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) -> LogScores:
     """Return the natural logarithm of each row's `measure_of`, or −∞ where that is 0.
 
     `data` are aligned with the model. Gaps are summed out, and so are sets if the model was
     fitted to coarse ones. Joint columns are not read. `settings` are those of `infer`, which
-    finds each plausibility.
+    finds the plausibilities that shared draws do not.
     """
-    progress = settings.get("progress", silent)
+    progress, errors = settings.get("progress", silent), np.zeros(len(data))
     if model := over_answers(network):
         records = records_of(data, model.variables, model.answers, reading_of(network))
-        return propagate(model.bayesian, records, progress=progress).log_probabilities
-    logs = _of_whole_configurations(network, data, portion(progress, 0, 0))
-    if not len(rows := np.flatnonzero(np.isnan(logs))):
-        return logs
-    firsts, kinds = distinct_rows([column.codes[rows] for column in data.columns])
-    found = np.empty(len(firsts))
-    for at, row in enumerate(rows[firsts].tolist()):
-        step = portion(progress, at / len(found), (at + 1) / len(found))
-        step(0, "Scoring records")
-        findings = findings_of(data, row)
-        try:
-            found[at] = infer(
-                network, findings, query=(), **settings | {"progress": step}
-            ).log_plausibility
-        except TotalConflictError:
-            found[at] = -math.inf
-    logs[rows] = found[kinds]
-    return logs
+        found = propagate(model.bayesian, records, progress=progress)
+        return LogScores(found.log_probabilities, errors)
+    compiled = CompiledNetwork.of(network)
+    logs = _of_whole_configurations(compiled, data, portion(progress, 0, 0))
+    if len(rows := np.flatnonzero(np.isnan(logs))):
+        firsts, kinds = distinct_rows([column.codes[rows] for column in data.columns])
+        own = _plausibilities(network, compiled, take(data, rows[firsts]), settings)
+        logs[rows], errors[rows] = own[:, kinds]
+    return LogScores(logs, errors)
 
 
-def _of_whole_configurations(network: Network, data: Dataset, progress: Progress) -> Floats:
+def _of_whole_configurations(
+    compiled: CompiledNetwork, data: Dataset, progress: Progress
+) -> Floats:
     """One configuration's plausibility is a product over the tables. Other records get NaN."""
-    compiled, logs = CompiledNetwork.of(network), np.full(len(data), np.nan)
+    logs = np.full(len(data), np.nan)
     cells = (cells_of(data, each.name) for each in compiled.variables)
     whole = np.all([np.take([m.bit_count() == 1 for m in sets], at) for sets, at in cells], axis=0)
     if whole.any() and not compiled.relations and not compiled.signed:
@@ -80,6 +88,60 @@ def _of_whole_configurations(network: Network, data: Dataset, progress: Progress
         found = propagate_findings(contour_network(compiled), records, progress=progress)
         logs[whole] = found.log_probabilities
     return logs
+
+
+def _plausibilities(
+    network: Network, compiled: CompiledNetwork, data: Dataset, settings: Settings
+) -> Floats:
+    """Return a row of log plausibilities, and a row of their standard errors."""
+    found, progress = np.full((2, len(data)), np.nan), settings.get("progress", silent)
+    is_drawn = not compiled.signed and not ExactCost(network).is_affordable(len(data), _BUDGET)
+    generator = np.random.default_rng(settings.get("seed") or 0)
+    for start in range(0, len(data), RECORDS_AT_ONCE):
+        rows = np.arange(start, min(start + RECORDS_AT_ONCE, len(data)))
+        part = portion(progress, start / len(data), (start + len(rows)) / len(data))
+        if is_drawn:
+            with suppress(LimitError):
+                found[:, rows] = drawn_plausibilities(
+                    compiled, take(data, rows), generator, portion(part, 0, 0.5)
+                )
+        left = rows[np.isnan(found[0, rows])].tolist()
+        for at, row in enumerate(left, len(left)):
+            step = portion(part, at / len(left) / 2, (at + 1) / len(left) / 2)
+            step(0, "Scoring records")
+            try:
+                own = settings | {"progress": step}
+                result = infer(network, findings_of(data, row), query=(), **own)
+                found[:, row] = result.log_plausibility, result.log_plausibility_error
+            except TotalConflictError:
+                found[:, row] = -math.inf, 0
+    return found
+
+
+def drawn_plausibilities(
+    compiled: CompiledNetwork, data: Dataset, generator: np.random.Generator, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Return log plausibilities from shared draws, NaN where too costly, and their errors."""
+    # A last record of gaps measures the conflict among the relations, which is scaled away.
+    data = Dataset(
+        tuple(
+            column_of(each.variable, [*each.sets, GAP], np.r_[each.codes, len(each.sets)])
+            for each in data.columns
+        )
+    )
+    parts, (logs, variances) = parts_of(compiled, data), np.zeros((2, len(data)))
+    for valuation, known in zip(compiled.valuations, parts.known, strict=True):
+        if known.any():
+            states = (known_states(data, each)[known] for each in valuation.scope)
+            with np.errstate(divide="ignore"):
+                logs[known] += np.log(contour_of(valuation)[*states])
+    if len(parts.rows):
+        own = SharedDraws(compiled, data, generator).log_plausibilities(parts, progress)
+        logs += np.bincount(parts.rows, own[0], len(data))
+        variances += np.bincount(parts.rows, own[1], len(data))
+    with np.errstate(invalid="ignore"):
+        logs = logs[:-1] - logs[-1]
+    return logs.clip(max=0), np.sqrt(variances[:-1] + variances[-1]) * np.isfinite(logs)
 
 
 def unlinked_log_scores(marginals: Result, data: Dataset, reading: Reading) -> Floats:

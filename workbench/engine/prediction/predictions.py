@@ -128,10 +128,15 @@ class Prediction(Displayable):
             notes.append("Every row gets the same answer.")
         if improper := int(self.out_of_range.sum()):
             notes.append(f"Bel or Pl is outside 0 to 1 in {counted(improper, 'row')}. {REMEDY}")
-        if sampled := int(np.count_nonzero(self.standard_errors)):
-            worst = format_share(float(self.standard_errors.max()), 3)
-            notes.append(f"Sampled in {counted(sampled, 'row')}; standard errors reach {worst}.")
-        return notes
+        return [*notes, *sampling_notes(self.standard_errors)]
+
+
+def sampling_notes(errors: Floats) -> list[str]:
+    """Say how many rows were sampled, if any was, and the largest of their standard errors."""
+    if not (sampled := int(np.count_nonzero(errors))):
+        return []
+    worst = format_share(float(errors.max()), 3)
+    return [f"Sampled in {counted(sampled, 'row')}; standard errors reach {worst}."]
 
 
 def predict(

@@ -1,4 +1,4 @@
-"""The part of a network that bears on a target in each record.
+"""The parts into which each record cuts a network, and the one that bears on a target.
 
 A cell that holds one state slices every valuation on its variable, and so parts them. Only the
 unknown variables that stay joined to the target matter, with the cells around them. The rest
@@ -28,8 +28,21 @@ class Groups(NamedTuple):
     used: Bools
 
 
-def groups_of(compiled: CompiledNetwork, data: Dataset, target: str) -> Groups:
-    """Group records, in which the target is a gap, by the cells that bear on it."""
+class Parts(NamedTuple):
+    """Groups of valuations that unknown variables join, each in one of the `rows`.
+
+    They have `sizes` valuations, which `valuations` lists one part after another. `known` flags,
+    for each valuation, the rows in which it matters and has no unknown variable.
+    """
+
+    rows: Ints
+    sizes: Ints
+    valuations: Ints
+    known: Bools
+
+
+def _open(compiled: CompiledNetwork, data: Dataset, targets: list[str]) -> tuple[Bools, Bools]:
+    """Flag the records in which each variable is unknown, and in which each valuation matters."""
     cells = [cells_of(data, each.name) for each in compiled.variables]
     unknown = np.array([np.take([m.bit_count() != 1 for m in sets], at) for sets, at in cells])
     needed = np.array(
@@ -39,15 +52,46 @@ def groups_of(compiled: CompiledNetwork, data: Dataset, target: str) -> Groups:
         ]
     )
     related = [at for each in compiled.relations for at in compiled.domain(each.scope)]
-    needed[[compiled.number[target], *related]] = True
+    needed[[*map(compiled.number.__getitem__, targets), *related]] = True
     # A table with no finding at or below its variable says nothing of its parents.
     for table in reversed(compiled.tables):
         needed[list(compiled.domain(table.parents))] |= needed[compiled.number[table.variable.name]]
-    domains = [list(compiled.domain(each.scope)) for each in compiled.valuations]
-    live = np.ones((len(domains), len(data)), np.bool_)
-    live[: len(compiled.tables)] = needed[[each[-1] for each in domains[: len(compiled.tables)]]]
+    live = np.ones((len(compiled.valuations), len(data)), np.bool_)
+    live[: len(compiled.tables)] = needed[
+        [compiled.number[t.variable.name] for t in compiled.tables]
+    ]
+    return unknown, live
 
-    near, used, reached = np.zeros_like(needed), np.zeros_like(live), -1
+
+def parts_of(compiled: CompiledNetwork, data: Dataset) -> Parts:
+    """Split each record into parts, whose plausibilities multiply to its own."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    unknown, live = _open(compiled, data, [])
+    domains = (compiled.domain(each.scope) for each in compiled.valuations)
+    pairs = [(at, variable) for at, domain in enumerate(domains) for variable in domain]
+    valuations, variables = np.array(pairs, np.intp).reshape(-1, 2).T
+    # One graph for all the records, whose nodes are their valuations and then their variables.
+    pair, row = np.nonzero(live[valuations] & unknown[variables])
+    ends = valuations[pair] * len(data) + row, live.size + variables[pair] * len(data) + row
+    graph = coo_array((np.ones(len(row), np.bool_), ends), (live.size + unknown.size,) * 2)
+    labels = connected_components(graph, directed=False)[1]
+    joined = np.zeros(live.size, np.bool_)
+    joined[ends[0]] = True
+    nodes = np.flatnonzero(joined)
+    nodes = nodes[np.argsort(labels[nodes], kind="stable")]
+    _, firsts, sizes = np.unique(labels[nodes], return_index=True, return_counts=True)
+    known = live & ~joined.reshape(live.shape)
+    return Parts(nodes[firsts] % len(data), sizes, nodes // len(data), known)
+
+
+def groups_of(compiled: CompiledNetwork, data: Dataset, target: str) -> Groups:
+    """Group records, in which the target is a gap, by the cells that bear on it."""
+    unknown, live = _open(compiled, data, [target])
+    cells = [cells_of(data, each.name) for each in compiled.variables]
+    domains = [list(compiled.domain(each.scope)) for each in compiled.valuations]
+    near, used, reached = np.zeros_like(unknown), np.zeros_like(live), -1
     near[compiled.number[target]] = True
     while reached < (reached := int(used.sum())):
         for at in (*range(len(domains)), *reversed(range(len(domains)))):

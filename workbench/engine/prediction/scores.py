@@ -17,7 +17,7 @@ from workbench.engine.notebook import Displayable
 from workbench.engine.prediction.beliefs import Beliefs
 from workbench.engine.prediction.cases import Cases
 from workbench.engine.prediction.performance import LEAST_PROBABILITY, Performance, Truth
-from workbench.engine.prediction.predictions import Prediction
+from workbench.engine.prediction.predictions import Prediction, sampling_notes
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.selection import fingerprint, take
@@ -34,9 +34,13 @@ class Part(NamedTuple):
 
 
 class Logs(NamedTuple):
-    """Each row's log score under the model and without its arcs, and the mean of Pl − Bel."""
+    """Each row's log score under the model and without its arcs, and the mean of Pl − Bel.
+
+    `errors` are the standard errors of those under the model, where they were sampled.
+    """
 
     model: Floats
+    errors: Floats
     no_arcs: Floats
     ignorance: float
 
@@ -54,6 +58,7 @@ class Score(Displayable):
     parts: Sequence[Part]
     prediction: Prediction | None = None
     arcs_saw_all: bool = False
+    seed: int = 0
     _logs: Logs | None = field(default=None, init=False)
 
     def __repr__(self) -> str:
@@ -135,18 +140,23 @@ class Score(Displayable):
         from workbench.engine.prediction import log_score as logs
 
         if self._logs is None:
-            model, no_arcs = np.empty((2, len(self.cases.data)))
+            model, errors, no_arcs = np.empty((3, len(self.cases.data)))
             widths = []
             for at, (network, rows) in enumerate(self.parts):
                 step = portion(progress, at / len(self.parts), (at + 1) / len(self.parts))
                 own = Cases.of(network, take(self.cases.data, rows)).data
-                marginals = infer(network, query=list(own.by_name), progress=portion(step, 0, 0.1))
-                model[rows] = logs.log_scores(network, own, progress=portion(step, 0.1, 1))
+                marginals = infer(
+                    network, query=list(own.by_name), seed=self.seed, progress=portion(step, 0, 0.1)
+                )
+                found = logs.log_scores(
+                    network, own, seed=self.seed, progress=portion(step, 0.1, 1)
+                )
+                model[rows], errors[rows] = found
                 no_arcs[rows] = logs.unlinked_log_scores(marginals, own, logs.reading_of(network))
                 widths.append(logs.mean_ignorance(marginals.values()))
             for each in self.cases.strange.values():
                 model[each.rows] = -math.inf
-            self._logs = Logs(model, no_arcs, float(np.mean(widths)))
+            self._logs = Logs(model, errors, no_arcs, float(np.mean(widths)))
         return self._logs
 
     @cached_property
@@ -164,7 +174,7 @@ class Score(Displayable):
         if self.arcs_saw_all:
             notes.append("If its arcs were learned from these records, that flatters it.")
         if self.prediction is None:
-            return [*notes, *self.cases.notes()]
+            return [*notes, *self.cases.notes(), *sampling_notes(self.logs().errors)]
         performance, name = self.performance, self.prediction.target.name
         truth = performance.truth
         if unscored := round(self.cases.data.total - truth.weights.sum(), 6):
@@ -246,7 +256,7 @@ def scored(
     if not cases.data.total:
         raise DataError("data", "there are no records to score")
     if target is None:
-        made = Score(cases, parts)
+        made = Score(cases, parts, seed=seed)
         made.logs(progress)
         return made
     variable = look_up(target, parts[0].network.by_name, where="target")
@@ -257,4 +267,4 @@ def scored(
         own = cases.data if len(rows) == len(cases.data) else take(cases.data, rows)
         found = Predictor(network, seed).beliefs(Cases.of(network, own).data, variable, step)
         beliefs.put(rows, found)
-    return Score(cases, parts, Prediction(variable, cases, beliefs))
+    return Score(cases, parts, Prediction(variable, cases, beliefs), seed=seed)

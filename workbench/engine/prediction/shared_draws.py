@@ -1,193 +1,215 @@
-"""A target's marginal for many records, from one stream of draws of the network.
+"""Beliefs and plausibilities for many records, from one stream of draws of the network.
 
-Each record slices the draws by its cells, and keeps only the valuations that bear on the target.
-So a draw is lost only to the few cells around the target, however unlikely the whole record is.
-A record that would still lose nearly all its draws is answered on its own.
+Each question is a connected part of the network under one record's cells. It is filtered through
+one block of draws after another, until its errors are small or it proves too costly.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
+from itertools import accumulate, count
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Bools, Floats, Ints, Words
-from workbench.engine.beliefs.sets import indices_of, membership
+from workbench.engine.arrays import Bools, Floats, Indices, Ints, Words
+from workbench.engine.beliefs.sets import indices_of
 from workbench.engine.errors import LimitError
-from workbench.engine.exact.focal.propagation import FocalMethod
-from workbench.engine.inference.plan import LONG
 from workbench.engine.network.compiled import CompiledNetwork
-from workbench.engine.network.evidence import NO_FINDINGS
-from workbench.engine.network.random_sets import RandomSets, contour_of
-from workbench.engine.network.relation import Box, Relation
-from workbench.engine.network.table import Table
-from workbench.engine.network.variable import Scope, Variable, configuration_count, shape_of
+from workbench.engine.network.random_sets import RandomSets
+from workbench.engine.network.variable import Variable, configuration_count, shape_of
+from workbench.engine.prediction.beliefs import Beliefs
 from workbench.engine.prediction.cases import cells_of
-from workbench.engine.prediction.relevance import Groups
-from workbench.engine.progress import Progress, portion
-from workbench.engine.records.dataset import GAP, Dataset
-from workbench.engine.records.projection import Projector
+from workbench.engine.prediction.particles import (
+    EVERYONE,
+    IMPOSSIBLE,
+    ISLANDS,
+    NO_TARGET,
+    Questions,
+    Sums,
+    filter_particles,
+)
+from workbench.engine.prediction.relevance import Parts
+from workbench.engine.progress import Progress
+from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.random_cells import Choices
-from workbench.engine.records.tally import count as count_bits
-from workbench.engine.records.tally import tally
-from workbench.engine.results import Marginal
-from workbench.engine.sampling.drawing import block_size, every_row
-from workbench.engine.sampling.marginals import Run
-from workbench.engine.sampling.witness.draws import WitnessDraws
+from workbench.engine.sampling.drawing import every_row
+from workbench.engine.sampling.marginals import FAIR_ERROR
 
-# This many surviving draws keep every standard error within 0.005.
+RECORDS_AT_ONCE = 500
+
+# Without resampling, this many survivors keep every standard error within `FAIR_ERROR`.
 _SURVIVORS = 10_000
-# Estimated nanoseconds: of one valuation in a record's own witness draws, and of starting a block.
-_WITNESS_EFFORT, _BLOCK_EFFORT = 4e6, 2e5
+_RELATIVE_ERROR = 0.05
 _UNSEEN = 0.5
-_LOG_OF_HARDLY_ANY = -40.0
+# Estimated nanoseconds: of a valuation in a record's own witness draws, and of one in a block.
+_WITNESS_EFFORT, _BLOCK_EFFORT = 4e6, 3e4
+# The words of a block's draws, and of the room to work in.
+_WORDS_AT_ONCE, _ISLAND_WORDS = 1 << 23, 16
 
 
-class _Question:
-    """One group's slices of the draws, and the sets that its survivors gave so far."""
+class _Drawable(NamedTuple):
+    choices: Choices
+    possible: Bools
+
+
+class SharedDraws:
+    """Draws of a network with no negative masses, for questions about the rows of `data`."""
 
     def __init__(
-        self, used: dict[int, Table | Relation], masks: dict[Variable, int], target: Variable
+        self, compiled: CompiledNetwork, data: Dataset, generator: np.random.Generator
     ) -> None:
-        self.target, self.survivors = target, 0
-        self.sets: dict[int, float] = {}
-        self._slices: list[tuple[int, Ints]] = []
-        left: list[Scope] = []
-        for at, valuation in used.items():
-            scope = valuation.scope
-            # An unknown variable keeps all its states, and its own cell then takes some away.
-            known = {v: masks[v].bit_length() - 1 for v in scope if masks[v].bit_count() == 1}
-            grid = np.arange(configuration_count(scope)).reshape(shape_of(scope))
-            self._slices.append((at, np.ravel(grid[*(known.get(v, slice(None)) for v in scope)])))
-            left.append(tuple(v for v in scope if v not in known))
-        unknown = dict.fromkeys(each for scope in left for each in scope)
-        narrowed = [each for each in unknown if masks[each] not in (GAP, each.whole)]
-        self._cells = [membership([masks[each]], each.size).T * ~np.uint64(0) for each in narrowed]
-        self._projector = Projector([*left, *((each,) for each in narrowed)], [(target,)])
+        self._compiled, self._generator = compiled, generator
+        self._cells = [cells_of(data, each.name) for each in compiled.variables]
+        allowed = [
+            indices_of(mask or variable.whole)
+            for variable, (sets, _) in zip(compiled.variables, self._cells, strict=True)
+            for mask in sets
+        ]
+        scopes = [each.scope for each in compiled.valuations]
+        self._sizes = np.array([min(configuration_count(each), 1 << 40) for each in scopes])
+        strides = (np.cumprod([1, *shape_of(each)[:0:-1]])[::-1] for each in scopes)
+        self._layout = (
+            *_joined(allowed),
+            *_joined([compiled.domain(each) for each in scopes]),
+            np.concatenate([np.zeros(0, np.int64), *strides]),
+        )
+        self._drawables: dict[int, _Drawable] = {}
 
-    def add(self, draws: Mapping[int, Words], words: int) -> None:
-        """Count a block, which has the bits of each valuation."""
-        cells = [draws[at][rows] for at, rows in self._slices]
-        cells += [np.broadcast_to(each, (len(each), words)) for each in self._cells]
-        (bits,) = self._projector.project(cells)
-        alive = np.bitwise_or.reduce(bits)
-        self.survivors += count_bits(alive)
-        for mask, number in tally(bits, alive).items():
-            self.sets[mask] = self.sets.get(mask, 0.0) + number
+    def beliefs(self, rows: Ints, used: Bools, target: Variable, progress: Progress) -> Beliefs:
+        """Return the target's beliefs in possible `rows`, or NaN where they would cost too much.
 
-    def effort_left(self, blocks: int, words: int, drawing: float) -> float:
-        """Return about the least that enough survivors will take, judging by the blocks so far."""
-        left = blocks * (_SURVIVORS / (self.survivors + 3) - 1)
-        return left * (words * (self._projector.work + drawing) + _BLOCK_EFFORT)
+        A possible state that no draw allowed counts as half a draw.
+        """
 
-    def marginal(self, possible: Bools) -> Marginal:
-        """Return the estimate. A possible state that no draw allowed counts as half a draw."""
-        totals = dict(self.sets)
-        seen = {at for mask in totals for at in indices_of(mask)}
-        totals |= {1 << at: _UNSEEN for at in np.flatnonzero(possible).tolist() if at not in seen}
-        return Marginal.counted(self.target.states, totals, totals, self.survivors)
-
-
-def from_draws(
-    compiled: CompiledNetwork,
-    data: Dataset,
-    target: Variable,
-    groups: Groups,
-    possible: dict[int, Bools],
-    seed: int,
-    progress: Progress,
-) -> dict[int, Marginal]:
-    """Answer what can be of the groups in `possible`, which has the states that each can have."""
-    valuations, cells = compiled.valuations, {v: cells_of(data, v.name) for v in compiled.variables}
-
-    def blanket(group: int) -> tuple[dict[int, Table | Relation], dict[Variable, int]]:
-        used = {at: valuations[at] for at in np.flatnonzero(groups.used[group]).tolist()}
-        near = {v: cells[v] for each in used.values() for v in each.scope}
-        return used, {v: sets[codes[groups.firsts[group]]] for v, (sets, codes) in near.items()}
-
-    questions: dict[int, _Question] = {}
-    for group in possible:
-        progress(0.0, "Preparing records")
-        with suppress(LimitError):
-            questions[group] = _Question(*blanket(group), target)
-    wanted = np.flatnonzero(groups.used[list(possible)].any(axis=0)).tolist()
-    choices = {at: Choices.of(*RandomSets.of(valuations[at])) for at in wanted}
-    words = block_size(sum(configuration_count(valuations[at].scope) for at in wanted)) // 64
-    generator, found = np.random.default_rng(seed), dict[int, Marginal]()
-    for block in count(1):
-        if not questions:
-            break
-        wanted = np.flatnonzero(groups.used[list(questions)].any(axis=0)).tolist()
-        draws = {at: every_row(choices[at], words, generator) for at in wanted}
-        drawing = 12 * sum(choices[at].chances.size for at in wanted) / len(questions)
-        for group, question in list(questions.items()):
-            progress(len(found) / len(possible), "Sampling")
-            question.add(draws, words)
-            if question.survivors >= _SURVIVORS:
-                found[group] = questions.pop(group).marginal(possible[group])
-            elif (
-                question.effort_left(block, words, drawing)
-                > _WITNESS_EFFORT * groups.used[group].sum()
-            ):
-                del questions[group]
-    for group in sorted(possible.keys() - found.keys()):
-        step = portion(progress, len(found) / len(possible), (len(found) + 1) / len(possible))
-        with suppress(LimitError):
-            found[group] = _alone(*blanket(group), target, seed, step)
-    return found
-
-
-def _alone(
-    used: dict[int, Table | Relation],
-    masks: dict[Variable, int],
-    target: Variable,
-    seed: int,
-    progress: Progress,
-) -> Marginal:
-    part = _blanket_network(list(used.values()), masks)
-    draws = WitnessDraws(part, (), [(target,)], seed, limits.MEMORY_BYTES)
-    run = Run(draws, [(target,)], draws.blocks(progress), signed=False, hurried=True)
-    with suppress(LimitError):
-        # The known cells cut many loops, so an exact answer may take less than the draws.
-        exact = FocalMethod(part, [(target,)], limits.MEMORY_BYTES)
-        exact.effort = min(run.left / 4, LONG)
-        exact.log_total(NO_FINDINGS, progress)
-        return exact.marginals(NO_FINDINGS, progress)(target.name)
-    return run.finish(limits.SAMPLING_SECONDS * 1e9, progress, None)[target.name]
-
-
-def _blanket_network(used: list[Table | Relation], masks: dict[Variable, int]) -> CompiledNetwork:
-    """Return the valuations under a record's cells, with its known children merged.
-
-    A known child only lets each row of its table survive or not, apart from the other rows. So
-    those that have the same unknown parents are one child, with the product of their chances.
-    """
-    known = {v: mask.bit_length() - 1 for v, mask in masks.items() if mask.bit_count() == 1}
-    tables, logs = [], defaultdict[Scope, Floats](lambda: np.zeros(1))
-    for table in (each for each in used if isinstance(each, Table)):
-        unknown = tuple(v for v in table.parents if v not in known)
-        rows = tuple(known.get(v, slice(None)) for v in table.parents)
-        if table.variable not in known:
-            masses = table.masses.reshape(*shape_of(table.parents), -1)[rows]
-            tables.append(
-                Table.by_state(
-                    table.variable, unknown, table.sets, masses.reshape(-1, len(table.sets))
-                )
+        def shortfall(sums: Sums) -> Floats:
+            largest = _errors(sums).max(axis=1)
+            return np.asarray(
+                np.fmax(_SURVIVORS / (sums.survivors + 3), (largest / FAIR_ERROR) ** 2)
             )
-            continue
-        chances = contour_of(table)[*rows, known[table.variable]]
+
+        sizes, asked = used.sum(axis=1), used.nonzero()[1]
+        sums, _ = self._filter(rows, sizes, asked, target, shortfall, sizes, progress)
+        shares = (sums.moments[:, 0, 1:] / sums.moments[:, 0, :1]).reshape(-1, 3, target.size)
+        unseen = (sums.possible & (shares[:, 1] == 0)) * (_UNSEEN / sums.survivors[:, np.newaxis])
+        shares = (shares + unseen[:, np.newaxis]) / (1 + unseen.sum(axis=1))[:, None, None]
+        errors = np.maximum(_errors(sums).max(axis=1), 1 / sums.survivors)
+        errors[sums.possible.sum(axis=1) == 1] = 0
+        return Beliefs(shares[:, 0], shares[:, 1], shares[:, 2], errors)
+
+    def log_plausibilities(self, parts: Parts, progress: Progress) -> tuple[Floats, Floats]:
+        """Return each part's log plausibility, or NaN if it is too costly, and its variance."""
+        rows, sizes, asked, _ = parts
+        whole = np.full(len(rows), len(self._sizes))
+        sums, islands = self._filter(rows, sizes, asked, None, lambda _: 0.0, whole, progress)
+        variances = np.nan_to_num(_relative_variance(sums, islands))
         with np.errstate(divide="ignore"):
-            logs[unknown] = logs[unknown] + np.log(chances.ravel().clip(max=1))
-    masks, mark = dict(masks), "?" * max(len(v.name) for v in masks)
-    for parents, own in logs.items():
-        # When hardly any row survives, only the ratios matter, and these must not underflow.
-        chances = np.exp(own - min(own.max() - _LOG_OF_HARDLY_ANY, 0))
-        masks[child := Variable(f"{mark}{len(masks)}", ("survives", "fails"))] = 1
-        tables.append(Table.by_state(child, parents, (1, 2), np.c_[chances, 1 - chances]))
-    relations = [each for each in used if isinstance(each, Relation)]
-    scopes = [each.scope for each in tables] + [each.scope for each in relations]
-    variables = tuple(dict.fromkeys(v for scope in scopes for v in scope))
-    relations += [Relation(v.name, (v,), ((Box((masks[v],)), 1.0),)) for v in variables if masks[v]]
-    return CompiledNetwork(variables, tables, relations)
+            logs = np.log(sums.moments[:, 0, 0] / islands) + sums.log_scales
+        # The estimate is unbiased, so its logarithm falls short by half of its variance.
+        return logs + variances / 2, variances
+
+    def _filter(
+        self,
+        rows: Ints,
+        sizes: Ints,
+        asked: Ints,
+        target: Variable | None,
+        shortfall: Callable[[Sums], Floats | float],
+        otherwise: Ints,
+        progress: Progress,
+    ) -> tuple[Sums, Floats]:
+        """Return the questions' sums, with NaN for those given up, and their numbers of islands.
+
+        `shortfall` says how many times the draws so far are needed. A question is given up if
+        that would cost more than witness sampling of `otherwise` valuations.
+        """
+        total, states = len(rows), target.size if target else 0
+        sums = Sums(
+            np.zeros((total, 3, 1 + 3 * states)),
+            np.zeros(total),
+            np.zeros(total),
+            np.zeros(total),
+            np.zeros((total, max(states, 1)), np.bool_),
+        )
+        distinct, records = np.unique(rows, return_inverse=True)
+        codes = np.stack([own[distinct] for _, own in self._cells], axis=1, dtype=np.int64)
+        codes += np.cumsum([0, *(len(sets) for sets, _ in self._cells[:-1])])
+        firsts, first_cell = np.cumsum([0, *sizes]), np.zeros(len(self._sizes), np.int64)
+        at = self._compiled.number[target.name] if target else NO_TARGET
+        questions = Questions(
+            firsts, asked.astype(np.int64), records, codes, *self._layout, first_cell, at
+        )
+        wanted = self._affordable(np.unique(asked))
+        is_open = np.logical_and.reduceat(np.isin(asked, wanted), firsts[:-1])
+        cells = int(self._sizes[wanted].sum())
+        words = ISLANDS * int(np.clip(_WORDS_AT_ONCE // (ISLANDS * cells + 1), 1, _ISLAND_WORDS))
+        bits = np.empty((1 + cells + _WORDS_AT_ONCE // words, words), np.uint64)
+        bits[EVERYONE], patience = ~np.uint64(0), _WITNESS_EFFORT * otherwise.astype(np.float64)
+        islands, answered = np.zeros(total), np.zeros(total, np.bool_)
+        for block in count(1):
+            if not len(chosen := np.flatnonzero(is_open)):
+                break
+            wanted = np.unique(asked[np.repeat(is_open, sizes)])
+            first_cell[wanted] = np.cumsum(self._sizes[wanted]) - self._sizes[wanted]
+            drawn, drawing = self._draw(wanted, bits, progress)
+            done = 0
+            while done < len(chosen):
+                progress(1 - (len(chosen) - done / 2) / total, "Sampling")
+                seed, some = int(self._generator.integers(1 << 63)), chosen[done:]
+                done += filter_particles(
+                    questions, some, patience, drawn, bits, 1 + len(drawn), seed, sums
+                )
+            islands[chosen] += ISLANDS
+            # With no survivor yet, the rule of three bounds the chance of one.
+            relative = np.minimum(_relative_variance(sums, islands), 1 / 3)
+            times = np.nan_to_num(relative, nan=1 / 3) / _RELATIVE_ERROR**2
+            times = np.fmax(times, shortfall(sums))
+            is_run = is_open & np.isfinite(sums.efforts)
+            answered |= is_run & ((times <= 1) | ~sums.possible.any(axis=1))
+            left = (times - 1).clip(1e-9) * (sums.efforts + block * drawing / len(chosen))
+            is_open = is_run & ~answered & (left < patience)
+        sums.moments[~answered] = sums.survivors[~answered] = np.nan
+        return sums, islands
+
+    def _affordable(self, wanted: Ints) -> Ints:
+        """Return as many of some valuations as can be drawn together, the smallest first."""
+        wanted = wanted[np.argsort(self._sizes[wanted], kind="stable")]
+        fit = 8 * ISLANDS * np.cumsum(self._sizes[wanted]) <= limits.MEMORY_BYTES // 4
+        for at in set(wanted[fit].tolist()) - self._drawables.keys():
+            with suppress(LimitError):
+                masses, members = RandomSets.of(self._compiled.valuations[at])
+                possible = np.ravel((masses > 0) @ members)
+                self._drawables[at] = _Drawable(Choices.of(masses, members), possible)
+        return np.intersect1d(wanted[fit], np.array([*self._drawables], np.intp))
+
+    def _draw(self, wanted: Ints, bits: Words, progress: Progress) -> tuple[Indices, float]:
+        """Draw some valuations into `bits`. Return each cell's row, and the effort."""
+        drawables, start, words = [self._drawables[at] for at in wanted.tolist()], 1, bits.shape[1]
+        for each in drawables:
+            progress(0.0, "Sampling")
+            end = start + len(each.possible)
+            bits[start:end], start = every_row(each.choices, words, self._generator), end
+        possible = np.concatenate([each.possible for each in drawables])
+        effort = sum(12 * words * each.choices.chances.size + _BLOCK_EFFORT for each in drawables)
+        return np.where(possible, np.arange(1, start), IMPOSSIBLE), effort
+
+
+def _joined(lists: list[list[int]] | list[tuple[int, ...]]) -> tuple[Indices, Indices]:
+    starts = np.fromiter(accumulate(map(len, lists), initial=0), np.int64)
+    return starts, np.array([each for own in lists for each in own], np.int64)
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def _relative_variance(sums: Sums, islands: Floats) -> Floats:
+    """Return the variance of each plausibility's estimate, over its square."""
+    total, squares = sums.moments[:, 0, 0], sums.moments[:, 2, 0]
+    return np.asarray((islands * squares / total**2 - 1) / (islands - 1)).clip(0)
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def _errors(sums: Sums) -> Floats:
+    """Return the standard error of each Bel, Pl and BetP, which is a ratio of two sums."""
+    totals, mixed, squares = sums.moments.transpose(1, 0, 2)
+    shares = totals / totals[:, :1]
+    spread = (squares - 2 * shares * mixed + shares**2 * squares[:, :1]).clip(0)
+    return np.asarray(np.sqrt(spread * ISLANDS / (ISLANDS - 1)) / totals[:, :1])

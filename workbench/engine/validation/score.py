@@ -41,7 +41,9 @@ def score_records(setting: Setting, progress: Progress, *, representative: bool)
         data = _some(data, setting.own_seed)
     try:
         marginals = infer(network, query=list(data.by_name), seed=setting.seed)
-        logs = log_scores(network, data, method="exact", memory=_MEMORY, progress=progress)
+        logs, _ = log_scores(
+            network, data, method="exact", memory=_MEMORY, seed=setting.own_seed, progress=progress
+        )
     except LimitError:
         return Score(Verdict.NOT_REFUTED, measure)
     unlinked = unlinked_log_scores(marginals, data, reading_of(network))

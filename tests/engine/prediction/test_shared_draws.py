@@ -1,0 +1,101 @@
+import math
+
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.engine.prediction.test_log_score import inferred
+from tests.engine.prediction.test_predictions import any_cells
+from tests.random_networks import random_network
+from workbench.engine.network.compiled import CompiledNetwork
+from workbench.engine.prediction.cases import blanked, record_findings
+from workbench.engine.prediction.log_score import drawn_plausibilities
+from workbench.engine.prediction.relevance import groups_of
+from workbench.engine.prediction.shared_draws import SharedDraws
+from workbench.engine.progress import silent
+from workbench.engine.records.alignment import column_of
+
+KINDS = "by_state", "boxes", "relations", "by_answer"
+
+
+def drawn_beliefs(network, data, name):
+    """Return the rows that were asked about, and their beliefs."""
+    compiled, data = CompiledNetwork.of(network), blanked(data, name)
+    groups = groups_of(compiled, data, name)
+    rows, used = (each[groups.used.any(axis=1)] for each in (groups.firsts, groups.used))
+    draws = SharedDraws(compiled, data, np.random.default_rng(1))
+    return rows, draws.beliefs(rows, used, network.variable(name), silent)
+
+
+def drawn_logs(network, data):
+    return drawn_plausibilities(CompiledNetwork.of(network), data, np.random.default_rng(1), silent)
+
+
+def chain_with_signs(prior, step, sign, length):
+    """Hidden variables in a row, each with a sign that is recorded as on."""
+    hidden = [wb.Variable(f"H{at}", ("a", "b")) for at in range(length)]
+    signs = [wb.Variable(f"S{at}", ("on", "off")) for at in range(length)]
+    tables = [wb.Table.by_state(hidden[0], [], (1, 2, 3), [prior])]
+    tables += [
+        wb.Table.by_state(hidden[at], [hidden[at - 1]], (1, 2, 3), step) for at in range(1, length)
+    ]
+    tables += [
+        wb.Table.by_state(s, [h], (1, 2, 3), sign) for s, h in zip(signs, hidden, strict=True)
+    ]
+    data = wb.Dataset(tuple(column_of(each, [1], np.zeros(1, int)) for each in signs))
+    return wb.Network([*hidden, *signs], tables), data
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_beliefs_are_within_their_errors_of_exact_ones(kind):
+    answered = 0
+    for seed in range(4):
+        network, name = random_network(seed, kind), f"V{seed}"
+        data = any_cells(network, 30, seed)
+        data = data.take(wb.predict(network, data, name).answered)
+        exact = wb.predict(network, data, name)
+        assert not exact.standard_errors.any()
+        rows, drawn = drawn_beliefs(network, data, name)
+        done = ~np.isnan(drawn.errors)
+        answered += done.sum()
+        assert (drawn.errors[done] <= 0.005).all()
+        for measure in ("bel", "pl", "betp"):
+            gaps = abs(getattr(drawn, measure) - getattr(exact, measure)[rows]).max(axis=1)
+            assert (gaps <= 4.5 * drawn.errors + 1e-9)[done].all()
+    assert answered > 10
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_plausibilities_are_within_their_errors_of_exact_ones(kind):
+    sampled = 0
+    for seed in range(4):
+        network = random_network(seed, kind)
+        data = any_cells(network, 30, seed)
+        exact, (logs, errors) = inferred(network, data), drawn_logs(network, data)
+        possible = np.isfinite(exact)
+        assert (logs[~possible] == -math.inf).all()
+        sampled += (errors > 0).sum()
+        assert not (abs(logs[possible] - exact[possible]) > 4.5 * errors[possible] + 1e-9).any()
+    assert sampled > 30
+
+
+@pytest.mark.parametrize("name", ["H0", "H100", "H199"])
+def test_a_record_that_no_plain_draw_would_survive_is_answered(name):
+    step, sign = [[0.6, 0.2, 0.2], [0.1, 0.6, 0.3]], [[0.5, 0.3, 0.2], [0.2, 0.7, 0.1]]
+    network, data = chain_with_signs([0.3, 0.3, 0.4], step, sign, 200)
+    exact = wb.infer(network, record_findings(network, data, 0), query=name, method="exact")
+    assert exact.log_plausibility < -80
+    (log,), (error,) = drawn_logs(network, data)
+    assert abs(log - exact.log_plausibility) < 4 * error <= 0.2
+    drawn = drawn_beliefs(network, data, name)[1]
+    assert abs(drawn.pl[0, 1] - exact[name].pl("b")) < 4 * drawn.errors[0] <= 0.02
+
+
+@pytest.mark.parametrize("name", ["H0", "H39"])
+def test_a_state_too_rare_to_be_drawn_is_not_lost_where_later_cells_favour_it(name):
+    stay, sign = [[1, 0, 0], [0, 1, 0]], [[0.9, 0.05, 0.05], [0.4, 0.55, 0.05]]
+    network, data = chain_with_signs([1e-8, 1 - 1e-8, 0], stay, sign, 40)
+    exact = wb.infer(network, record_findings(network, data, 0), query=name, method="exact")
+    assert exact[name].bel("a") > 0.99
+    assert not drawn_beliefs(network, data, name)[1].bel[0, 0] < 0.99
+    assert not abs(drawn_logs(network, data)[0][0] - exact.log_plausibility) > 0.2
