@@ -92,8 +92,8 @@ def editor_rows(parent_count):
     def undone(key):
         press(key)
         finish()
-        assert document.undo_stack.index() == steps + 1
-        document.undo_stack.undo()
+        assert len(document.history.done) == steps + 1
+        document.history.undo()
 
     yield timed("open a table", open_table)
     panel.focus_editor()
@@ -102,7 +102,7 @@ def editor_rows(parent_count):
     press(Qt.Key.Key_A)
     yield from in_background("copy every cell", lambda: (press(Qt.Key.Key_C), finish()))
     press(Qt.Key.Key_D)
-    steps = document.undo_stack.index()
+    steps = len(document.history.done)
     yield from in_background("paste every cell, and undo", lambda: undone(Qt.Key.Key_V))
     yield timed("normalise every row, and undo", lambda: undone(Qt.Key.Key_Slash))
     panel.close()

@@ -50,7 +50,7 @@ def test_a_move_is_an_edit_that_computes_nothing(document):
     document.edit("Move", lambda network: edits.move(network, variables={"Rain": (5, 5)}))
     assert document.is_modified
     assert not document.model_result.stale
-    document.undo_stack.undo()
+    document.history.undo()
     assert not document.is_modified
 
 
@@ -68,8 +68,8 @@ def test_a_refused_edit_leaves_no_step_and_a_slider_leaves_one(document):
         document.edit("Add", lambda network: edits.add_variable(network, RAIN))
     for reliability in (0.9, 0.8, 0.7):
         document.set_findings("Trust", [Finding("Rain", "no", reliability)], merge="slider")
-    assert document.undo_stack.count() == 1
-    document.undo_stack.undo()
+    assert len(document.history.done) == 1
+    document.history.undo()
     assert document.findings == ()
 
 
@@ -129,9 +129,38 @@ def test_the_history_lets_go_of_old_data_when_they_are_large(document, monkeypat
     monkeypatch.setattr(history, "KEPT_DATA_BYTES", room)
     coin = Network((Variable("Coin", ("heads", "tails")),))
     for number in range(4):
-        document.undo_stack.beginMacro("Draw a sample")
-        document.attach(sample(coin, 10), str(number))
-        document.undo_stack.endMacro()
+        with document.history.one_step("Draw a sample"):
+            document.attach(sample(coin, 10), str(number))
     for name in kept:
-        document.undo_stack.undo()
+        document.history.undo()
         assert (document.dataset_name, document.dataset is not None) == (name, bool(name))
+
+
+def test_an_edit_made_while_a_step_is_redone_follows_that_step(document):
+    def coin(name):
+        return lambda _: Network((Variable(name, ("heads", "tails")),))
+
+    def edit_again():
+        if "First" in document.network.by_name and not document.history.undone:
+            document.changed.disconnect(edit_again)
+            document.edit("Second", coin("Second"))
+
+    start = document.network
+    document.edit("First", coin("First"))
+    document.history.undo()
+    document.changed.connect(edit_again)
+    document.history.redo()
+    assert list(document.network.by_name) == ["Second"]
+    document.history.undo()
+    assert list(document.network.by_name) == ["First"]
+    document.history.undo()
+    assert document.network is start
+
+
+def test_an_intervention_on_a_variable_that_is_gone_changes_nothing(document):
+    document.edit("Add", lambda _: Network((Variable("Coin", ("heads", "tails")),)))
+    document.set_findings("Intervene", (), interventions=[Finding("Sail", ("late",))])
+    assert not document.interventions and len(document.history.done) == 1
+    document.set_findings("Observe", [Finding("Coin", ("heads",))])
+    settle()
+    assert document.model_result.value["Coin"].bel("heads") == 1

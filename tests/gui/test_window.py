@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollBar,
     QWidget,
@@ -24,6 +25,7 @@ from tests.gui.driving import add_variable, messages, named, press, settle
 from workbench.engine.errors import ModelError
 from workbench.files.bundled import bundled
 from workbench.gui import desktop, dialogs, theme
+from workbench.gui.document import State
 from workbench.gui.settings import settings
 from workbench.gui.workspace import WORKSPACES
 
@@ -172,3 +174,12 @@ def test_a_letter_in_an_open_menu_is_not_the_canvass_shortcut(qtbot, window):
     qtbot.waitUntil(lambda: QApplication.activePopupWidget() is not None)
     QTest.keyClick(window.windowHandle(), Qt.Key.Key_V)
     assert not window.document.network.variables
+
+
+def test_an_open_menu_closes_when_another_model_arrives(window):
+    menu = QMenu(window.go_to("network").canvas)
+    menu.addAction("Set by intervention")
+    menu.popup(window.pos())
+    assert menu.isVisible()
+    window.document.reset(State())
+    assert not menu.isVisible()

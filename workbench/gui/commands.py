@@ -107,19 +107,26 @@ class WindowCommands(QObject):
         )
 
     def _add_edit_commands(self) -> None:
-        step, stack = self._window.step, self._window.document.undo_stack
-        self.undo = self._action("&Undo", partial(step, stack.undo), icon="undo", shortcut=Key.Undo)
+        step, history = self._window.step, self._window.document.history
+        self.undo = self._action(
+            "&Undo", partial(step, history.undo), icon="undo", shortcut=Key.Undo
+        )
         self.redo = self._action(
-            "&Redo", partial(step, stack.redo), icon="redo", shortcut="Ctrl+Shift+Z"
+            "&Redo", partial(step, history.redo), icon="redo", shortcut="Ctrl+Shift+Z"
         )
         self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        for command, possible, text in (
-            (self.undo, stack.canUndoChanged, stack.undoTextChanged),
-            (self.redo, stack.canRedoChanged, stack.redoTextChanged),
+        history.changed.connect(self._name_steps)
+        self._name_steps()
+
+    def _name_steps(self) -> None:
+        history = self._window.document.history
+        for command, verb, steps in (
+            (self.undo, "&Undo", history.done),
+            (self.redo, "&Redo", history.undone),
         ):
-            command.setEnabled(False)
-            possible.connect(command.setEnabled)
-            text.connect(partial(_name_step, command, command.text()))
+            label = literal(steps[-1].label) if steps else ""
+            command.setText(f"{verb} {label[:1].lower()}{label[1:]}".strip())
+            command.setEnabled(bool(steps))
 
     def _add_view_commands(self) -> None:
         make, window = self._action, self._window
@@ -189,10 +196,6 @@ class WindowCommands(QObject):
             self._recent.addAction(action(self._recent, literal(str(path)), opening))
         if self._recent.isEmpty():
             self._recent.addAction("No recent files").setEnabled(False)
-
-
-def _name_step(command: QAction, verb: str, step: str) -> None:
-    command.setText(f"{verb} {step[:1].lower()}{step[1:]}".strip())
 
 
 def _fill(target: QMenu | QToolBar, commands: Iterable[QAction | None]) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QUndoStack
 
 from workbench.engine.network import edits
 from workbench.engine.network.edits.drafts import carry_drafts
@@ -22,7 +21,7 @@ from workbench.files.bundled import is_example
 from workbench.files.disk import changed_at
 from workbench.files.session.values import LabInputs, Origin, Session
 from workbench.gui import answers
-from workbench.gui.history import Edit, forget_old_data
+from workbench.gui.history import History
 from workbench.gui.live import Live
 
 if TYPE_CHECKING:
@@ -103,7 +102,7 @@ class Document(QObject):
         self._saved: State | None = self.state
         # A link to records that could not be read, which saving must not drop.
         self._unread = Origin()
-        self.undo_stack = QUndoStack(self)
+        self.history = History(self, self._show)
         self.results_hidden = False
         # What a lesson adds to each edit, within the same undo step.
         self.after_edit: Callable[[Network], Network] = lambda network: network
@@ -234,7 +233,7 @@ class Document(QObject):
             self.origins[dataset] = origin
         label = "Detach data" if dataset is None else "Attach data"
         self._push(label, replace(self.state, dataset=dataset, dataset_name=name), "")
-        forget_old_data(self.undo_stack)
+        self.history.forget_old_data()
 
     def stage(self, label: str, state: State) -> None:
         """Show a prepared state as one undo step. It belongs to no file, and needs no saving.
@@ -262,7 +261,7 @@ class Document(QObject):
 
     def reset(self, state: State, path: Path | None = None, *, modified: bool = False) -> None:
         """Start afresh, with no history."""
-        self.undo_stack.clear()
+        self.history.clear()
         self.path, self._saved = path, None if modified else state
         self.stamp, self._unread = changed_at(path) if path else 0, Origin()
         for live in (self.model_result, self.data_result, self.comparison):
@@ -288,10 +287,10 @@ class Document(QObject):
             self.recompute()
 
     def _push(self, label: str, state: State, merge: str) -> None:
-        if state.variables != self.variables:
+        if state.variables != self.variables or state.interventions != self.interventions:
             state = state.without_idle_findings()
         if state != self.state:
-            self.undo_stack.push(Edit(label, self.state, state, self._show, merge))
+            self.history.push(label, self.state, state, merge)
 
     def _show(self, state: State, *, afresh: bool = False) -> None:
         before, self.state = self.state, state

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtCore import QObject, Signal
 
 from workbench.engine.records.dataset import Dataset
-from workbench.gui.actions import literal
 
 if TYPE_CHECKING:
     from workbench.gui.document import State
@@ -18,38 +18,89 @@ MERGE_SECONDS = 1.5
 KEPT_DATA_BYTES = 500 << 20
 
 
-class Edit(QUndoCommand):
-    """One undo step: a swap between two states."""
+@dataclass(slots=True)
+class Step:
+    """A swap between two states."""
 
-    def __init__(
-        self,
-        label: str,
-        before: "State",
-        after: "State",
-        show: Callable[["State"], None],
-        merge: str,
-    ) -> None:
-        super().__init__(literal(label))
-        self.before, self.after, self._show = before, after, show
-        self._merge, self._made = merge, time.monotonic()
+    label: str
+    before: "State"
+    after: "State"
+    merge: str
+    made: float
 
-    def redo(self) -> None:
-        self._show(self.after)
+
+class History(QObject):
+    """The steps that are `done`, and those `undone`. The last of each is the nearest.
+
+    Under PySide, `QUndoStack` can crash after a step raises or pushes another, so it is not used.
+    """
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, show: Callable[["State"], None]) -> None:
+        super().__init__(parent)
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self._show = show
+
+    def push(self, label: str, before: "State", after: "State", merge: str) -> None:
+        """Go to a new state. Quick successive steps with the same `merge` key become one."""
+        step = Step(label, before, after, merge, time.monotonic())
+        last = self.done[-1] if self.done else None
+        if last and merge and last.merge == merge and step.made - last.made <= MERGE_SECONDS:
+            last.after, last.made = after, step.made
+        else:
+            self.done.append(step)
+        self.undone.clear()
+        self._go(after)
+
+    @contextmanager
+    def one_step(self, label: str) -> Iterator[None]:
+        """Make one step of those that are pushed meanwhile."""
+        start = len(self.done)
+        yield
+        if steps := self.done[start:]:
+            self.done[start:] = [Step(label, steps[0].before, steps[-1].after, "", steps[-1].made)]
+            self.changed.emit()
 
     def undo(self) -> None:
-        self._show(self.before)
+        """Go back a step, if there is one."""
+        if self.done:
+            self.undone.append(self.done.pop())
+            self._go(self.undone[-1].before)
 
-    def id(self) -> int:
-        return 1 if self._merge else -1
+    def redo(self) -> None:
+        """Take the last undone step again, if there is one."""
+        if self.undone:
+            self.done.append(self.undone.pop())
+            self._go(self.done[-1].after)
 
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, Edit)
-        if other._merge != self._merge or other._made - self._made > MERGE_SECONDS:
-            return False
-        self.after, self._made = other.after, other._made
-        # PySide never frees a merged command, so it must let go of the states and the document.
-        vars(other).clear()
-        return True
+    def clear(self) -> None:
+        """Forget every step."""
+        self.done, self.undone = [], []
+        self.changed.emit()
+
+    def forget_old_data(self) -> None:
+        """Detach the oldest data from the steps that hold them. The last two sets always stay."""
+        held = (state.dataset for step in self.done[::-1] for state in (step.after, step.before))
+        newest_first = [data for data in dict.fromkeys(held) if data is not None]
+        total, forgotten = sum(map(_size, newest_first[1:2])), set()
+        for data in newest_first[2:]:
+            total += _size(data)
+            if total > KEPT_DATA_BYTES:
+                forgotten.add(data)
+
+        def lightened(state: "State") -> "State":
+            if state.dataset not in forgotten:
+                return state
+            return replace(state, dataset=None, dataset_name="").without_idle_findings()
+
+        for step in self.done:
+            step.before, step.after = lightened(step.before), lightened(step.after)
+
+    def _go(self, state: "State") -> None:
+        self._show(state)
+        self.changed.emit()
 
 
 def changed_subject(before: "State", after: "State") -> str:
@@ -63,35 +114,6 @@ def changed_subject(before: "State", after: "State") -> str:
     kept = set(map(id, old.tables))
     names = [table.variable.name for table in new.tables if id(table) not in kept]
     return names[0] if len(names) == 1 else ""
-
-
-def forget_old_data(stack: QUndoStack) -> None:
-    """Detach the oldest data from the steps that hold them. The last two sets always stay."""
-    steps = list(_edits(stack))
-    held = (state.dataset for step in reversed(steps) for state in (step.after, step.before))
-    newest_first = [data for data in dict.fromkeys(held) if data is not None]
-    total, forgotten = sum(map(_size, newest_first[1:2])), set()
-    for data in newest_first[2:]:
-        total += _size(data)
-        if total > KEPT_DATA_BYTES:
-            forgotten.add(data)
-
-    def lightened(state: "State") -> "State":
-        if state.dataset not in forgotten:
-            return state
-        return replace(state, dataset=None, dataset_name="").without_idle_findings()
-
-    for step in steps:
-        step.before, step.after = lightened(step.before), lightened(step.after)
-
-
-def _edits(stack: QUndoStack) -> Iterator[Edit]:
-    for command in map(stack.command, range(stack.count())):
-        if isinstance(command, Edit):
-            yield command
-        else:
-            parts = map(command.child, range(command.childCount()))
-            yield from (part for part in parts if isinstance(part, Edit))
 
 
 def _size(data: Dataset) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from workbench.engine.errors import WorkbenchError
 from workbench.engine.network.network import Network
@@ -71,6 +71,7 @@ class Window(QMainWindow):
         self.document.changed.connect(self._show_title)
         self.document.file_changed.connect(self._show_title)
         self.document.replaced.connect(self._choices_due.clear)
+        self.document.replaced.connect(self._close_menus)
         self.keeper.failed.connect(self.say)
         self._show_title()
         self.go_to("start")
@@ -140,6 +141,11 @@ class Window(QMainWindow):
         """Show a mistake in a dialog."""
         dialogs.show_error(self, error)
 
+    def _close_menus(self) -> None:
+        """A menu that was opened while a file loaded is about the model before it."""
+        for menu in self.findChildren(QMenu):
+            menu.hide()
+
     def finish_typing(self) -> None:
         """Make a half-typed cell or name part of the document, as leaving its field would."""
         field = self.focusWidget()
@@ -162,7 +168,8 @@ class Window(QMainWindow):
 
     def free_window(self) -> "Window":
         """Return this window if it holds nothing, and otherwise a new one."""
-        is_empty = self.document.state == State() and not self.document.undo_stack.count()
+        history = self.document.history
+        is_empty = self.document.state == State() and not (history.done or history.undone)
         return self if is_empty and not self.lesson else self.new_window()
 
     def start_lesson(self, number: int) -> "Window":

@@ -93,7 +93,7 @@ def test_a_missed_link_becomes_an_arc_in_one_undo_step(window):
     assert page.result.verdict == "not refuted" and not page.links.isVisible()
     assert "not refuted" in window.status.verdict.text()
     assert window.status.verdict.property("role") == page.verdict.banner.property("tone") == "info"
-    window.document.undo_stack.undo()
+    window.document.history.undo()
     assert window.document.network is unlinked
 
 

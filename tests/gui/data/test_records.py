@@ -117,7 +117,7 @@ def test_a_sample_under_a_finding_is_attached_exported_and_undone(window, tmp_pa
     with answering(tmp_path / "sample.xlsx"):
         click(window, "Export records")
     assert fingerprint(read_data(tmp_path / "sample.xlsx")) == fingerprint(expected)
-    window.document.undo_stack.undo()
+    window.document.history.undo()
     assert (window.document.dataset, window.document.findings[0].enabled) == (None, True)
     assert named(workspace, "No data yet")
 

@@ -276,4 +276,4 @@ def test_several_arcs_are_added_in_one_step_or_not_at_all(workspace):
     workspace.select(["Grass", "Rain", "Shoes"])
     press("A")
     assert [each.name for each in document.network.parents("Shoes")] == ["Grass", "Rain"]
-    assert document.undo_stack.count() == 1
+    assert len(document.history.done) == 1

@@ -120,7 +120,7 @@ def test_filling_gaps_can_be_undone(window, workspace):
     settle()
     assert cells(window.document.dataset, "S")[-1] == "c"
     assert not workspace.fill.isEnabled()
-    window.document.undo_stack.undo()
+    window.document.history.undo()
     assert cells(window.document.dataset, "S")[-1] == ""
 
 

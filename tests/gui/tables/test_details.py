@@ -17,8 +17,9 @@ def test_a_variable_is_renamed_and_described(user, document):
     user.type("<b>Storm\t\tAt night")
     assert document.network.caption("<b>Storm").description == "At night"
     assert document.network.relations[0].focal[0][0].text.startswith('if "<b>Storm" == yes')
-    assert document.undo_stack.count() == 2
-    document.undo_stack.setIndex(0)
+    assert len(document.history.done) == 2
+    document.history.undo()
+    document.history.undo()
     assert named(user.panel, "Name").text() == user.panel.title.text() == "Rain"
 
 

@@ -74,5 +74,5 @@ def test_removing_an_arc_says_what_became_of_the_numbers(workspace, is_open):
     workspace.document.edit("Delete", lambda network: edits.remove_arc(network, "Hose", "Slip"))
     banner = workspace.editor.banner if is_open else workspace.stage.notice
     assert banner.isVisible() and banner.label.text().startswith("Without Hose, Slip keeps")
-    workspace.document.undo_stack.undo()
+    workspace.document.history.undo()
     assert not banner.isVisible()

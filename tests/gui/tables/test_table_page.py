@@ -22,8 +22,8 @@ def test_typing_moves_like_a_spreadsheet_and_each_cell_is_one_undo_step(user, do
     ]
     assert document.network.table("Grass").row(2).mass("wet") == 1 / 3
     user.press("Up", "F2", "Return")
-    assert document.undo_stack.count() == 6
-    document.undo_stack.undo()
+    assert len(document.history.done) == 6
+    document.history.undo()
     assert user.cells()[2] == ["0", "0", "0", "1"]
 
 
@@ -54,9 +54,9 @@ def test_a_row_over_one_is_marked_kept_and_undoable(user, document):
     user.press("Right")
     user.type("0.4\n")
     assert user.cells() == [["0.6", "0.4", "0"]] and not document.drafts and not user.banner()
-    document.undo_stack.undo()
+    document.history.undo()
     assert user.cells()[0][2] == "0.3 over"
-    document.undo_stack.undo()
+    document.history.undo()
     assert user.cells() == [["0.3", "0.7", "0", "40"]] and not document.is_modified
 
 
@@ -71,7 +71,7 @@ def test_blocks_go_to_and_from_the_clipboard_ahead_of_the_windows_shortcuts(user
     assert "Paste transposed would fit" in user.banner()
     user.press("Ctrl+Shift+V", "Ctrl+C")
     assert clipboard.text() == "0.1\t0.3333333333333333\n0.2\t0\n0.3\t0\n0.4\t0\n"
-    assert document.undo_stack.count() == 1
+    assert len(document.history.done) == 1
     filled = user.cells()
     user.press("Ctrl+Shift+C")
     assert clipboard.text().startswith("Rain\tHose\twet\tdamp\tdry\tunknown\nyes\ton\t0\t0.1\t")
@@ -177,7 +177,7 @@ def test_add_ignorance_discounts_the_ticked_tables_in_one_step(user, document):
     assert "between 0 and 1" in dialog.banner.label.text()
     user.type("0%\n")
     assert document.network.table("Rain").masses.tolist() == [[0.24, 0.56, 0.2]]
-    assert document.undo_stack.count() == 1
+    assert len(document.history.done) == 1
 
 
 def test_ten_thousand_rows_keep_their_headers_and_a_click_on_one_selects_its_row(user, document):
@@ -221,7 +221,7 @@ def test_a_large_block_is_pasted_in_the_background_unless_the_table_changes(user
     QTest.keyClick(user.grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     user.panel.show_variable("P0")
     settle()
-    assert "Nothing was pasted" in user.banner() and document.undo_stack.count() == 2
+    assert "Nothing was pasted" in user.banner() and len(document.history.done) == 2
 
 
 def test_a_sideways_arrow_ends_a_typed_number_but_moves_the_caret_after_f2(user):

@@ -14,9 +14,9 @@ def test_two_thousand_random_edits_undo_to_the_starting_file(user, document, tmp
     start, end = tmp_path / "start.dsnet", tmp_path / "end.dsnet"
     save(load(reference("belief/small_mixed.dsnet")), start)
     document.reset(State(load(start)), start)
-    rng, history, saved = random.Random(6), document.undo_stack, {}
-    while history.count() < 2000:
-        if document.network.variables and history.count() % 10 == 0:
+    rng, history, saved = random.Random(6), document.history, {}
+    while len(history.done) < 2000:
+        if document.network.variables and len(history.done) % 10 == 0:
             user.panel.show_variable(rng.choice(document.network.variables).name)
         if len(document.network.variables) > 1 and rng.random() < 0.03:
             document.set_findings("Observe", [random_finding(document.network, rng)])
@@ -24,12 +24,14 @@ def test_two_thousand_random_edits_undo_to_the_starting_file(user, document, tmp
             document.edit("Edit", random_edit(document.network, rng))
         except WorkbenchError:
             continue
-        if history.count() % 50 == 0:
-            saved[history.count()] = dsnet.dumps(document.network)
+        if len(history.done) % 50 == 0:
+            saved[len(history.done)] = dsnet.dumps(document.network)
     for step in reversed(saved):
-        history.setIndex(step)
+        while len(history.done) > step:
+            history.undo()
         assert dsnet.dumps(document.network) == saved[step] == dsnet.dumps(dsnet.loads(saved[step]))
-    history.setIndex(0)
+    while history.done:
+        history.undo()
     save(document.network, end)
     assert len(set(saved.values())) == len(saved) > 30
     assert end.read_bytes() == start.read_bytes()

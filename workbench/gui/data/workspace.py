@@ -176,11 +176,10 @@ class DataWorkspace(Workspace):
         if spent:
             notes.append("The records already hold the uncertain findings, so those are now off.")
         self.importing.close_file()
-        document.undo_stack.beginMacro("Draw a sample")
-        document.attach(sample.data, name, Origin(tuple(notes)))
-        kept = [replace(f, enabled=False) if f in spent else f for f in document.findings]
-        document.set_findings("Switch findings off", kept)
-        document.undo_stack.endMacro()
+        with document.history.one_step("Draw a sample"):
+            document.attach(sample.data, name, Origin(tuple(notes)))
+            kept = [replace(f, enabled=False) if f in spent else f for f in document.findings]
+            document.set_findings("Switch findings off", kept)
 
     def _export_records(self) -> None:
         if self.document.dataset is not None:
