@@ -60,6 +60,8 @@ def _validation() -> None:
     vague = wb.random_network(6, seed=0)
     sets = wb.sample(vague, _RECORDS, seed=0)
     wb.predict(wb.fit(vague, sets, tables="by_answer"), sets, "V1")
+    loopy = wb.random_network(15, seed=1)
+    wb.score(loopy, wb.sample(loopy, _RECORDS, seed=0))
 
 
 def _analysis() -> None:

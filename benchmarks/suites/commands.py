@@ -33,6 +33,8 @@ JOBS = {
     "compare --hold-out 0.3": "model.dsnet data.csv --brief",
     "predict": "classifier.dsnet data.csv -t V1 -o predicted.csv",
     "score": "classifier.dsnet data.csv -t V1",
+    "predict model.dsnet": "data.csv -t V1 -o predicted.csv",
+    "score model.dsnet": "data.csv",
     "cross-validate": "data.csv -t V1",
     "fill-gaps": "fitted.dsnet data.csv -o filled.csv",
     "surprise": "fitted.dsnet data.csv",

@@ -102,6 +102,26 @@ def sampled_network():
             yield Row("  the largest difference from infer", f"{gap:.2g}", "0.02", gap < 0.02)
 
 
+def plausibilities():
+    for name in ("alarm", "andes", "hailfinder"):
+        precise = _network(name)
+        network = wb.edits.add_ignorance(precise, 0.05)
+        data = _with_gaps(wb.sample(precise, 1000, seed=1), 0.3)
+        seconds = _timed(partial(wb.score, network, data), repeats=1)
+        yield within(f"Score 1,000 of {name} with 5% ignorance, 30% gaps", seconds, 10)
+    distances = []
+    for seed in range(20):
+        network = wb.random_network(12 + seed, seed=seed)
+        data = wb.sample(network, 1000, seed=seed)
+        logs = wb.score(network, data).logs()
+        for row in np.flatnonzero(logs.errors)[:20].tolist():
+            exact = wb.infer(network, record_findings(network, data, row), query=(), method="exact")
+            distances.append(abs(logs.model[row] - exact.log_plausibility) / logs.errors[row])
+    share, work = np.mean(np.array(distances) < 2), "Sampled log plausibilities within two errors"
+    measured = f"{share:.1%} of {len(distances)}, the worst at {max(distances):.1f}"
+    yield Row(work, measured, "92% to 99%", 0.92 <= share <= 0.99)
+
+
 def many_states():
     data = wb.read_data(REFERENCE / "data" / "soybean.arff")
     network = wb.edits.add_ignorance(wb.learn(data, target="class").network, 0.05)
@@ -131,6 +151,6 @@ def cross_validation():
 
 def rows():
     logging.disable(logging.WARNING)
-    parts = complete_records, sampled_network, many_states, records_of_sets, cross_validation
-    for part in (beside_pyagrum, *parts):
+    parts = complete_records, sampled_network, plausibilities, many_states, records_of_sets
+    for part in (beside_pyagrum, *parts, cross_validation):
         yield from part()

@@ -99,3 +99,15 @@ def test_a_state_too_rare_to_be_drawn_is_not_lost_where_later_cells_favour_it(na
     assert exact[name].bel("a") > 0.99
     assert not drawn_beliefs(network, data, name)[1].bel[0, 0] < 0.99
     assert not abs(drawn_logs(network, data)[0][0] - exact.log_plausibility) > 0.2
+
+
+@pytest.mark.parametrize("states", [1, 70, 256])
+def test_variables_of_one_state_and_of_many_are_drawn(states):
+    odd, sign = wb.Variable("Odd", tuple(map(str, range(states)))), wb.Variable("S", ("on", "off"))
+    rows = np.random.default_rng(1).dirichlet([3, 3, 1], states)
+    network = wb.Network([odd, sign], [wb.Table.by_state(sign, [odd], (1, 2, 3), rows)])
+    each = np.arange(states)
+    data = wb.Dataset((column_of(odd, odd.singletons, each), column_of(sign, [1], 0 * each)))
+    assert np.exp(drawn_logs(network, data)[0]) == pytest.approx(1 - rows[:, 1])
+    drawn = drawn_beliefs(network, data, "Odd")[1]
+    assert drawn.pl[0] == pytest.approx((1 - rows[:, 1]) / (1 - rows[:, 1].prod()), abs=0.015)

@@ -34,7 +34,7 @@ from workbench.engine.results import Marginal, Result
 Measure: TypeAlias = Literal["mass", "plausibility"]
 
 # The effort that exact plausibilities may take. The mean of many sampled ones is nearly as good.
-_BUDGET = 3e8
+_EXACT_EFFORT = 3e8
 
 
 def measure_of(network: Network) -> Measure:
@@ -55,12 +55,15 @@ class LogScores(NamedTuple):
     errors: Floats
 
 
-def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) -> LogScores:
+def log_scores(
+    network: Network, data: Dataset, budget: float = math.inf, **settings: Unpack[Settings]
+) -> LogScores:
     """Return the natural logarithm of each row's `measure_of`, or −∞ where that is 0.
 
     `data` are aligned with the model. Gaps are summed out, and so are sets if the model was
     fitted to coarse ones. Joint columns are not read. `settings` are those of `infer`, which
-    finds the plausibilities that shared draws do not.
+    finds the plausibilities that shared draws do not. Past a `budget` of effort for either,
+    this raises `LimitError`.
     """
     progress, errors = settings.get("progress", silent), np.zeros(len(data))
     if model := over_answers(network):
@@ -71,7 +74,7 @@ def log_scores(network: Network, data: Dataset, **settings: Unpack[Settings]) ->
     logs = _of_whole_configurations(compiled, data, portion(progress, 0, 0))
     if len(rows := np.flatnonzero(np.isnan(logs))):
         firsts, kinds = distinct_rows([column.codes[rows] for column in data.columns])
-        own = _plausibilities(network, compiled, take(data, rows[firsts]), settings)
+        own = _plausibilities(network, compiled, take(data, rows[firsts]), budget, settings)
         logs[rows], errors[rows] = own[:, kinds]
     return LogScores(logs, errors)
 
@@ -91,11 +94,12 @@ def _of_whole_configurations(
 
 
 def _plausibilities(
-    network: Network, compiled: CompiledNetwork, data: Dataset, settings: Settings
+    network: Network, compiled: CompiledNetwork, data: Dataset, budget: float, settings: Settings
 ) -> Floats:
     """Return a row of log plausibilities, and a row of their standard errors."""
     found, progress = np.full((2, len(data)), np.nan), settings.get("progress", silent)
-    is_drawn = not compiled.signed and not ExactCost(network).is_affordable(len(data), _BUDGET)
+    exact = ExactCost(network)
+    is_drawn = not compiled.signed and not exact.is_affordable(len(data), _EXACT_EFFORT)
     generator = np.random.default_rng(settings.get("seed") or 0)
     for start in range(0, len(data), RECORDS_AT_ONCE):
         rows = np.arange(start, min(start + RECORDS_AT_ONCE, len(data)))
@@ -103,9 +107,11 @@ def _plausibilities(
         if is_drawn:
             with suppress(LimitError):
                 found[:, rows] = drawn_plausibilities(
-                    compiled, take(data, rows), generator, portion(part, 0, 0.5)
+                    compiled, take(data, rows), generator, portion(part, 0, 0.5), budget
                 )
         left = rows[np.isnan(found[0, rows])].tolist()
+        if left and is_drawn and budget < math.inf and not exact.is_affordable(len(left), budget):
+            raise LimitError("records", "their plausibilities would take too long")
         for at, row in enumerate(left, len(left)):
             step = portion(part, at / len(left) / 2, (at + 1) / len(left) / 2)
             step(0, "Scoring records")
@@ -119,13 +125,17 @@ def _plausibilities(
 
 
 def drawn_plausibilities(
-    compiled: CompiledNetwork, data: Dataset, generator: np.random.Generator, progress: Progress
+    compiled: CompiledNetwork,
+    data: Dataset,
+    generator: np.random.Generator,
+    progress: Progress,
+    budget: float = math.inf,
 ) -> tuple[Floats, Floats]:
     """Return log plausibilities from shared draws, NaN where too costly, and their errors."""
     # A last record of gaps measures the conflict among the relations, which is scaled away.
     data = Dataset(
         tuple(
-            column_of(each.variable, [*each.sets, GAP], np.r_[each.codes, len(each.sets)])
+            column_of(each.variable, [*each.sets, GAP], np.append(each.codes, [len(each.sets)]))
             for each in data.columns
         )
     )
@@ -136,7 +146,7 @@ def drawn_plausibilities(
             with np.errstate(divide="ignore"):
                 logs[known] += np.log(contour_of(valuation)[*states])
     if len(parts.rows):
-        own = SharedDraws(compiled, data, generator).log_plausibilities(parts, progress)
+        own = SharedDraws(compiled, data, generator, budget).log_plausibilities(parts, progress)
         logs += np.bincount(parts.rows, own[0], len(data))
         variances += np.bincount(parts.rows, own[1], len(data))
     with np.errstate(invalid="ignore"):

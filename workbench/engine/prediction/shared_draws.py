@@ -4,9 +4,10 @@ Each question is a connected part of the network under one record's cells. It is
 one block of draws after another, until its errors are small or it proves too costly.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import accumulate, count
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ from workbench.engine.prediction.particles import (
     filter_particles,
 )
 from workbench.engine.prediction.relevance import Parts
-from workbench.engine.progress import Progress
+from workbench.engine.progress import Progress, portion
 from workbench.engine.records.dataset import Dataset
 from workbench.engine.records.random_cells import Choices
 from workbench.engine.sampling.drawing import every_row
@@ -54,12 +55,19 @@ class _Drawable(NamedTuple):
 
 
 class SharedDraws:
-    """Draws of a network with no negative masses, for questions about the rows of `data`."""
+    """Draws of a network with no negative masses, for questions about the rows of `data`.
+
+    Questions that are still open after about `budget` nanoseconds are given up.
+    """
 
     def __init__(
-        self, compiled: CompiledNetwork, data: Dataset, generator: np.random.Generator
+        self,
+        compiled: CompiledNetwork,
+        data: Dataset,
+        generator: np.random.Generator,
+        budget: float = math.inf,
     ) -> None:
-        self._compiled, self._generator = compiled, generator
+        self._compiled, self._generator, self._budget = compiled, generator, budget
         self._cells = [cells_of(data, each.name) for each in compiled.variables]
         allowed = [
             indices_of(mask or variable.whole)
@@ -146,15 +154,14 @@ class SharedDraws:
         bits = np.empty((1 + cells + _WORDS_AT_ONCE // words, words), np.uint64)
         bits[EVERYONE], patience = ~np.uint64(0), _WITNESS_EFFORT * otherwise.astype(np.float64)
         islands, answered = np.zeros(total), np.zeros(total, np.bool_)
-        for block in count(1):
-            if not len(chosen := np.flatnonzero(is_open)):
-                break
+        spent = 0.0
+        while spent < self._budget and len(chosen := np.flatnonzero(is_open)):
             wanted = np.unique(asked[np.repeat(is_open, sizes)])
             first_cell[wanted] = np.cumsum(self._sizes[wanted]) - self._sizes[wanted]
-            drawn, drawing = self._draw(wanted, bits, progress)
-            done = 0
+            still = portion(progress, 1 - len(chosen) / total, 1 - len(chosen) / total)
+            (drawn, drawing), done = self._draw(wanted, bits, still), 0
             while done < len(chosen):
-                progress(1 - (len(chosen) - done / 2) / total, "Sampling")
+                still(0.0, "Sampling")
                 seed, some = int(self._generator.integers(1 << 63)), chosen[done:]
                 done += filter_particles(
                     questions, some, patience, drawn, bits, 1 + len(drawn), seed, sums
@@ -166,7 +173,9 @@ class SharedDraws:
             times = np.fmax(times, shortfall(sums))
             is_run = is_open & np.isfinite(sums.efforts)
             answered |= is_run & ((times <= 1) | ~sums.possible.any(axis=1))
-            left = (times - 1).clip(1e-9) * (sums.efforts + block * drawing / len(chosen))
+            blocks = islands[chosen[0]] / ISLANDS
+            left = (times - 1).clip(1e-9) * (sums.efforts + blocks * drawing / len(chosen))
+            spent += drawing + sums.efforts[is_run].sum() / blocks
             is_open = is_run & ~answered & (left < patience)
         sums.moments[~answered] = sums.survivors[~answered] = np.nan
         return sums, islands

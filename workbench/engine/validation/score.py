@@ -25,8 +25,8 @@ from workbench.engine.validation.verdicts import Verdict, verdict_of
 
 # Each plausibility takes a propagation, so it is found for a sample of about this many cells.
 _PLAUSIBILITY_CELLS = 3_000
-# A plausibility cannot refute a model, so records go unscored if they need more bytes than this.
-_MEMORY = 1 << 25
+# A plausibility cannot refute a model, so records go unscored past these bytes and nanoseconds.
+_MEMORY, _EFFORT = 1 << 25, 5e8
 _STANDARD_ERRORS = 2.0
 
 
@@ -42,7 +42,13 @@ def score_records(setting: Setting, progress: Progress, *, representative: bool)
     try:
         marginals = infer(network, query=list(data.by_name), seed=setting.seed)
         logs, _ = log_scores(
-            network, data, method="exact", memory=_MEMORY, seed=setting.own_seed, progress=progress
+            network,
+            data,
+            _EFFORT,
+            method="exact",
+            memory=_MEMORY,
+            seed=setting.own_seed,
+            progress=progress,
         )
     except LimitError:
         return Score(Verdict.NOT_REFUTED, measure)
