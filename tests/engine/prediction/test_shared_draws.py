@@ -9,6 +9,7 @@ from tests.engine.prediction.test_predictions import any_cells
 from tests.random_networks import random_network
 from workbench.engine.network.compiled import CompiledNetwork
 from workbench.engine.prediction.cases import blanked, record_findings
+from workbench.engine.prediction.exact_cost import ExactCost
 from workbench.engine.prediction.log_score import drawn_plausibilities
 from workbench.engine.prediction.relevance import groups_of
 from workbench.engine.prediction.shared_draws import SharedDraws
@@ -111,3 +112,27 @@ def test_variables_of_one_state_and_of_many_are_drawn(states):
     assert np.exp(drawn_logs(network, data)[0]) == pytest.approx(1 - rows[:, 1])
     drawn = drawn_beliefs(network, data, "Odd")[1]
     assert drawn.pl[0] == pytest.approx((1 - rows[:, 1]) / (1 - rows[:, 1].prod()), abs=0.015)
+
+
+def test_errors_hold_where_a_lasting_state_is_only_just_common_enough_to_resample():
+    stay = [[0.995, 0.004, 0.001], [0.004, 0.995, 0.001]]
+    sign = [[0.5, 0.45, 0.05], [0.3, 0.65, 0.05]]
+    network, one = chain_with_signs([0.5, 0.49, 0.01], stay, sign, 60)
+    off = np.random.default_rng(0).random((60, 60)) < 0.05
+    columns = zip(one.variables, off.astype(int), strict=True)
+    data = wb.Dataset(tuple(column_of(sign, [1, 2], codes) for sign, codes in columns))
+    logs, errors = drawn_logs(network, data)
+    distances = abs(logs - inferred(network, data)) / errors
+    assert (distances < 4.5).sum() == np.isfinite(logs).sum() > 20
+
+
+def test_a_plausibility_that_no_particle_lowered_is_not_called_exact():
+    network, data = chain_with_signs([0.5, 0.5, 0], [], [[1 - 1e-6, 1e-6, 0]] * 2, 1)
+    (log,), (error,) = drawn_logs(network, data)
+    assert abs(log - math.log(1 - 1e-6)) < error
+
+
+def test_exact_answers_are_not_affordable_for_very_many_records():
+    network, _ = chain_with_signs([0.3, 0.3, 0.4], [[0.6, 0.2, 0.2]] * 2, [[0.5, 0.3, 0.2]] * 2, 30)
+    assert ExactCost(network).is_affordable(10, 3e8)
+    assert not ExactCost(network).is_affordable(3000, 3e8)

@@ -27,7 +27,7 @@ Factor: TypeAlias = tuple[Indices, Indices]
 ISLANDS = 32
 # The row of a configuration that no draw could allow, and the row that every particle allows.
 IMPOSSIBLE, EVERYONE = -1, 0
-NO_TARGET = -1
+NO_TARGET = UNDECIDED = -1
 
 # A set is at most as likely to survive what follows as its configurations are together. So if this
 # many particles allow each configuration, none that would matter later is lost by resampling.
@@ -65,6 +65,9 @@ class Sums(NamedTuple):
     An island gives its estimate Z of the record's plausibility, and then Z times each Bel, Pl
     and BetP of the target. For each such y, `moments[q]` has Σy, ΣyZ and Σy², in units of
     exp(`log_scales[q]`). `possible` flags the target's states, or without one the record.
+
+    From `copyings[first_step[q]]` on, each step has the times that it copies survivors. The first
+    block decides that for all, since islands that decide together are not independent.
     """
 
     moments: Floats
@@ -72,6 +75,8 @@ class Sums(NamedTuple):
     survivors: Floats
     efforts: Floats
     possible: Bools
+    first_step: Indices
+    copyings: Indices
 
 
 @kernel
@@ -104,7 +109,8 @@ def filter_particles(
             free[0], logs = len(free) - 1, np.zeros(ISLANDS)
             for at in range(1, len(free)):
                 free[at] = len(bits) - at
-            last, effort = _collect(factors, parents, sizes, target, bits, free, logs, state)
+            own = sums.copyings[sums.first_step[q] :]
+            last, effort = _collect(factors, parents, sizes, target, bits, free, logs, own, state)
             if effort < np.inf:
                 _count(bits, last, logs, sums, q)
         sums.efforts[q] += effort
@@ -181,6 +187,7 @@ def _collect(
     bits: Words,
     free: Indices,
     logs: Floats,
+    copyings: Indices,
     state: Words,
 ) -> tuple[Indices, float]:
     """Combine the factors up the tree. Return the root's rows, and the effort.
@@ -213,8 +220,10 @@ def _collect(
                     return sizes, np.inf
                 _release(left[1], free, first_free)
                 _release(right[1], free, first_free)
-                if apart > 1:
-                    passes += _resample(bits, factors[parent][1], logs, state)
+                if apart > 1 and copyings[node]:
+                    rows = factors[parent][1]
+                    copyings[node] = _resample(bits, rows, logs, copyings[node], state)
+                    passes += len(rows) * (1 + 2 * copyings[node])
                 effort += _STEP_EFFORT + passes * bits.shape[1] * _WORD_EFFORT
             waiting[parent] -= 1
             begun[parent], node = True, parent
@@ -286,23 +295,30 @@ def _places(axes: Indices, among: Indices, sizes: Indices) -> Indices:
 
 
 @kernel
-def _resample(bits: Words, rows: Indices, logs: Floats, state: Words) -> int:
-    """Copy survivors over the dead, if many are dead and that is safe. Return the passes."""
-    words, alive, passes = bits.shape[1], np.zeros(bits.shape[1], np.uint64), 0
+def _is_well_covered(row: Words) -> bool:
+    covered = 0
+    for word in row:
+        covered += bit_count(word)
+        if covered >= _WELL_COVERED:
+            return True
+    return False
+
+
+@kernel
+def _resample(bits: Words, rows: Indices, logs: Floats, times: int, state: Words) -> int:
+    """Copy survivors over the dead some `times`, or as often as helps and is safe. Return that."""
+    words, alive = bits.shape[1], np.zeros(bits.shape[1], np.uint64)
     for row in rows:
-        if row == IMPOSSIBLE:
-            continue
-        covered = word = 0
-        while covered < _WELL_COVERED and word < words:
-            covered, word = covered + bit_count(bits[row, word]), word + 1
-        if covered < _WELL_COVERED:
-            return passes
-        for word in range(words):
-            alive[word] |= bits[row, word]
-        passes += 1
+        if row != IMPOSSIBLE:
+            if times == UNDECIDED and not _is_well_covered(bits[row]):
+                return 0
+            for word in range(words):
+                alive[word] |= bits[row, word]
     before = after = _by_island(alive, alive)
     taken, spare, rounds = np.empty_like(alive), np.empty_like(alive), 0
-    while passes and after.sum() < _FEW_ALIVE * 64 * words and rounds < _MOST_COPYINGS:
+    while rounds < times or (
+        times == UNDECIDED and rounds < _MOST_COPYINGS and 0 < after.sum() < _FEW_ALIVE * 64 * words
+    ):
         # Each dead particle looks at one other of its island, all at the same random distance.
         state[0] += GOLDEN_GAMMA
         chance = int(np.int64(split_mix(state[0]) >> np.uint64(1)))
@@ -319,7 +335,7 @@ def _resample(bits: Words, rows: Indices, logs: Floats, state: Words) -> int:
         after, rounds = _by_island(alive, alive), rounds + 1
     for island in range(ISLANDS if rounds else 0):
         logs[island] += np.log(before[island] / max(after[island], 1))
-    return passes * (1 + 2 * rounds)
+    return rounds
 
 
 @kernel

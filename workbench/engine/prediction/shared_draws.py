@@ -26,6 +26,7 @@ from workbench.engine.prediction.particles import (
     IMPOSSIBLE,
     ISLANDS,
     NO_TARGET,
+    UNDECIDED,
     Questions,
     Sums,
     filter_particles,
@@ -76,6 +77,7 @@ class SharedDraws:
         ]
         scopes = [each.scope for each in compiled.valuations]
         self._sizes = np.array([min(configuration_count(each), 1 << 40) for each in scopes])
+        self._widths = np.array([len(each) for each in scopes])
         strides = (np.cumprod([1, *shape_of(each)[:0:-1]])[::-1] for each in scopes)
         self._layout = (
             *_joined(allowed),
@@ -110,7 +112,9 @@ class SharedDraws:
         rows, sizes, asked, _ = parts
         whole = np.full(len(rows), len(self._sizes))
         sums, islands = self._filter(rows, sizes, asked, None, lambda _: 0.0, whole, progress)
-        variances = np.nan_to_num(_relative_variance(sums, islands))
+        # Even where no particle died, one might have.
+        least = 1 / sums.survivors.clip(1) ** 2
+        variances = np.fmax(_relative_variance(sums, islands), least)
         with np.errstate(divide="ignore"):
             logs = np.log(sums.moments[:, 0, 0] / islands) + sums.log_scales
         # The estimate is unbiased, so its logarithm falls short by half of its variance.
@@ -132,17 +136,21 @@ class SharedDraws:
         that would cost more than witness sampling of `otherwise` valuations.
         """
         total, states = len(rows), target.size if target else 0
+        firsts, first_cell = np.cumsum([0, *sizes]), np.zeros(len(self._sizes), np.int64)
+        # A join tree has a node for each valuation and each variable at most.
+        nodes = np.r_[0, np.cumsum(1 + self._widths[asked])]
         sums = Sums(
             np.zeros((total, 3, 1 + 3 * states)),
             np.zeros(total),
             np.zeros(total),
             np.zeros(total),
             np.zeros((total, max(states, 1)), np.bool_),
+            nodes[firsts],
+            np.full(nodes[-1], UNDECIDED),
         )
         distinct, records = np.unique(rows, return_inverse=True)
         codes = np.stack([own[distinct] for _, own in self._cells], axis=1, dtype=np.int64)
         codes += np.cumsum([0, *(len(sets) for sets, _ in self._cells[:-1])])
-        firsts, first_cell = np.cumsum([0, *sizes]), np.zeros(len(self._sizes), np.int64)
         at = self._compiled.number[target.name] if target else NO_TARGET
         questions = Questions(
             firsts, asked.astype(np.int64), records, codes, *self._layout, first_cell, at
