@@ -111,7 +111,7 @@ def plausibilities():
         yield within(f"Score 1,000 of {name} with 5% ignorance, 30% gaps", seconds, 10)
     distances = []
     for seed in range(20):
-        network = wb.random_network(12 + seed, seed=seed)
+        network = wb.random_network(10 + seed % 5, seed=seed)
         data = wb.sample(network, 1000, seed=seed)
         logs = wb.score(network, data).logs()
         for row in np.flatnonzero(logs.errors)[:20].tolist():

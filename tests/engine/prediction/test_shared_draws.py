@@ -99,7 +99,7 @@ def test_a_state_too_rare_to_be_drawn_is_not_lost_where_later_cells_favour_it(na
     exact = wb.infer(network, record_findings(network, data, 0), query=name, method="exact")
     assert exact[name].bel("a") > 0.99
     assert not drawn_beliefs(network, data, name)[1].bel[0, 0] < 0.99
-    assert not abs(drawn_logs(network, data)[0][0] - exact.log_plausibility) > 0.2
+    assert abs(drawn_logs(network, data)[0][0] - exact.log_plausibility) < 0.2
 
 
 @pytest.mark.parametrize("states", [1, 70, 256])
@@ -136,3 +136,31 @@ def test_exact_answers_are_not_affordable_for_very_many_records():
     network, _ = chain_with_signs([0.3, 0.3, 0.4], [[0.6, 0.2, 0.2]] * 2, [[0.5, 0.3, 0.2]] * 2, 30)
     assert ExactCost(network).is_affordable(10, 3e8)
     assert not ExactCost(network).is_affordable(3000, 3e8)
+
+
+@pytest.mark.parametrize("children", [30, 300])
+def test_a_hub_whose_children_kill_every_particle_gets_draws_of_its_own(children):
+    rng, hub = np.random.default_rng(1), wb.Variable("Hub", tuple("abcd"))
+    signs = [wb.Variable(f"S{at}", ("on", "off")) for at in range(children)]
+    tables = [wb.Table.by_state(s, [hub], (1, 2, 3), rng.dirichlet([9, 9, 2], 4)) for s in signs]
+    own = wb.Table.by_state(hub, [], (1, 6, 12, 15), [[0.1, 0.2, 0.3, 0.4]])
+    network = wb.Network([hub, *signs], [own, *tables])
+    data = any_cells(network, 12, 1)
+    exact, (logs, errors) = inferred(network, data), drawn_logs(network, data)
+    assert exact.mean() < -0.25 * children
+    assert (abs(logs - exact) <= 4.5 * errors + 1e-6).all()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_parts_that_get_no_shared_draws_are_answered_rightly_or_left(kind, monkeypatch):
+    def none(_, parts, progress):
+        return np.full((2, len(parts.rows)), np.nan)
+
+    monkeypatch.setattr(SharedDraws, "log_plausibilities", none)
+    for seed in range(3):
+        network = random_network(seed, kind)
+        data = any_cells(network, 15, seed)
+        exact, (logs, errors) = inferred(network, data), drawn_logs(network, data)
+        possible = np.isfinite(exact)
+        assert not np.isfinite(logs[~possible]).any()
+        assert (abs(logs[possible] - exact[possible]) <= 4.5 * errors[possible] + 1e-9).all()

@@ -22,7 +22,8 @@ from workbench.engine.prediction.batches import propagate_findings
 from workbench.engine.prediction.cases import cells_of, findings_of, known_states
 from workbench.engine.prediction.contour import contour_network
 from workbench.engine.prediction.exact_cost import ExactCost
-from workbench.engine.prediction.relevance import distinct_rows, parts_of
+from workbench.engine.prediction.own_blanket import own_log_plausibility
+from workbench.engine.prediction.relevance import Parts, distinct_rows, parts_of
 from workbench.engine.prediction.shared_draws import RECORDS_AT_ONCE, SharedDraws
 from workbench.engine.progress import Progress, portion, silent
 from workbench.engine.records.alignment import column_of
@@ -146,12 +147,33 @@ def drawn_plausibilities(
             with np.errstate(divide="ignore"):
                 logs[known] += np.log(contour_of(valuation)[*states])
     if len(parts.rows):
-        own = SharedDraws(compiled, data, generator, budget).log_plausibilities(parts, progress)
+        own = _of_parts(compiled, data, parts, generator, progress, budget)
         logs += np.bincount(parts.rows, own[0], len(data))
         variances += np.bincount(parts.rows, own[1], len(data))
     with np.errstate(invalid="ignore"):
         logs = logs[:-1] - logs[-1]
     return logs.clip(max=0), np.sqrt(variances[:-1] + variances[-1]) * np.isfinite(logs)
+
+
+def _of_parts(
+    compiled: CompiledNetwork,
+    data: Dataset,
+    parts: Parts,
+    generator: np.random.Generator,
+    progress: Progress,
+    budget: float,
+) -> tuple[Floats, Floats]:
+    """Return the parts' logs and variances. With no budget, costly ones get draws of their own."""
+    shared = SharedDraws(compiled, data, generator, budget)
+    logs, variances = shared.log_plausibilities(parts, portion(progress, 0, 0.5))
+    left, ends = np.flatnonzero(np.isnan(logs) & (budget == math.inf)), parts.sizes.cumsum()
+    for done, at in enumerate(left, len(left)):
+        step = portion(progress, done / len(left) / 2, (done + 1) / len(left) / 2)
+        asked = parts.valuations[ends[at] - parts.sizes[at] : ends[at]]
+        own = compiled, data, parts.rows[at], asked, int(generator.integers(1 << 63)), step
+        with suppress(LimitError, TotalConflictError):
+            logs[at], variances[at] = own_log_plausibility(*own)
+    return logs, variances
 
 
 def unlinked_log_scores(marginals: Result, data: Dataset, reading: Reading) -> Floats:

@@ -39,10 +39,11 @@ from workbench.engine.sampling.drawing import every_row
 from workbench.engine.sampling.marginals import FAIR_ERROR
 
 RECORDS_AT_ONCE = 500
+# The standard error that is sought in the log plausibility of each part of a record.
+LOG_ERROR = 0.05
 
 # Without resampling, this many survivors keep every standard error within `FAIR_ERROR`.
 _SURVIVORS = 10_000
-_RELATIVE_ERROR = 0.05
 _UNSEEN = 0.5
 # Estimated nanoseconds: of a valuation in a record's own witness draws, and of one in a block.
 _WITNESS_EFFORT, _BLOCK_EFFORT = 4e6, 3e4
@@ -99,7 +100,7 @@ class SharedDraws:
             )
 
         sizes, asked = used.sum(axis=1), used.nonzero()[1]
-        sums, _ = self._filter(rows, sizes, asked, target, shortfall, sizes, progress)
+        sums, _ = self._filter(rows, sizes, asked, target, shortfall, progress)
         shares = (sums.moments[:, 0, 1:] / sums.moments[:, 0, :1]).reshape(-1, 3, target.size)
         unseen = (sums.possible & (shares[:, 1] == 0)) * (_UNSEEN / sums.survivors[:, np.newaxis])
         shares = (shares + unseen[:, np.newaxis]) / (1 + unseen.sum(axis=1))[:, None, None]
@@ -110,8 +111,7 @@ class SharedDraws:
     def log_plausibilities(self, parts: Parts, progress: Progress) -> tuple[Floats, Floats]:
         """Return each part's log plausibility, or NaN if it is too costly, and its variance."""
         rows, sizes, asked, _ = parts
-        whole = np.full(len(rows), len(self._sizes))
-        sums, islands = self._filter(rows, sizes, asked, None, lambda _: 0.0, whole, progress)
+        sums, islands = self._filter(rows, sizes, asked, None, lambda _: 0.0, progress)
         # Even where no particle died, one might have.
         least = 1 / sums.survivors.clip(1) ** 2
         variances = np.fmax(_relative_variance(sums, islands), least)
@@ -127,13 +127,12 @@ class SharedDraws:
         asked: Ints,
         target: Variable | None,
         shortfall: Callable[[Sums], Floats | float],
-        otherwise: Ints,
         progress: Progress,
     ) -> tuple[Sums, Floats]:
         """Return the questions' sums, with NaN for those given up, and their numbers of islands.
 
         `shortfall` says how many times the draws so far are needed. A question is given up if
-        that would cost more than witness sampling of `otherwise` valuations.
+        that would cost more than witness sampling of its own.
         """
         total, states = len(rows), target.size if target else 0
         firsts, first_cell = np.cumsum([0, *sizes]), np.zeros(len(self._sizes), np.int64)
@@ -160,7 +159,7 @@ class SharedDraws:
         cells = int(self._sizes[wanted].sum())
         words = ISLANDS * int(np.clip(_WORDS_AT_ONCE // (ISLANDS * cells + 1), 1, _ISLAND_WORDS))
         bits = np.empty((1 + cells + _WORDS_AT_ONCE // words, words), np.uint64)
-        bits[EVERYONE], patience = ~np.uint64(0), _WITNESS_EFFORT * otherwise.astype(np.float64)
+        bits[EVERYONE], patience = ~np.uint64(0), _WITNESS_EFFORT * sizes.astype(np.float64)
         islands, answered = np.zeros(total), np.zeros(total, np.bool_)
         spent = 0.0
         while spent < self._budget and len(chosen := np.flatnonzero(is_open)):
@@ -177,7 +176,7 @@ class SharedDraws:
             islands[chosen] += ISLANDS
             # With no survivor yet, the rule of three bounds the chance of one.
             relative = np.minimum(_relative_variance(sums, islands), 1 / 3)
-            times = np.nan_to_num(relative, nan=1 / 3) / _RELATIVE_ERROR**2
+            times = np.nan_to_num(relative, nan=1 / 3) / LOG_ERROR**2
             times = np.fmax(times, shortfall(sums))
             is_run = is_open & np.isfinite(sums.efforts)
             answered |= is_run & ((times <= 1) | ~sums.possible.any(axis=1))
