@@ -1,5 +1,7 @@
 """Names for the kinds of array that the engine passes around, and their precision."""
 
+from collections.abc import Sequence
+from itertools import accumulate, chain
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -21,3 +23,9 @@ def read_only(array: Array) -> Array:
     """Lock `array`, so that the value that holds it can be shared between threads."""
     array.setflags(write=False)
     return array
+
+
+def flattened(lists: Sequence[Sequence[int]]) -> tuple[Indices, Indices]:
+    """Return `starts` and `items` for a kernel: list i is `items[starts[i] : starts[i + 1]]`."""
+    starts = np.fromiter(accumulate(map(len, lists), initial=0), np.int64)
+    return starts, np.fromiter(chain.from_iterable(lists), np.int64)

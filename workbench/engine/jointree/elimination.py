@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from itertools import accumulate, chain
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from workbench.engine.arrays import Indices
+from workbench.engine.arrays import Indices, flattened
 from workbench.engine.errors import LimitError
 from workbench.engine.kernels import kernel
 
@@ -49,8 +48,7 @@ def elimination_tree(leaves: Sequence[Domain], sizes: Sequence[int] | Indices) -
     """Return the tree of a good order for the variables of `leaves`, which have `sizes` values."""
     if max(map(len, leaves), default=0) > MOST_NEIGHBOURS + 1:
         raise LimitError("network", "a table or relation ties too many variables together")
-    axes = np.fromiter(chain.from_iterable(leaves), np.int64)
-    starts = np.fromiter(accumulate(map(len, leaves), initial=0), np.int64)
+    starts, axes = flattened(leaves)
     used = np.bincount(axes, minlength=len(sizes)).nonzero()[0]
     nodes, best, least = len(leaves) + len(used) + 1, None, inf
     for fill_weight in (inf, 1.0, 0.0):

@@ -95,8 +95,7 @@ def filter_particles(
     `bits[rows[cell]]` has the draws of a cell, and `bits[first_free:]` is room to work in. A
     question that needs more room, or more than its `most_efforts`, gets an infinite effort.
     """
-    # A stack of the rows that are free, with its height first.
-    free = np.arange(len(bits), first_free - 1, -1)
+    free = _free_rows(first_free, len(bits))
     local = np.full(questions.codes.shape[1], -1)
     spent, state = 0.0, np.array([seed], np.uint64)
     for done, q in enumerate(chosen):
@@ -106,13 +105,13 @@ def filter_particles(
         parents, cells = _tree(factors, sizes, target)
         effort = np.inf
         if cells * bits.shape[1] * _WORD_EFFORT < most_efforts[q]:
-            free[0], logs = len(free) - 1, np.zeros(ISLANDS)
-            for at in range(1, len(free)):
-                free[at] = len(bits) - at
-            own = sums.copyings[sums.first_step[q] :]
+            logs, own = np.zeros(ISLANDS), sums.copyings[sums.first_step[q] :]
             last, effort = _collect(factors, parents, sizes, target, bits, free, logs, own, state)
             if effort < np.inf:
                 _count(bits, last, logs, sums, q)
+                _release(last, free, first_free)
+            else:
+                free = _free_rows(first_free, len(bits))
         sums.efforts[q] += effort
         spent += min(effort, _EFFORT_AT_ONCE)
     return len(chosen)
@@ -228,6 +227,14 @@ def _collect(
             waiting[parent] -= 1
             begun[parent], node = True, parent
     return factors[root][1], effort
+
+
+@kernel
+def _free_rows(first: int, end: int) -> Indices:
+    """Return a stack of the rows from `first` to `end`, with its height in front."""
+    free = np.arange(end, first - 1, -1)
+    free[0] = end - first
+    return free
 
 
 @kernel

@@ -5,15 +5,13 @@ one block of draws after another, until its errors are small or it proves too co
 """
 
 import math
-from collections.abc import Callable
 from contextlib import suppress
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.engine import limits
-from workbench.engine.arrays import Bools, Floats, Indices, Ints, Words
+from workbench.engine.arrays import Bools, Floats, Indices, Ints, Words, flattened
 from workbench.engine.beliefs.sets import indices_of
 from workbench.engine.errors import LimitError
 from workbench.engine.network.compiled import CompiledNetwork
@@ -78,13 +76,11 @@ class SharedDraws:
         ]
         scopes = [each.scope for each in compiled.valuations]
         self._sizes = np.array([min(configuration_count(each), 1 << 40) for each in scopes])
-        self._widths = np.array([len(each) for each in scopes])
         strides = (np.cumprod([1, *shape_of(each)[:0:-1]])[::-1] for each in scopes)
-        self._layout = (
-            *_joined(allowed),
-            *_joined([compiled.domain(each) for each in scopes]),
-            np.concatenate([np.zeros(0, np.int64), *strides]),
-        )
+        starts, members = flattened([compiled.domain(each) for each in scopes])
+        self._widths = np.diff(starts)
+        all_strides = np.concatenate([np.zeros(0, np.int64), *strides])
+        self._layout = *flattened(allowed), starts, members, all_strides
         self._drawables: dict[int, _Drawable] = {}
 
     def beliefs(self, rows: Ints, used: Bools, target: Variable, progress: Progress) -> Beliefs:
@@ -92,15 +88,8 @@ class SharedDraws:
 
         A possible state that no draw allowed counts as half a draw.
         """
-
-        def shortfall(sums: Sums) -> Floats:
-            largest = _errors(sums).max(axis=1)
-            return np.asarray(
-                np.fmax(_SURVIVORS / (sums.survivors + 3), (largest / FAIR_ERROR) ** 2)
-            )
-
         sizes, asked = used.sum(axis=1), used.nonzero()[1]
-        sums, _ = self._filter(rows, sizes, asked, target, shortfall, progress)
+        sums, _ = self._filter(rows, sizes, asked, target, progress)
         shares = (sums.moments[:, 0, 1:] / sums.moments[:, 0, :1]).reshape(-1, 3, target.size)
         unseen = (sums.possible & (shares[:, 1] == 0)) * (_UNSEEN / sums.survivors[:, np.newaxis])
         shares = (shares + unseen[:, np.newaxis]) / (1 + unseen.sum(axis=1))[:, None, None]
@@ -111,7 +100,7 @@ class SharedDraws:
     def log_plausibilities(self, parts: Parts, progress: Progress) -> tuple[Floats, Floats]:
         """Return each part's log plausibility, or NaN if it is too costly, and its variance."""
         rows, sizes, asked, _ = parts
-        sums, islands = self._filter(rows, sizes, asked, None, lambda _: 0.0, progress)
+        sums, islands = self._filter(rows, sizes, asked, None, progress)
         # Even where no particle died, one might have.
         least = 1 / sums.survivors.clip(1) ** 2
         variances = np.fmax(_relative_variance(sums, islands), least)
@@ -126,13 +115,11 @@ class SharedDraws:
         sizes: Ints,
         asked: Ints,
         target: Variable | None,
-        shortfall: Callable[[Sums], Floats | float],
         progress: Progress,
     ) -> tuple[Sums, Floats]:
         """Return the questions' sums, with NaN for those given up, and their numbers of islands.
 
-        `shortfall` says how many times the draws so far are needed. A question is given up if
-        that would cost more than witness sampling of its own.
+        A question is given up if enough draws would cost more than witness sampling of its own.
         """
         total, states = len(rows), target.size if target else 0
         firsts, first_cell = np.cumsum([0, *sizes]), np.zeros(len(self._sizes), np.int64)
@@ -174,10 +161,12 @@ class SharedDraws:
                     questions, some, patience, drawn, bits, 1 + len(drawn), seed, sums
                 )
             islands[chosen] += ISLANDS
-            # With no survivor yet, the rule of three bounds the chance of one.
+            # How many times the draws so far are needed. With no survivor, by the rule of three.
             relative = np.minimum(_relative_variance(sums, islands), 1 / 3)
             times = np.nan_to_num(relative, nan=1 / 3) / LOG_ERROR**2
-            times = np.fmax(times, shortfall(sums))
+            if target:
+                times = np.fmax(times, _SURVIVORS / (sums.survivors + 3))
+                times = np.fmax(times, (_errors(sums).max(axis=1) / FAIR_ERROR) ** 2)
             is_run = is_open & np.isfinite(sums.efforts)
             answered |= is_run & ((times <= 1) | ~sums.possible.any(axis=1))
             blocks = islands[chosen[0]] / ISLANDS
@@ -208,11 +197,6 @@ class SharedDraws:
         possible = np.concatenate([each.possible for each in drawables])
         effort = sum(12 * words * each.choices.chances.size + _BLOCK_EFFORT for each in drawables)
         return np.where(possible, np.arange(1, start), IMPOSSIBLE), effort
-
-
-def _joined(lists: list[list[int]] | list[tuple[int, ...]]) -> tuple[Indices, Indices]:
-    starts = np.fromiter(accumulate(map(len, lists), initial=0), np.int64)
-    return starts, np.array([each for own in lists for each in own], np.int64)
 
 
 @np.errstate(invalid="ignore", divide="ignore")
