@@ -41,7 +41,7 @@ def inferred(model, data):
 
 def test_a_few_records_of_a_network_with_ignorance_score_their_exact_plausibility():
     model = random_network(2, "by_state")
-    data = any_cells(model, 30, 1)
+    data = any_cells(model, 150, 1)
     np.testing.assert_allclose(log_scores(model, data).logs, inferred(model, data), atol=1e-9)
 
 

@@ -62,7 +62,7 @@ def test_beliefs_are_within_their_errors_of_exact_ones(kind):
         assert (drawn.errors[done] <= 0.005).all()
         for measure in ("bel", "pl", "betp"):
             gaps = abs(getattr(drawn, measure) - getattr(exact, measure)[rows]).max(axis=1)
-            assert (gaps <= 4.5 * drawn.errors + 1e-9)[done].all()
+            assert (gaps <= np.minimum(4.5 * drawn.errors + 1e-9, 0.02))[done].all()
     assert answered > 10
 
 
